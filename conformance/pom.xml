@@ -1,0 +1,16 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.ringway</groupId>
+    <artifactId>ringway-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>conformance</artifactId>
+  <description>Tests that hold the packaged jars to the JDK's behaviour.</description>
+
+  <dependencies>
+  </dependencies>
+</project>
