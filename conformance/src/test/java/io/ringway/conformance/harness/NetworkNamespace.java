@@ -1,0 +1,67 @@
+package io.ringway.conformance.harness;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A private network with loopback up and no way out. */
+public final class NetworkNamespace implements AutoCloseable {
+  /** The name of each end of the cable that {@link #connect} lays. */
+  public static final String VETH = "veth0";
+
+  private static final AtomicInteger CREATED = new AtomicInteger();
+
+  private final String name;
+
+  private NetworkNamespace(String name) {
+    this.name = name;
+  }
+
+  public static NetworkNamespace create() throws IOException {
+    String name = "ringway-" + ProcessHandle.current().pid() + "-" + CREATED.incrementAndGet();
+    Prerequisite.run("iproute2 and the right to make namespaces", "ip", "netns", "add", name);
+    NetworkNamespace namespace = new NetworkNamespace(name);
+    try {
+      namespace.run("ip", "link", "set", "lo", "up");
+    } catch (IOException e) {
+      namespace.close();
+      throw e;
+    }
+    return namespace;
+  }
+
+  /** The words that run a command in here, under the pid of the process started. */
+  public List<String> prefix() {
+    return List.of("ip", "netns", "exec", name);
+  }
+
+  public String run(String... command) throws IOException {
+    List<String> words = new ArrayList<>(prefix());
+    words.addAll(List.of(command));
+    return Command.run(words);
+  }
+
+  /** Joins two namespaces by a veth pair. Addresses carry their prefix length: 10.0.0.1/24. */
+  public void connect(String address, NetworkNamespace peer, String peerAddress)
+      throws IOException {
+    run("ip", "link", "add", VETH, "type", "veth", "peer", "name", VETH, "netns", peer.name);
+    bringUp(address);
+    peer.bringUp(peerAddress);
+  }
+
+  /** The kernel's own count of the bytes that an interface has sent, headers included. */
+  public long bytesSent(String device) throws IOException {
+    return Long.parseLong(run("cat", "/sys/class/net/" + device + "/statistics/tx_bytes"));
+  }
+
+  @Override
+  public void close() throws IOException {
+    Command.run("ip", "netns", "delete", name);
+  }
+
+  private void bringUp(String address) throws IOException {
+    run("ip", "address", "add", address, "dev", VETH);
+    run("ip", "link", "set", VETH, "up");
+  }
+}
