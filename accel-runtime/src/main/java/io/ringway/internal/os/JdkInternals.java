@@ -1,0 +1,99 @@
+package io.ringway.internal.os;
+
+import java.io.FileDescriptor;
+import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.channels.Pipe;
+import java.nio.channels.SelectableChannel;
+import java.nio.channels.spi.SelectorProvider;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one class that reaches into the JDK. The module jdk.unsupported exports {@code
+ * sun.reflect.ReflectionFactory}, which makes any constructor callable with no flag and no warning.
+ * It is itself called by reflection, because javac warns of it in a way that cannot be suppressed.
+ */
+public final class JdkInternals {
+  private JdkInternals() {}
+
+  /** A new instance of the provider that the JDK would have chosen on Linux. */
+  public static SelectorProvider newDefaultProvider() {
+    try {
+      Class<?> epoll = Class.forName("sun.nio.ch.EPollSelectorProvider");
+      return (SelectorProvider) constructor(epoll).newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(
+          "Ringway needs Linux, and a JDK with the module jdk.unsupported: " + e, e);
+    }
+  }
+
+  /**
+   * Makes a non-blocking channel that the selectors of {@code jdk} accept. It owns the descriptor,
+   * and closes it when it is closed. If this throws, the descriptor is still the caller's.
+   */
+  public static Pipe.SourceChannel wrapDescriptor(SelectorProvider jdk, int fd) throws IOException {
+    try {
+      FileDescriptor descriptor = constructor(FileDescriptor.class, int.class).newInstance(fd);
+      Class<?> source = Class.forName("sun.nio.ch.SourceChannelImpl");
+      Pipe.SourceChannel channel =
+          (Pipe.SourceChannel)
+              constructor(source, SelectorProvider.class, FileDescriptor.class)
+                  .newInstance(jdk, descriptor);
+      channel.configureBlocking(false);
+      return channel;
+    } catch (ReflectiveOperationException e) {
+      Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
+      throw new IOException("Cannot make a channel of descriptor " + fd + ": " + cause, e);
+    }
+  }
+
+  /** The descriptor of one of the JDK's own channels, or -1 if it is closed or will not tell. */
+  public static int descriptorOf(SelectableChannel jdkChannel) {
+    MethodHandle getter = DescriptorGetter.HANDLE;
+    if (getter == null || !jdkChannel.isOpen()) {
+      return -1;
+    }
+    try {
+      return (int) getter.invokeExact(jdkChannel);
+    } catch (Throwable notTheJdksChannel) {
+      return -1;
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The factory's constructor makes the type that it is given.
+  private static <T> Constructor<T> constructor(Class<T> type, Class<?>... parameters)
+      throws ReflectiveOperationException {
+    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+    return (Constructor<T>)
+        factory
+            .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+            .invoke(
+                factory.getMethod("getReflectionFactory").invoke(null),
+                type,
+                type.getDeclaredConstructor(parameters));
+  }
+
+  /** Initialised on first use, since method handles are slow to start. */
+  private static final class DescriptorGetter {
+    private static final int TRUSTED_MODES = -1;
+    static final @Nullable MethodHandle HANDLE = find();
+
+    private static @Nullable MethodHandle find() {
+      try {
+        Lookup trusted =
+            constructor(Lookup.class, Class.class, Class.class, int.class)
+                .newInstance(Object.class, null, TRUSTED_MODES);
+        return trusted
+            .findVirtual(
+                Class.forName("sun.nio.ch.SelChImpl"), "getFDVal", MethodType.methodType(int.class))
+            .asType(MethodType.methodType(int.class, SelectableChannel.class));
+      } catch (ReflectiveOperationException | RuntimeException unknownJdk) {
+        return null;
+      }
+    }
+  }
+}

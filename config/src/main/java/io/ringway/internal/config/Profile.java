@@ -1,0 +1,8 @@
+package io.ringway.internal.config;
+
+/** A named set of defaults. */
+public enum Profile {
+  DEFAULT,
+  LATENCY,
+  EFFICIENT
+}

@@ -1,0 +1,270 @@
+package io.ringway.internal.config;
+
+import static io.ringway.internal.config.Units.KIB;
+import static io.ringway.internal.config.Units.MIB;
+
+import io.ringway.internal.config.Syntax.Amount;
+import io.ringway.internal.config.Syntax.Choice;
+import io.ringway.internal.config.Syntax.Flag;
+import io.ringway.internal.config.Syntax.Limit;
+import io.ringway.internal.config.Syntax.Location;
+import io.ringway.internal.config.Syntax.Rules;
+import io.ringway.internal.config.Syntax.Time;
+import io.ringway.internal.config.Syntax.Uids;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The table of settings. Parsing, validation, messages and docs/settings.md follow from a row. */
+public final class Setting<T> {
+  static final String PREFIX = "ringway.";
+
+  private static final List<Setting<?>> TABLE = new ArrayList<>();
+
+  public static final Setting<Optional<Path>> CONFIG =
+      row("config", new Location(), Optional.empty(), "A properties file of further settings.");
+
+  public static final Setting<Profile> PROFILE =
+      row(
+          "profile",
+          new Choice<>(List.of(Profile.values())),
+          Profile.DEFAULT,
+          "A set of defaults: `latency` spends CPU to answer sooner, `efficient` never spins.");
+
+  public static final Setting<UpgradeMode> UPGRADE =
+      row(
+          "upgrade",
+          new Choice<>(List.of(UpgradeMode.values())),
+          UpgradeMode.AUTO,
+          "When a connection moves to rings: `auto` once it has shown some traffic, `eager` at"
+              + " connect, with its first I/O waiting up to 2 s for that, `off` never.");
+
+  public static final Setting<Integer> UPGRADE_AFTER =
+      row(
+          "upgrade.after",
+          Amount.count(0, 1_000_000),
+          8,
+          "Reads and writes that a connection makes before `auto` tries an upgrade.");
+
+  public static final Setting<List<Rule>> INCLUDE =
+      row(
+          "include",
+          new Rules(),
+          List.of(),
+          "If set, only connections that match one of these rules are accelerated.");
+
+  public static final Setting<List<Rule>> EXCLUDE =
+      row(
+          "exclude",
+          new Rules(),
+          List.of(),
+          "Connections that match one of these rules stay on the kernel, even if included.");
+
+  public static final Setting<Set<Integer>> TRUST_UIDS =
+      row(
+          "trust.uids",
+          new Uids(),
+          Set.of(),
+          "Users besides this process's own to share memory with. Each side must trust the other.");
+
+  public static final Setting<Boolean> SOCKETS =
+      row(
+          "sockets",
+          new Flag(),
+          false,
+          "Whether the agent also accelerates `java.net.Socket` and `ServerSocket`.");
+
+  public static final Setting<RqKind> RQ =
+      row(
+          "rq",
+          new Choice<>(List.of(RqKind.values())),
+          RqKind.STRIDING,
+          "The receive queue: `striding` packs many packets into a buffer, `regular` gives each"
+              + " packet its own.");
+
+  public static final Setting<Integer> RQ_STRIDE_SIZE =
+      row(
+          "rq.stride.size",
+          Amount.powerOfTwoSize(64, 4 * KIB),
+          64,
+          "Bytes in a stride of a striding receive queue.");
+
+  public static final Setting<Integer> RQ_STRIDE_COUNT =
+      row(
+          "rq.stride.count",
+          Amount.powerOfTwoCount(8, 8192),
+          512,
+          "Strides in a buffer of a striding receive queue.");
+
+  public static final Setting<Integer> RQ_BUFFER_SIZE =
+      row(
+          "rq.buffer.size",
+          Amount.powerOfTwoSize(256, 32 * KIB),
+          2 * KIB,
+          "Bytes in a buffer of a regular receive queue.");
+
+  public static final Setting<Integer> RQ_DEPTH =
+      row(
+          "rq.depth",
+          Amount.powerOfTwoCount(4, 65_536).withAuto(),
+          0,
+          "Buffers in a receive queue, 256m in all at most. `auto` is as many as make 256k, and"
+              + " at least 4.");
+
+  public static final Setting<Integer> CQ_DEPTH =
+      row(
+          "cq.depth",
+          Amount.powerOfTwoCount(8, 65_536),
+          512,
+          "Entries in a completion queue: the packets that a ring can hold.");
+
+  public static final Setting<Integer> BACKLOG_SIZE =
+      row(
+          "backlog.size",
+          Amount.powerOfTwoSize(64 * KIB, 256 * MIB),
+          4 * MIB,
+          "Bytes that can queue behind a full ring. They take memory only while they wait.");
+
+  public static final Setting<Long> MEMORY_LIMIT =
+      row(
+          "memory.limit",
+          new Limit(64 * KIB),
+          0L,
+          "Ring memory of the whole process. `auto` is a quarter of the container's or host's"
+              + " memory.");
+
+  public static final Setting<Duration> SPIN =
+      row(
+              "spin",
+              new Time(Duration.ofSeconds(10)),
+              Duration.ofNanos(50_000),
+              "The longest that a waiting thread spins before it sleeps.")
+          .in(Profile.LATENCY, Duration.ofMillis(2))
+          .in(Profile.EFFICIENT, Duration.ZERO);
+
+  public static final Setting<Boolean> SPIN_KERNEL =
+      row(
+              "spin.kernel",
+              new Flag(),
+              false,
+              "Whether selectors spin for channels on the kernel too.")
+          .in(Profile.LATENCY, true);
+
+  public static final Setting<Boolean> STATS =
+      row("stats", new Flag(), true, "Whether counters are published for `ringway-stats`.");
+
+  public static final Setting<Optional<Path>> STATS_DIR =
+      row(
+          "stats.dir",
+          new Location(),
+          Optional.empty(),
+          "The folder for published counters. If unset, a folder of the user's own in /dev/shm.");
+
+  public static final Setting<Integer> STATS_SOCKETS =
+      row(
+          "stats.sockets",
+          Amount.count(0, 1 << 20),
+          16_384,
+          "Open sockets that get counters of their own. The rest count in the totals only.");
+
+  public static final Setting<ReportMode> REPORT =
+      row(
+          "report",
+          new Choice<>(List.of(ReportMode.values())),
+          ReportMode.AUTO,
+          "The exit report: `auto` prints it only if something went wrong.");
+
+  public static final Setting<Optional<Path>> LOG_FILE =
+      row(
+          "log.file",
+          new Location(),
+          Optional.empty(),
+          "A file that takes warnings and the exit report in place of stderr.");
+
+  public static final Setting<Boolean> LOG_SYSTEM =
+      row(
+          "log.system",
+          new Flag(),
+          false,
+          "Whether warnings and the exit report go through `System.Logger`.");
+
+  private final String key;
+  private final Syntax<T> syntax;
+  private final T defaultValue;
+  private final Map<Profile, T> profileDefaults = new HashMap<>();
+  private final String help;
+
+  private Setting(String key, Syntax<T> syntax, T defaultValue, String help) {
+    this.key = key;
+    this.syntax = syntax;
+    this.defaultValue = defaultValue;
+    this.help = help;
+  }
+
+  private static <T> Setting<T> row(String name, Syntax<T> syntax, T defaultValue, String help) {
+    Setting<T> setting = new Setting<>(PREFIX + name, syntax, defaultValue, help);
+    TABLE.add(setting);
+    return setting;
+  }
+
+  private Setting<T> in(Profile profile, T value) {
+    profileDefaults.put(profile, value);
+    return this;
+  }
+
+  /** Every setting, in the order of the reference page. */
+  public static List<Setting<?>> values() {
+    return Collections.unmodifiableList(TABLE);
+  }
+
+  /** The name as a system property and in a file, such as {@code ringway.rq.depth}. */
+  public String key() {
+    return key;
+  }
+
+  /** The name as an environment variable, such as {@code RINGWAY_RQ_DEPTH}. */
+  public String variable() {
+    return key.toUpperCase(Locale.ROOT).replace('.', '_');
+  }
+
+  public T defaultValue() {
+    return defaultValue;
+  }
+
+  T defaultValue(Profile profile) {
+    return profileDefaults.getOrDefault(profile, defaultValue);
+  }
+
+  public String allowed() {
+    return syntax.allowed();
+  }
+
+  public String help() {
+    return help;
+  }
+
+  /** The value as a user would write it. */
+  public String format(T value) {
+    return syntax.format(value);
+  }
+
+  T parse(Assignment assignment) {
+    try {
+      return syntax.parse(assignment.value());
+    } catch (IllegalArgumentException e) {
+      throw assignment.invalid(this, allowed());
+    }
+  }
+
+  @Override
+  public String toString() {
+    return key;
+  }
+}
