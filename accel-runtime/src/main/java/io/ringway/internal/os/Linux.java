@@ -1,0 +1,79 @@
+package io.ringway.internal.os;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The system calls of the same-host path. Any thread may call any method. Every descriptor made
+ * here is close-on-exec, and a refusal by the kernel is an {@link ErrnoException}.
+ */
+public interface Linux {
+  /**
+   * Loads the native bindings on the first call, which takes a few hundred milliseconds: keep it
+   * off the application's threads. Later calls give the same result, or the same failure, at once.
+   */
+  static Linux load() throws IOException {
+    return NativeBindings.load(Linux.class, "JnrLinux");
+  }
+
+  /** A sparse memfd whose size can never change. */
+  int createSealedMemory(String name, long size) throws IOException;
+
+  /**
+   * Maps a memfd, perhaps a peer's, after checking that no access to it can ever fault. The
+   * descriptor stays the caller's, and the mapping does not need it.
+   */
+  Mapping map(int fd, int size) throws IOException;
+
+  void close(int fd);
+
+  int duplicate(int fd) throws IOException;
+
+  /** A non-blocking eventfd. */
+  int createEventFd() throws IOException;
+
+  boolean isEventFd(int fd);
+
+  /** Makes an eventfd readable. Allocates nothing. */
+  void signalEventFd(int fd);
+
+  /** Makes an eventfd unreadable again. Allocates nothing. */
+  void drainEventFd(int fd);
+
+  /**
+   * Sleeps if the int at the address is as expected, until a wake from any process or the timeout
+   * (0 for none). It may also return early, so the caller checks its condition in a loop. It does
+   * not see Java interrupts. Without a timeout it allocates nothing.
+   */
+  void futexWait(long address, int expected, long timeoutNanos);
+
+  /** Wakes every waiter on the address. Allocates nothing. */
+  void futexWake(long address);
+
+  Poller createPoller() throws IOException;
+
+  /** Whether the socket still has a peer. */
+  boolean isConnected(int fd);
+
+  /**
+   * Whether this network namespace has a TCP connection whose own address is {@code local}, and a
+   * program holds it: it is neither waiting in a backlog nor closed. False if the lookup fails.
+   */
+  boolean isAccepted(InetSocketAddress local, InetSocketAddress remote);
+
+  /** The effective uid, which is the one that peers see. */
+  int uid();
+
+  /** The uid shown for every user that this user namespace does not map. */
+  int overflowUid();
+
+  /** How many descriptors this process may have open. */
+  long descriptorLimit();
+
+  /** Listens on an abstract Unix name, given without its leading zero. Null if it is taken. */
+  @Nullable ControlListener listen(String abstractName) throws IOException;
+
+  /** Connects without blocking. Null if nobody listens, or the listener's backlog is full. */
+  @Nullable ControlSocket connect(String abstractName) throws IOException;
+}

@@ -1,0 +1,33 @@
+package io.ringway.internal.os.jnr;
+
+/** What differs between the processors that Ringway runs on. Every other constant is common. */
+enum Architecture {
+  X86_64(319, 202, 3, 1),
+  AARCH64(279, 98, 4, 2);
+
+  final int memfdCreateCall;
+  final int futexCall;
+
+  /** The size of struct epoll_event in ints. Only x86-64 packs it. */
+  final int epollEventInts;
+
+  final int epollDataIndex;
+
+  Architecture(int memfdCreateCall, int futexCall, int epollEventInts, int epollDataIndex) {
+    this.memfdCreateCall = memfdCreateCall;
+    this.futexCall = futexCall;
+    this.epollEventInts = epollEventInts;
+    this.epollDataIndex = epollDataIndex;
+  }
+
+  static Architecture current() {
+    String platform = System.getProperty("os.name") + " " + System.getProperty("os.arch");
+    return switch (platform) {
+      case "Linux amd64", "Linux x86_64" -> X86_64;
+      case "Linux aarch64" -> AARCH64;
+      default ->
+          throw new UnsupportedOperationException(
+              "Ringway runs on Linux amd64 and aarch64, not on " + platform);
+    };
+  }
+}

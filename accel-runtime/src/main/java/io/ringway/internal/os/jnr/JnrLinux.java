@@ -1,0 +1,156 @@
+package io.ringway.internal.os.jnr;
+
+import static io.ringway.internal.os.jnr.Native.ARCHITECTURE;
+import static io.ringway.internal.os.jnr.Native.C;
+import static io.ringway.internal.os.jnr.Native.check;
+
+import io.ringway.internal.os.ControlListener;
+import io.ringway.internal.os.ControlSocket;
+import io.ringway.internal.os.Linux;
+import io.ringway.internal.os.Mapping;
+import io.ringway.internal.os.Poller;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** {@link Linux} through jnr. */
+public final class JnrLinux implements Linux {
+  private static final int F_DUPFD_CLOEXEC = 1030;
+  private static final int FIRST_AFTER_STDIO = 3;
+  private static final int FUTEX_WAIT = 0;
+  private static final int FUTEX_WAKE = 1;
+  private static final int RLIMIT_NOFILE = 7;
+  private static final int SOCKADDR_STORAGE_BYTES = 128;
+  private static final int USUAL_OVERFLOW_UID = 65_534;
+  private static final long NANOS_PER_SECOND = 1_000_000_000;
+
+  private final SealedMemory memory = new SealedMemory();
+  private final int overflowUid = readOverflowUid();
+
+  /** Takes the counts of drained eventfds. Nobody reads it, so all threads can share it. */
+  private final long drainSink = Native.allocateZeroed(Long.BYTES);
+
+  /** Also loads jnr-unixsocket, so that its cost and its failures come now, not in a handshake. */
+  public JnrLinux() throws IOException {
+    try {
+      Class.forName("jnr.unixsocket.Native");
+    } catch (ClassNotFoundException e) {
+      throw new IOException("jnr-unixsocket is missing", e);
+    }
+  }
+
+  private static int readOverflowUid() throws IOException {
+    try {
+      return Integer.parseInt(Files.readAllLines(Path.of("/proc/sys/kernel/overflowuid")).get(0));
+    } catch (NoSuchFileException hiddenBySandbox) {
+      return USUAL_OVERFLOW_UID;
+    }
+  }
+
+  @Override
+  public int createSealedMemory(String name, long size) throws IOException {
+    return memory.create(name, size);
+  }
+
+  @Override
+  public Mapping map(int fd, int size) throws IOException {
+    return memory.map(fd, size);
+  }
+
+  @Override
+  public void close(int fd) {
+    // Linux frees the descriptor whatever close returns, EINTR included.
+    C.close(fd);
+  }
+
+  @Override
+  public int duplicate(int fd) throws IOException {
+    return check("F_DUPFD_CLOEXEC", C.fcntl(fd, F_DUPFD_CLOEXEC, FIRST_AFTER_STDIO));
+  }
+
+  @Override
+  public int createEventFd() throws IOException {
+    return check("eventfd", C.eventfd(0, Native.CLOEXEC | Native.NONBLOCK));
+  }
+
+  @Override
+  public boolean isEventFd(int fd) {
+    try {
+      Path target = Files.readSymbolicLink(Path.of("/proc/self/fd/" + fd));
+      return target.toString().equals("anon_inode:[eventfd]");
+    } catch (IOException notOpen) {
+      return false;
+    }
+  }
+
+  @Override
+  public void signalEventFd(int fd) {
+    C.eventfd_write(fd, 1);
+  }
+
+  @Override
+  public void drainEventFd(int fd) {
+    C.eventfd_read(fd, drainSink);
+  }
+
+  @Override
+  public void futexWait(long address, int expected, long timeoutNanos) {
+    if (timeoutNanos == 0) {
+      C.syscall(ARCHITECTURE.futexCall, address, FUTEX_WAIT, expected, 0);
+    } else if (timeoutNanos > 0) {
+      long[] timespec = {timeoutNanos / NANOS_PER_SECOND, timeoutNanos % NANOS_PER_SECOND};
+      C.syscall(ARCHITECTURE.futexCall, address, FUTEX_WAIT, expected, timespec);
+    }
+  }
+
+  @Override
+  public void futexWake(long address) {
+    C.syscall(ARCHITECTURE.futexCall, address, FUTEX_WAKE, Integer.MAX_VALUE, 0);
+  }
+
+  @Override
+  public Poller createPoller() throws IOException {
+    return new Epoll();
+  }
+
+  @Override
+  public boolean isConnected(int fd) {
+    byte[] address = new byte[SOCKADDR_STORAGE_BYTES];
+    return C.getpeername(fd, address, new int[] {address.length}) == 0;
+  }
+
+  @Override
+  public boolean isAccepted(InetSocketAddress local, InetSocketAddress remote) {
+    return SocketDiag.isAccepted(local, remote);
+  }
+
+  @Override
+  public int uid() {
+    return C.geteuid();
+  }
+
+  @Override
+  public int overflowUid() {
+    return overflowUid;
+  }
+
+  @Override
+  public long descriptorLimit() {
+    long[] softAndHard = new long[2];
+    C.getrlimit(RLIMIT_NOFILE, softAndHard);
+    return softAndHard[0] < 0 ? Long.MAX_VALUE : softAndHard[0];
+  }
+
+  @Override
+  public @Nullable ControlListener listen(String abstractName) throws IOException {
+    return UnixSockets.listen(abstractName);
+  }
+
+  @Override
+  public @Nullable ControlSocket connect(String abstractName) throws IOException {
+    return UnixSockets.connect(abstractName);
+  }
+}

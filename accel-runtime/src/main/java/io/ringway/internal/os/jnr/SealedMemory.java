@@ -1,0 +1,79 @@
+package io.ringway.internal.os.jnr;
+
+import static io.ringway.internal.os.jnr.Native.ARCHITECTURE;
+import static io.ringway.internal.os.jnr.Native.C;
+import static io.ringway.internal.os.jnr.Native.check;
+
+import io.ringway.internal.os.Mapping;
+import java.io.IOException;
+
+/** Makes, checks and maps memfds. */
+final class SealedMemory implements Mapping.Pages {
+  private static final int MFD_CLOEXEC = 1;
+  private static final int MFD_ALLOW_SEALING = 2;
+  private static final int F_ADD_SEALS = 1033;
+  private static final int F_GET_SEALS = 1034;
+  private static final int F_SEAL_SEAL = 1;
+  private static final int F_SEAL_SHRINK = 2;
+  private static final int F_SEAL_GROW = 4;
+  private static final int F_SEAL_WRITE = 8;
+  private static final int F_SEAL_FUTURE_WRITE = 16;
+  private static final int SEEK_END = 2;
+  private static final int STATFS_LONGS = 15;
+  private static final long TMPFS_MAGIC = 0x01021994;
+  private static final int PROT_READ_WRITE = 3;
+  private static final int MAP_SHARED = 1;
+  private static final int MADV_REMOVE = 9;
+
+  private final int pageSize = C.getpagesize();
+
+  int create(String name, long size) throws IOException {
+    long result = C.syscall(ARCHITECTURE.memfdCreateCall, name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    int fd = (int) check("memfd_create", result);
+    try {
+      check("ftruncate", C.ftruncate(fd, size));
+      check("F_ADD_SEALS", C.fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL));
+      return fd;
+    } catch (IOException e) {
+      C.close(fd);
+      throw e;
+    }
+  }
+
+  Mapping map(int fd, int size) throws IOException {
+    // Seals first: a size read before them could still change.
+    int seals = check("F_GET_SEALS", C.fcntl(fd, F_GET_SEALS, 0));
+    if ((seals & F_SEAL_SHRINK) == 0) {
+      throw new IOException("Shared memory is not sealed against shrinking");
+    }
+    if ((seals & (F_SEAL_WRITE | F_SEAL_FUTURE_WRITE)) != 0) {
+      throw new IOException("Shared memory is sealed against writing");
+    }
+    long actualSize = check("lseek", C.lseek(fd, 0, SEEK_END));
+    if (actualSize != size) {
+      throw new IOException("Shared memory has " + actualSize + " bytes, not " + size);
+    }
+    long[] statfs = new long[STATFS_LONGS];
+    check("fstatfs", C.fstatfs(fd, statfs));
+    if (statfs[0] != TMPFS_MAGIC) {
+      throw new IOException("Shared memory is made of huge pages, which can fault");
+    }
+    long address = check("mmap", C.mmap(null, size, PROT_READ_WRITE, MAP_SHARED, fd, 0));
+    return new Mapping(Native.view(address, size), address, this);
+  }
+
+  @Override
+  public int pageSize() {
+    return pageSize;
+  }
+
+  @Override
+  public void discard(long address, int length) {
+    C.madvise(address, length, MADV_REMOVE);
+  }
+
+  @Override
+  public void unmap(long address, int length) {
+    C.munmap(address, length);
+  }
+}

@@ -1,0 +1,116 @@
+package io.ringway.internal.os.jnr;
+
+import static io.ringway.internal.os.ErrnoException.EAGAIN;
+import static io.ringway.internal.os.ErrnoException.ECONNRESET;
+import static io.ringway.internal.os.ErrnoException.EINTR;
+import static io.ringway.internal.os.jnr.Native.C;
+
+import io.ringway.internal.os.ControlSocket;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.function.IntConsumer;
+import jnr.unixsocket.Credentials;
+import jnr.unixsocket.UnixSocketChannel;
+import jnr.unixsocket.UnixSocketOptions;
+
+final class UnixControlSocket implements ControlSocket {
+  private static final int MSG_NOSIGNAL = 0x4000;
+  private static final int MSG_CMSG_CLOEXEC = 0x4000_0000;
+
+  private final Descriptor socket;
+  private final int peerUid;
+  private final int peerPid;
+
+  private UnixControlSocket(Descriptor socket, Credentials peer) {
+    this.socket = socket;
+    peerUid = peer.getUid();
+    peerPid = peer.getPid();
+  }
+
+  /** Takes over a connected socket, and closes it on failure. */
+  static ControlSocket adopt(Descriptor socket) throws IOException {
+    try {
+      UnixSocketChannel view = UnixSocketChannel.fromFD(socket.number());
+      return new UnixControlSocket(socket, view.getOption(UnixSocketOptions.SO_PEERCRED));
+    } catch (IOException | RuntimeException e) {
+      socket.close();
+      throw new IOException("Cannot read the peer's credentials: " + e, e);
+    }
+  }
+
+  @Override
+  public int fd() {
+    return socket.number();
+  }
+
+  @Override
+  public int peerUid() {
+    return peerUid;
+  }
+
+  @Override
+  public int peerPid() {
+    return peerPid;
+  }
+
+  @Override
+  public int send(ByteBuffer bytes, int[] fds) throws IOException {
+    if (fds.length > (bytes.hasRemaining() ? SocketMessage.MAX_DESCRIPTORS : 0)) {
+      throw new IllegalArgumentException(
+          fds.length + " descriptors cannot ride on " + bytes.remaining() + " bytes");
+    }
+    try (SocketMessage message = new SocketMessage(bytes.remaining())) {
+      message.fill(bytes, fds);
+      int sent;
+      do {
+        sent = (int) C.sendmsg(socket.requireOpen(), message.address(), MSG_NOSIGNAL);
+      } while (sent == -1 && Native.errno() == EINTR);
+      if (sent == -1 && Native.errno() == EAGAIN) {
+        return 0;
+      }
+      bytes.position(bytes.position() + Native.check("sendmsg", sent));
+      return sent;
+    }
+  }
+
+  @Override
+  public int receive(ByteBuffer into, IntConsumer fds) throws IOException {
+    if (!into.hasRemaining()) {
+      return 0;
+    }
+    try (SocketMessage message = new SocketMessage(into.remaining())) {
+      int received;
+      do {
+        received = (int) C.recvmsg(socket.requireOpen(), message.address(), MSG_CMSG_CLOEXEC);
+      } while (received == -1 && Native.errno() == EINTR);
+      if (received == -1 && Native.errno() == EAGAIN) {
+        return 0;
+      }
+      if (received == 0 || (received == -1 && Native.errno() == ECONNRESET)) {
+        return -1;
+      }
+      Native.check("recvmsg", received);
+      deliver(message.receivedDescriptors(), fds);
+      into.put(message.receivedPayload(received));
+      return received;
+    }
+  }
+
+  private static void deliver(int[] fds, IntConsumer consumer) {
+    int next = 0;
+    try {
+      while (next < fds.length) {
+        consumer.accept(fds[next++]);
+      }
+    } finally {
+      while (next < fds.length) {
+        C.close(fds[next++]);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    socket.close();
+  }
+}
