@@ -1,0 +1,85 @@
+package io.ringway.internal.stats;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * The counts that a healthy run leaves at zero. Back-pressure and plain peers are not among them.
+ */
+public enum Anomaly {
+  OUT_OF_BUFFER_DROPS(
+      Counter.RING_OUT_OF_BUFFER_DROPS,
+      "Out-of-buffer drops",
+      "Datagrams came faster than the program read them. Raise ringway.rq.depth, or read sooner."),
+  SOFTWARE_DROPS(
+      Counter.RING_SOFTWARE_DROPS,
+      "Software drops",
+      "Datagrams reached a ring, but their socket was full, closed or connected elsewhere. Read them sooner, raise ringway.rq.depth, or keep the socket on the kernel with ringway.exclude."),
+  BUFFER_EXHAUSTION(
+      Counter.POOL_FAILED_REQUESTS,
+      "Buffer exhaustion",
+      "A pool refused requests, so connections stayed on the kernel or felt back-pressure. No data was lost."),
+  ERROR_COMPLETIONS(
+      Counter.RING_ERROR_COMPLETIONS,
+      "Error completions",
+      "A peer or device wrote a failed or invalid completion. Check the peer, and keep it on the kernel with ringway.exclude until it is mended.");
+
+  /** An anomaly that happened, and the rings or pools known to have a part in it, worst first. */
+  public record Finding(Anomaly anomaly, long count, List<Row> places) {}
+
+  private static final List<Anomaly> ALL = List.of(values());
+
+  private final Counter counter;
+  private final String title;
+  private final String advice;
+
+  Anomaly(Counter counter, String title, String advice) {
+    this.counter = counter;
+    this.title = title;
+    this.advice = advice;
+  }
+
+  public Counter counter() {
+    return counter;
+  }
+
+  public String title() {
+    return title;
+  }
+
+  public String advice() {
+    return advice;
+  }
+
+  public static List<Finding> findings(Snapshot snapshot) {
+    List<Finding> findings = new ArrayList<>();
+    for (Anomaly anomaly : ALL) {
+      Counter counter = anomaly.counter;
+      if (snapshot.total(counter) > 0) {
+        List<Row> places =
+            snapshot.rows().stream()
+                .filter(row -> row.get(counter) > 0)
+                .sorted(Comparator.comparingLong((Row row) -> row.get(counter)).reversed())
+                .toList();
+        findings.add(new Finding(anomaly, snapshot.total(counter), places));
+      }
+    }
+    return findings;
+  }
+
+  /** Whether anything but zero in the counter of this name is bad news. */
+  public static boolean isCountedBy(String key) {
+    return key.equals(Sum.RX_DROPS.key())
+        || ALL.stream().anyMatch(anomaly -> anomaly.counter.key().equals(key));
+  }
+
+  static boolean anyIn(Slot slot) {
+    for (Anomaly anomaly : ALL) {
+      if (anomaly.counter.scope() == slot.scope && slot.get(anomaly.counter) > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,54 @@
+package io.ringway.internal.stats;
+
+import java.util.Locale;
+
+/** Why a socket is on the kernel, and what to do about it. Names are stable; order is not. */
+public enum Reason {
+  NONE(
+      "Not held on the kernel. A connection's first bytes go through the kernel while it upgrades, and a listener carries none. Nothing to do."),
+  SHORT_CONNECTION(
+      "Too few reads and writes so far to repay an upgrade. Keep connections open and reuse them, or set ringway.upgrade=eager."),
+  UPGRADING(
+      "The upgrade had begun but not finished. Nothing to do: it completes in the background."),
+  PLAIN_PEER(
+      "Nobody answered the offer to upgrade. Start the peer with Ringway too, in the same network namespace and with no proxy or NAT between the two."),
+  REMOTE_PEER(
+      "The peer is on another host, and shared memory reaches only this one. Run both ends on one host to accelerate them."),
+  UNTRUSTED_UID(
+      "The peer runs as a user that is not trusted. Run both ends as one user, or list each one's uid in the other's ringway.trust.uids."),
+  PROTOCOL_VERSION(
+      "The peer's Ringway speaks another protocol version. Use the same release at both ends."),
+  NATIVE_UNAVAILABLE(
+      "The native call library (jnr) did not load, most often because the temp folder is mounted noexec. Point java.io.tmpdir at a folder that allows execution."),
+  NO_DESCRIPTORS(
+      "The process had no file descriptor to spare for the upgrade. Raise its limit (ulimit -n)."),
+  MEMORY_LIMIT("This process had reached its limit of ring memory. Raise ringway.memory.limit."),
+  PEER_MEMORY_LIMIT(
+      "The peer had reached its limit of ring memory. Raise ringway.memory.limit in the peer."),
+  HANDSHAKE_FAILED(
+      "The handshake broke off or timed out. Check whether the peer was paused or exiting, or is short of memory or descriptors."),
+  TOO_MANY_HANDSHAKES(
+      "Too many upgrades were waiting at once. Open connections more gradually, or keep peers without Ringway out with ringway.exclude."),
+  UPGRADE_OFF("Upgrades are switched off. Remove ringway.upgrade=off."),
+  EXCLUDED_BY_RULE(
+      "A rule keeps this socket on the kernel. If that is not meant, change ringway.include or ringway.exclude."),
+  URGENT_DATA(
+      "The connection used TCP urgent data, which only the kernel carries. Avoid sendUrgentData to accelerate it."),
+  UNSUPPORTED_CHANNEL("This kind of channel always uses the kernel. Nothing to do.");
+
+  private final String advice;
+  private final String key = name().toLowerCase(Locale.ROOT);
+
+  Reason(String advice) {
+    this.advice = advice;
+  }
+
+  /** The name in the segment, in JSON and in CSV. */
+  public String key() {
+    return key;
+  }
+
+  public String advice() {
+    return advice;
+  }
+}

@@ -1,0 +1,187 @@
+package io.ringway.internal.stats;
+
+import io.ringway.internal.stats.Layout.CounterRecord;
+import io.ringway.internal.stats.Layout.Header;
+import io.ringway.internal.stats.Layout.LabelRecord;
+import io.ringway.internal.stats.Layout.ReasonRecord;
+import io.ringway.internal.stats.Layout.RegionEntry;
+import io.ringway.internal.stats.Layout.RegionType;
+import io.ringway.internal.stats.Layout.SlotHeader;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The writer's memory, laid out and described. The file is sparse, and a store into a hole of a
+ * full tmpfs is fatal, so every byte is first {@linkplain #reserve reserved} by an ordinary write.
+ */
+final class Segment {
+  private static final int REGIONS = RegionType.CLOSED_POOLS;
+  private static final int POOL_SLOTS = 64;
+  private static final int SELECTOR_SLOTS = 1024;
+  private static final int CLOSED_RING_SLOTS = 64;
+  private static final int CLOSED_POOL_SLOTS = 16;
+
+  final ByteBuffer memory;
+
+  /** Not a FileChannel, which an interrupt of the application's thread would close. */
+  private final @Nullable RandomAccessFile file;
+
+  private Segment(ByteBuffer memory, @Nullable RandomAccessFile file, byte[] description) {
+    this.memory = memory.order(Layout.ORDER);
+    this.file = file;
+    memory.put(0, description);
+    VarHandle.releaseFence();
+    memory.putInt(Header.VERSION, Header.VERSION_VALUE);
+  }
+
+  static Segment inMemory(ProcessInfo process, int socketSlots) {
+    ByteBuffer description = describe(process, socketSlots);
+    ByteBuffer memory = ByteBuffer.allocate((int) description.getLong(Header.FILE_BYTES));
+    return new Segment(memory, null, description.array());
+  }
+
+  /** Lays a segment out in an empty file. */
+  static Segment inFile(Path path, ProcessInfo process, int socketSlots) throws IOException {
+    ByteBuffer description = describe(process, socketSlots);
+    long fileBytes = description.getLong(Header.FILE_BYTES);
+    RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
+    boolean interrupted = Thread.interrupted(); // Mapping fails on an interrupted thread.
+    try {
+      file.write(description.array());
+      file.setLength(fileBytes);
+      ByteBuffer memory = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, fileBytes);
+      return new Segment(memory, file, description.array());
+    } catch (IOException | RuntimeException e) {
+      file.close();
+      throw e;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Where this writer keeps the directory entry of a region. */
+  static int entry(int regionType) {
+    return Header.BYTES + (regionType - 1) * RegionEntry.BYTES;
+  }
+
+  int offset(int regionType) {
+    return (int) memory.getLong(entry(regionType) + RegionEntry.OFFSET);
+  }
+
+  /** Puts pages behind a range that is not yet in use. False if there is no room. */
+  boolean reserve(int offset, int bytes) {
+    try {
+      if (file != null) {
+        file.seek(offset);
+        file.write(new byte[bytes]);
+      }
+      return true;
+    } catch (IOException noRoom) {
+      return false;
+    }
+  }
+
+  /** The mapping stays, so threads that outlive the exit hook may go on counting. */
+  void closeFile() throws IOException {
+    if (file != null) {
+      file.close();
+    }
+  }
+
+  /** Everything ahead of the tables of slots, but for the version. */
+  private static ByteBuffer describe(ProcessInfo process, int socketSlots) {
+    int counters = Counter.values().length;
+    int labels = Protocol.values().length + SocketState.values().length + DataPath.values().length;
+    ByteBuffer head = ByteBuffer.allocate(entry(REGIONS + 1)).order(Layout.ORDER);
+    head.putLong(Header.FILE_BYTES, head.capacity());
+    int countersAt = addRegion(head, RegionType.COUNTERS, CounterRecord.BYTES, counters, counters);
+    int labelsAt = addRegion(head, RegionType.LABELS, LabelRecord.BYTES, labels, labels);
+    int reasons = Reason.values().length;
+    int reasonsAt = addRegion(head, RegionType.REASONS, ReasonRecord.BYTES, reasons, reasons);
+    addRegion(head, RegionType.TOTALS, Long.BYTES, counters, counters);
+    int tablesAt = addTable(head, RegionType.SOCKETS, Scope.SOCKET, socketSlots);
+    addTable(head, RegionType.RINGS, Scope.RING, socketSlots);
+    addTable(head, RegionType.POOLS, Scope.POOL, POOL_SLOTS);
+    addTable(head, RegionType.SELECTORS, Scope.SELECTOR, SELECTOR_SLOTS);
+    addTable(head, RegionType.CLOSED_RINGS, Scope.RING, CLOSED_RING_SLOTS);
+    addTable(head, RegionType.CLOSED_POOLS, Scope.POOL, CLOSED_POOL_SLOTS);
+
+    ByteBuffer description = ByteBuffer.allocate(tablesAt).order(Layout.ORDER).put(0, head.array());
+    describeProcess(description, process);
+    describeCounters(description, countersAt);
+    labelsAt = describeLabels(description, labelsAt, SlotHeader.PROTOCOL, Protocol.values());
+    labelsAt = describeLabels(description, labelsAt, SlotHeader.STATE, SocketState.values());
+    describeLabels(description, labelsAt, SlotHeader.PATH, DataPath.values());
+    describeReasons(description, reasonsAt);
+    return description;
+  }
+
+  private static int addTable(ByteBuffer head, int type, Scope scope, int slots) {
+    int capacity = Math.max(0, Math.min(slots, Layout.MAX_RECORDS));
+    return addRegion(head, type, SlotLayout.slotBytes(scope), capacity, 0);
+  }
+
+  /** Appends a region to the file that {@code head} describes, and returns its offset. */
+  private static int addRegion(ByteBuffer head, int type, int recordBytes, int capacity, int used) {
+    int offset = SlotLayout.alignToCacheLine((int) head.getLong(Header.FILE_BYTES));
+    int entry = entry(type);
+    head.putInt(entry + RegionEntry.TYPE, type)
+        .putInt(entry + RegionEntry.RECORD_BYTES, recordBytes)
+        .putLong(entry + RegionEntry.OFFSET, offset)
+        .putInt(entry + RegionEntry.CAPACITY, capacity)
+        .putInt(entry + RegionEntry.USED, used)
+        .putLong(Header.FILE_BYTES, offset + (long) capacity * recordBytes);
+    return offset;
+  }
+
+  private static void describeProcess(ByteBuffer out, ProcessInfo process) {
+    out.putLong(Header.MAGIC, Header.MAGIC_VALUE)
+        .putInt(Header.REGION_COUNT, REGIONS)
+        .putLong(Header.PID, process.pid())
+        .putLong(Header.START_TICKS, process.startTicks())
+        .putLong(Header.PID_NAMESPACE, process.pidNamespace())
+        .putLong(Header.START_MILLIS, process.startMillis())
+        .putLong(Header.HEARTBEAT_MILLIS, process.heartbeatMillis());
+    Fields.putText(out, Header.NAME, Header.NAME_BYTES, process.name());
+  }
+
+  private static void describeCounters(ByteBuffer out, int at) {
+    for (Counter counter : Counter.values()) {
+      out.put(at + CounterRecord.SCOPE, (byte) counter.scope().ordinal())
+          .put(at + CounterRecord.KIND, (byte) counter.kind().ordinal())
+          .putShort(at + CounterRecord.VALUE_OFFSET, (short) SlotLayout.valueOffset(counter))
+          .putShort(at + CounterRecord.BASE_OFFSET, (short) SlotLayout.baseOffset(counter));
+      Fields.putText(out, at + CounterRecord.NAME, CounterRecord.NAME_BYTES, counter.key());
+      Fields.putText(out, at + CounterRecord.UNIT, CounterRecord.UNIT_BYTES, counter.unit());
+      Fields.putText(out, at + CounterRecord.HELP, CounterRecord.HELP_BYTES, counter.help());
+      at += CounterRecord.BYTES;
+    }
+  }
+
+  private static int describeLabels(ByteBuffer out, int at, int field, Enum<?>[] values) {
+    for (Enum<?> value : values) {
+      out.put(at + LabelRecord.FIELD, (byte) field)
+          .put(at + LabelRecord.CODE, (byte) value.ordinal());
+      String name = value.name().toLowerCase(Locale.ROOT);
+      Fields.putText(out, at + LabelRecord.NAME, LabelRecord.NAME_BYTES, name);
+      at += LabelRecord.BYTES;
+    }
+    return at;
+  }
+
+  private static void describeReasons(ByteBuffer out, int at) {
+    for (Reason reason : Reason.values()) {
+      Fields.putText(out, at + ReasonRecord.NAME, ReasonRecord.NAME_BYTES, reason.key());
+      Fields.putText(out, at + ReasonRecord.ADVICE, ReasonRecord.ADVICE_BYTES, reason.advice());
+      at += ReasonRecord.BYTES;
+    }
+  }
+}

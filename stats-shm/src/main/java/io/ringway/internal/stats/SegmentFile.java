@@ -1,0 +1,59 @@
+package io.ringway.internal.stats;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+
+/**
+ * A segment mapped read-only. It stays readable after its process has removed the file, and it
+ * never follows a name to another process's file.
+ */
+public final class SegmentFile {
+  private final Path path;
+  private final ByteBuffer memory;
+
+  private SegmentFile(Path path, ByteBuffer memory) {
+    this.path = path;
+    this.memory = memory;
+  }
+
+  /** Maps the file. {@link Text#cause} words any failure, here and in the other methods. */
+  public static SegmentFile open(Path path) throws IOException {
+    if (!Files.readAttributes(path, BasicFileAttributes.class).isRegularFile()) {
+      throw new SegmentException("not a regular file");
+    }
+    try (FileChannel channel = FileChannel.open(path)) {
+      long bytes = Math.min(channel.size(), Integer.MAX_VALUE);
+      return new SegmentFile(
+          path, channel.map(FileChannel.MapMode.READ_ONLY, 0, bytes).order(Layout.ORDER));
+    }
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** Reads the header alone. */
+  public ProcessInfo process() throws SegmentException {
+    try {
+      return new Regions(memory).process();
+    } catch (InternalError pageGone) {
+      throw cutWhileMapped();
+    }
+  }
+
+  public Snapshot read() throws SegmentException {
+    try {
+      return SegmentParser.parse(memory);
+    } catch (InternalError pageGone) {
+      throw cutWhileMapped();
+    }
+  }
+
+  private static SegmentException cutWhileMapped() {
+    return new SegmentException("the file was cut short while it was being read");
+  }
+}

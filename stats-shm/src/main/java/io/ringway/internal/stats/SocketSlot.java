@@ -1,0 +1,64 @@
+package io.ringway.internal.stats;
+
+import io.ringway.internal.stats.Layout.SlotHeader;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** A socket's counters and labels. Any thread may set a label; after close that does nothing. */
+@SuppressWarnings("EnumOrdinal") // The segment names each code, so the order may change.
+public final class SocketSlot extends Slot {
+  // Guarded by the ledger. Kept here too because the slot's memory may pass to another socket.
+  long id;
+  Protocol protocol = Protocol.TCP;
+  Reason reason = Reason.NONE;
+  @Nullable InetSocketAddress local;
+  @Nullable InetSocketAddress remote;
+
+  SocketSlot(Ledger ledger, int index, ByteBuffer memory) {
+    super(ledger, Scope.SOCKET, index, memory);
+  }
+
+  public void path(DataPath path) {
+    label(SlotHeader.PATH, path);
+  }
+
+  public void reason(Reason reason) {
+    synchronized (ledger) {
+      this.reason = reason;
+      label(SlotHeader.REASON, reason);
+    }
+  }
+
+  public void state(SocketState state) {
+    label(SlotHeader.STATE, state);
+  }
+
+  public void addresses(InetSocketAddress local, @Nullable InetSocketAddress remote) {
+    synchronized (ledger) {
+      if (!closed) {
+        this.local = local;
+        this.remote = remote;
+        beginChange();
+        copyIdentityTo(this);
+        endChange();
+      }
+    }
+  }
+
+  /** Marks a slot, this one or a ring's, as belonging to this socket. */
+  void copyIdentityTo(Slot slot) {
+    slot.memory.putLong(SlotHeader.SOCKET_ID, id);
+    slot.memory.put(SlotHeader.PROTOCOL, (byte) protocol.ordinal());
+    Fields.putAddress(slot.memory, SlotHeader.LOCAL, local);
+    Fields.putAddress(slot.memory, SlotHeader.REMOTE, remote);
+  }
+
+  private void label(int field, Enum<?> value) {
+    synchronized (ledger) {
+      if (!closed) {
+        memory.put(field, (byte) value.ordinal());
+      }
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package io.ringway.internal.stats;
+
+import io.ringway.internal.stats.Layout.Header;
+import java.io.IOException;
+import java.lang.invoke.VarHandle;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A process's counters, and the segment that shows them. Any thread may call any method. */
+public final class Stats {
+  /** A crashed process's file is evidence, which a restart should not destroy at once. */
+  static final int DEAD_SEGMENTS_KEPT = 3;
+
+  /** Private memory is committed whole, and only the exit report looks at its rows. */
+  private static final int MAX_PRIVATE_SLOTS = 1024;
+
+  private final Segment segment;
+  private final Ledger ledger;
+  private final @Nullable StatsFolder folder;
+  private final @Nullable Path file;
+
+  private Stats(Segment segment, @Nullable StatsFolder folder, @Nullable Path file) {
+    this.segment = segment;
+    this.ledger = new Ledger(segment);
+    this.folder = folder;
+    this.file = file;
+  }
+
+  /**
+   * Makes this process's segment in {@code dir}, or in the user's default folder if that is empty.
+   * On failure it warns once and counts in private memory.
+   */
+  public static Stats open(Optional<Path> dir, int socketSlots, Consumer<String> warn) {
+    Path path = dir.orElse(null);
+    String cause;
+    try {
+      path = path != null ? path : StatsFolder.defaultPath();
+      return inFolder(new StatsFolder(path), socketSlots);
+    } catch (IOException e) {
+      cause = Text.cause(e);
+    } catch (RuntimeException e) {
+      cause = e.toString();
+    }
+    warn.accept(
+        Text.printable(
+            "cannot make the stats segment in "
+                + (path != null ? path : "/dev/shm")
+                + ": "
+                + cause
+                + ". ringway-stats will not see this process; set ringway.stats.dir to another folder."));
+    return inMemory(socketSlots);
+  }
+
+  /** Counts with no file. Totals are exact; at most 1,024 sockets have rows in a snapshot. */
+  public static Stats inMemory(int socketSlots) {
+    int slots = Math.min(socketSlots, MAX_PRIVATE_SLOTS);
+    return new Stats(Segment.inMemory(ProcessInfo.current(), slots), null, null);
+  }
+
+  private static Stats inFolder(StatsFolder folder, int socketSlots) throws IOException {
+    ProcessInfo process = ProcessInfo.current();
+    Path file = folder.createFile(process);
+    try {
+      return new Stats(Segment.inFile(file, process, socketSlots), folder, file);
+    } catch (IOException | RuntimeException e) {
+      Files.deleteIfExists(file);
+      throw e;
+    }
+  }
+
+  /** Opens a socket's slot, on {@link DataPath#KERNEL}. Past the slot limit it still counts. */
+  public SocketSlot openSocket(
+      Protocol protocol,
+      SocketState state,
+      InetSocketAddress local,
+      @Nullable InetSocketAddress remote,
+      Reason reason) {
+    return ledger.openSocket(protocol, state, local, remote, reason);
+  }
+
+  /** Opens a ring's slot. It is closed by itself, before or after its owner. */
+  public Slot openRing(SocketSlot owner, String manager) {
+    return ledger.openRing(owner, manager);
+  }
+
+  public Slot openPool(String name, String settingToChange) {
+    return ledger.openPool(name, settingToChange);
+  }
+
+  public Slot openSelector() {
+    return ledger.openSelector();
+  }
+
+  /** Shows that the process lives, and publishes what unlisted sockets counted. Once a second. */
+  public void heartbeat() {
+    ledger.publishUnlisted();
+    segment.memory.putLong(Header.HEARTBEAT_MILLIS, System.currentTimeMillis());
+  }
+
+  /** Removes all but the newest few files of dead processes. Not for the application's threads. */
+  public void removeDeadSegments() {
+    try {
+      if (folder != null) {
+        folder.removeDead(DEAD_SEGMENTS_KEPT);
+      }
+    } catch (IOException ignored) {
+      // Housekeeping: the next process tries again, and "ringway-stats clean" names the cause.
+    }
+  }
+
+  public Snapshot snapshot() {
+    ledger.publishUnlisted();
+    try {
+      synchronized (ledger) {
+        return SegmentParser.parse(segment.memory);
+      }
+    } catch (SegmentException e) {
+      throw new IllegalStateException("something else has written to " + file, e);
+    }
+  }
+
+  /**
+   * Tells readers that have the segment mapped that the process has exited, and removes the file.
+   * Slots stay safe to open, write and close.
+   */
+  public void close() {
+    heartbeat();
+    VarHandle.releaseFence();
+    segment.memory.putInt(Header.EXITED, 1);
+    try {
+      if (file != null) {
+        Files.deleteIfExists(file);
+      }
+      synchronized (ledger) {
+        segment.closeFile();
+      }
+    } catch (IOException ignored) {
+      // The file is marked as exited, so a later process removes it.
+    }
+  }
+}
