@@ -22,6 +22,7 @@ import java.util.Set;
  * Turns a segment, which its process may be writing, into a snapshot. It copies first and decodes
  * afterwards, so that all counters are from nearly one moment.
  */
+@SuppressWarnings("EnumOrdinal") // The format fixes the codes of scopes and kinds.
 final class SegmentParser {
   private static final int MAX_DESCRIPTIONS = 1024;
   private static final int COPY_ATTEMPTS = 100;
