@@ -12,6 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Opens and closes slots, and accounts for whatever is in none. Its monitor guards all of that. */
+@SuppressWarnings("EnumOrdinal") // The segment describes its own order, so that may change.
 final class Ledger {
   /** What the segment already holds of a slot in private memory. */
   private static final class Published {

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The writer's memory, laid out and described. The file is sparse, and a store into a hole of a
  * full tmpfs is fatal, so every byte is first {@linkplain #reserve reserved} by an ordinary write.
  */
+@SuppressWarnings("EnumOrdinal") // The segment describes its own order, so that may change.
 final class Segment {
   private static final int REGIONS = RegionType.CLOSED_POOLS;
   private static final int POOL_SLOTS = 64;
@@ -41,22 +42,22 @@ final class Segment {
   }
 
   static Segment inMemory(ProcessInfo process, int socketSlots) {
-    ByteBuffer description = describe(process, socketSlots);
-    ByteBuffer memory = ByteBuffer.allocate((int) description.getLong(Header.FILE_BYTES));
-    return new Segment(memory, null, description.array());
+    byte[] description = describe(process, socketSlots);
+    ByteBuffer memory = ByteBuffer.allocate(fileBytes(description));
+    return new Segment(memory, null, description);
   }
 
   /** Lays a segment out in an empty file. */
   static Segment inFile(Path path, ProcessInfo process, int socketSlots) throws IOException {
-    ByteBuffer description = describe(process, socketSlots);
-    long fileBytes = description.getLong(Header.FILE_BYTES);
+    byte[] description = describe(process, socketSlots);
+    int fileBytes = fileBytes(description);
     RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
     boolean interrupted = Thread.interrupted(); // Mapping fails on an interrupted thread.
     try {
-      file.write(description.array());
+      file.write(description);
       file.setLength(fileBytes);
       ByteBuffer memory = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, fileBytes);
-      return new Segment(memory, file, description.array());
+      return new Segment(memory, file, description);
     } catch (IOException | RuntimeException e) {
       file.close();
       throw e;
@@ -97,7 +98,7 @@ final class Segment {
   }
 
   /** Everything ahead of the tables of slots, but for the version. */
-  private static ByteBuffer describe(ProcessInfo process, int socketSlots) {
+  private static byte[] describe(ProcessInfo process, int socketSlots) {
     int counters = Counter.values().length;
     int labels = Protocol.values().length + SocketState.values().length + DataPath.values().length;
     ByteBuffer head = ByteBuffer.allocate(entry(REGIONS + 1)).order(Layout.ORDER);
@@ -114,14 +115,19 @@ final class Segment {
     addTable(head, RegionType.CLOSED_RINGS, Scope.RING, CLOSED_RING_SLOTS);
     addTable(head, RegionType.CLOSED_POOLS, Scope.POOL, CLOSED_POOL_SLOTS);
 
-    ByteBuffer description = ByteBuffer.allocate(tablesAt).order(Layout.ORDER).put(0, head.array());
+    ByteBuffer description = ByteBuffer.allocate(tablesAt).order(Layout.ORDER);
+    description.put(0, head, 0, head.capacity());
     describeProcess(description, process);
     describeCounters(description, countersAt);
     labelsAt = describeLabels(description, labelsAt, SlotHeader.PROTOCOL, Protocol.values());
     labelsAt = describeLabels(description, labelsAt, SlotHeader.STATE, SocketState.values());
     describeLabels(description, labelsAt, SlotHeader.PATH, DataPath.values());
     describeReasons(description, reasonsAt);
-    return description;
+    return description.array();
+  }
+
+  private static int fileBytes(byte[] description) {
+    return (int) ByteBuffer.wrap(description).order(Layout.ORDER).getLong(Header.FILE_BYTES);
   }
 
   private static int addTable(ByteBuffer head, int type, Scope scope, int slots) {

@@ -15,6 +15,7 @@ import java.util.List;
  * value that the present occupant started from. So the process total is the sum of all values at
  * any moment: closing moves nothing, and a reader can see neither a dip nor a double count.
  */
+@SuppressWarnings("EnumOrdinal") // The segment describes its own order, so that may change.
 final class SlotLayout {
   private static final int[] VALUE_OFFSETS = new int[Counter.values().length];
   private static final int[] BASE_OFFSETS = new int[Counter.values().length];
