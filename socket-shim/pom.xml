@@ -11,6 +11,13 @@
   <artifactId>socket-shim</artifactId>
   <description>The selector provider, its channels and the agent.</description>
 
+  <properties>
+    <!-- PrivateClassLoader reads this folder of the jar, and expects this suffix. -->
+    <private.root>${project.build.directory}/private</private.root>
+    <private.folder>${private.root}/META-INF/ringway/private</private.folder>
+    <private.suffix>.bytecode</private.suffix>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ringway</groupId>
@@ -22,5 +29,140 @@
       <artifactId>config</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <finalName>ringway</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <outputDirectory>${private.folder}</outputDirectory>
+          <includeScope>runtime</includeScope>
+          <fileMappers>
+            <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.RegExpFileMapper">
+              <pattern>\.class$</pattern>
+              <replacement>${private.suffix}</replacement>
+            </fileMapper>
+          </fileMappers>
+        </configuration>
+        <executions>
+          <execution>
+            <id>hide-libraries</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>com.github.jnr,org.ow2.asm</includeGroupIds>
+              <includes>jnr/**,com/kenai/**,org/objectweb/**,jni/x86_64-Linux/*,jni/aarch64-Linux/*</includes>
+              <excludes>**/aix/**,**/darwin/**,**/dragonflybsd/**,**/freebsd/**,**/openbsd/**,**/solaris/**,**/windows/**</excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>hide-bindings</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>accel-runtime</includeArtifactIds>
+              <includes>io/ringway/internal/os/jnr/**</includes>
+              <overWriteReleases>true</overWriteReleases>
+              <overWriteSnapshots>true</overWriteSnapshots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <!-- Otherwise a second build would shade the shaded jar, and keep its old classes. -->
+              <forceCreation>true</forceCreation>
+            </configuration>
+          </execution>
+          <execution>
+            <id>private-jar</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${private.root}</classesDirectory>
+              <classifier>private</classifier>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createSourcesJar>true</createSourcesJar>
+              <artifactSet>
+                <includes>
+                  <include>io.ringway:*</include>
+                </includes>
+              </artifactSet>
+              <extraJars>
+                <extraJar>${project.build.directory}/ringway-private.jar</extraJar>
+              </extraJars>
+              <filters>
+                <filter>
+                  <artifact>io.ringway:*</artifact>
+                  <excludes>
+                    <exclude>io/ringway/internal/os/jnr/*.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Implementation-Title>Ringway</Implementation-Title>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                    <Automatic-Module-Name>io.ringway</Automatic-Module-Name>
+                    <Premain-Class>io.ringway.Agent</Premain-Class>
+                  </manifestEntries>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${project.basedir}/../LICENSE</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <packaged.jar>${project.build.directory}/ringway.jar</packaged.jar>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -2,7 +2,9 @@ package io.ringway.internal.os;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.util.Properties;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,13 +25,14 @@ final class PrivateClassLoader extends ClassLoader {
   private static final List<String> PRIVATE_PACKAGES =
       List.of(NativeBindings.PACKAGE, "jnr.", "com.kenai.", "org.objectweb.asm.");
 
-  private static final String JFFI_LIBRARY = "jffi-1.2";
+  private static final String JFFI_LIBRARY = "libjffi-1.2.so";
+  private static final String JFFI_BOOT_FILE = "boot.properties";
 
   static {
     registerAsParallelCapable();
   }
 
-  private volatile @Nullable Path extractedLibrary;
+  private final ByteArrayOutputStream jffiBootFile = new ByteArrayOutputStream();
 
   private PrivateClassLoader() {
     super("ringway-private", PrivateClassLoader.class.getClassLoader());
@@ -46,38 +49,47 @@ final class PrivateClassLoader extends ClassLoader {
   }
 
   /**
-   * Left alone, jffi looks for its native library on the system class path first, where it may find
-   * the application's version. So ours is extracted here, and offered through {@link #findLibrary}.
+   * Left alone, jffi takes its native library from the system's folders or the class path, where it
+   * may find another version. Before that it asks for {@link #JFFI_BOOT_FILE}, which names ours.
    */
   private void loadJffi() throws IOException, ClassNotFoundException {
-    String arch = System.getProperty("os.arch", "").replace("amd64", "x86_64");
-    URL library = hidden("jni/" + arch + "-Linux/lib" + JFFI_LIBRARY + ".so");
-    if (library == null) {
-      throw new IOException("ringway.jar has no native library for " + arch);
-    }
-    Path file = Files.createTempFile("ringway-jffi", ".so").toAbsolutePath();
+    Path folder = Files.createTempDirectory("ringway-").toAbsolutePath();
+    Path library = folder.resolve(JFFI_LIBRARY);
     try {
-      try (InputStream in = library.openStream();
-          OutputStream out = Files.newOutputStream(file)) {
-        in.transferTo(out);
-      }
-      // The kernel denies the right to execute anything on a noexec mount.
-      if (file.toFile().setExecutable(true) && !Files.isExecutable(file)) {
-        throw new IOException(
-            "the temp folder " + file.getParent() + " is mounted noexec; set java.io.tmpdir to another");
-      }
-      extractedLibrary = file;
+      extract(library);
+      Properties boot = new Properties();
+      boot.setProperty("jffi.boot.library.path", folder.toString());
+      boot.store(jffiBootFile, null);
       Class.forName("com.kenai.jffi.internal.StubLoader", true, this);
     } finally {
-      extractedLibrary = null;
-      Files.deleteIfExists(file);
+      Files.deleteIfExists(library);
+      Files.delete(folder);
+    }
+  }
+
+  private static void extract(Path library) throws IOException {
+    String arch = System.getProperty("os.arch", "").replace("amd64", "x86_64");
+    String platform = arch + "-" + System.getProperty("os.name");
+    URL packaged = hidden("jni/" + platform + "/" + JFFI_LIBRARY);
+    if (packaged == null) {
+      throw new IOException("ringway.jar has no native library for " + platform);
+    }
+    try (InputStream in = packaged.openStream()) {
+      Files.copy(in, library);
+    }
+    // On a noexec mount the kernel denies this right whatever the file's mode.
+    if (library.toFile().setExecutable(true) && !Files.isExecutable(library)) {
+      throw new IOException(
+          "the temp folder " + System.getProperty("java.io.tmpdir")
+              + " is mounted noexec; set java.io.tmpdir to another");
     }
   }
 
   @Override
-  protected @Nullable String findLibrary(String name) {
-    Path file = extractedLibrary;
-    return file != null && name.equals(JFFI_LIBRARY) ? file.toString() : null;
+  public @Nullable InputStream getResourceAsStream(String name) {
+    return name.equals(JFFI_BOOT_FILE)
+        ? new ByteArrayInputStream(jffiBootFile.toByteArray())
+        : super.getResourceAsStream(name);
   }
 
   @Override
