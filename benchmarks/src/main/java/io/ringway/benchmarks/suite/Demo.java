@@ -1,0 +1,56 @@
+package io.ringway.benchmarks.suite;
+
+import static io.ringway.benchmarks.suite.Contenders.oneWay;
+import static io.ringway.benchmarks.suite.Contenders.roundTrip;
+
+import io.ringway.benchmarks.workload.Waiting;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The same program with and without Ringway, side by side. */
+public final class Demo {
+  private static final Plan PLAN =
+      new Plan(3, Duration.ofMillis(150), Duration.ofMillis(600), Duration.ofSeconds(10));
+
+  private Demo() {}
+
+  /** Returns whether every figure counts. */
+  public static boolean run(Jvms jvms, Path logs, PrintWriter out, Consumer<String> progress)
+      throws IOException, InterruptedException {
+    Files.createDirectories(logs);
+    List<Row> rows = rows();
+    Report report = new Report(new Runner(jvms, PLAN, logs, progress).run(rows));
+    String faults = report.faults();
+    out.printf(
+        "%nOne NIO program in two JVMs over loopback TCP, without and with -javaagent:ringway.jar%n");
+    out.printf("%s%n%n%s%n", Report.machine(jvms), report.sideBySide(rows));
+    out.println(
+        faults.isEmpty()
+            ? "Medians. The kernel's counters confirm that Ringway's bytes bypassed it and the JDK's did not."
+            : "THESE FIGURES DO NOT COUNT:\n" + faults);
+    return faults.isEmpty();
+  }
+
+  private static List<Row> rows() {
+    Contenders.Match selector = roundTrip(Waiting.SELECTOR);
+    Contenders.Match spin = roundTrip(Waiting.SPIN);
+    Contenders.Match small = oneWay(Contenders.SMALL);
+    Contenders.Match large = oneWay(Contenders.LARGE);
+    return List.of(
+        row("64 B round trip, Selector", selector, selector, Metric.P50),
+        row("64 B round trip, spinning", spin, spin, Metric.P50),
+        row("Ringway's Selector against the JDK spinning", selector, spin, Metric.P50),
+        row("one way, 64 B writes", small, small, Metric.RATE),
+        row("one way, 64 KiB writes", large, large, Metric.BANDWIDTH));
+  }
+
+  private static Row row(
+      String workload, Contenders.Match ours, Contenders.Match jdk, Metric metric) {
+    return new Row("demo", workload, ours.ringway(), jdk.jdk(), metric, Target.NONE);
+  }
+}

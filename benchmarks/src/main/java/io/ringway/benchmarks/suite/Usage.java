@@ -1,0 +1,15 @@
+package io.ringway.benchmarks.suite;
+
+/**
+ * What a process used between two readings of /proc.
+ *
+ * @param sharedBytes its resident shared memory at the second reading
+ */
+record Usage(long bytesWritten, long writeCalls, long readCalls, long cpuNanos, long sharedBytes) {
+  private static final int WAKE_UP_BYTES = 8;
+
+  /** Bytes written, not counting the eight that waking a thread through an eventfd takes. */
+  long payloadWritten() {
+    return Math.max(0, bytesWritten - WAKE_UP_BYTES * writeCalls);
+  }
+}
