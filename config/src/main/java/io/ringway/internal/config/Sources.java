@@ -1,19 +1,22 @@
 package io.ringway.internal.config;
 
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds each setting's text: in a system property, else a variable, else the settings file. */
 final class Sources {
   private static final String VARIABLE_PREFIX = "RINGWAY_";
   private static final int LONGEST_COMPARED_NAME = 100;
+  private static final int MOST_UNKNOWN_NAMES = 20;
 
   private final Map<Setting<?>, Assignment> assignments = new HashMap<>();
-  private final List<String> warnings = new ArrayList<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private int unknownNames;
 
   Sources(Map<String, String> properties, Map<String, String> variables) {
     addPrefixed(properties, Setting.PREFIX, "system property ");
@@ -21,6 +24,9 @@ final class Sources {
     Assignment config = assignments.get(Setting.CONFIG);
     if (config != null && !config.value().isEmpty()) {
       addFile(config);
+    }
+    if (unknownNames > MOST_UNKNOWN_NAMES) {
+      warnings.add((unknownNames - MOST_UNKNOWN_NAMES) + " more unknown settings are ignored.");
     }
   }
 
@@ -78,6 +84,9 @@ final class Sources {
         return setting;
       }
     }
+    if (++unknownNames > MOST_UNKNOWN_NAMES) {
+      return null;
+    }
     Setting<?> nearest = nearest(key);
     warnings.add(
         "Unknown setting "
@@ -96,10 +105,7 @@ final class Sources {
     Setting<?> nearest = Setting.CONFIG;
     int least = Integer.MAX_VALUE;
     for (Setting<?> setting : Setting.values()) {
-      int distance =
-          Math.min(
-              Text.editDistance(compared, setting.key()),
-              Text.editDistance(compared.substring(Setting.PREFIX.length()), setting.key()));
+      int distance = Text.editDistance(compared, setting.key());
       if (distance < least) {
         least = distance;
         nearest = setting;
