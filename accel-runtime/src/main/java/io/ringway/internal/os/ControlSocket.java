@@ -22,8 +22,8 @@ public interface ControlSocket extends AutoCloseable {
 
   /**
    * Returns the number of bytes read, 0 if there are none now, or -1 at the end or after a reset.
-   * The consumer owns each descriptor that it is given. Those for which the process had no room
-   * are lost.
+   * The consumer owns each descriptor that it is given. Those for which the process had no room are
+   * lost.
    */
   int receive(ByteBuffer into, IntConsumer fds) throws IOException;
 

@@ -1,20 +1,20 @@
 package io.ringway.internal.os;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.util.Properties;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Loads {@code os.jnr}, jnr, jffi and ASM from a folder of ringway.jar where no other loader looks,
- * and never from the application. Renaming their packages would not do: jffi's native library
- * binds to its classes by name. socket-shim/pom.xml fills the folder.
+ * and never from the application. Renaming their packages would not do: jffi's native library binds
+ * to its classes by name. socket-shim/pom.xml fills the folder.
  */
 final class PrivateClassLoader extends ClassLoader {
   private static final String FOLDER = "/META-INF/ringway/private/";
@@ -80,7 +80,8 @@ final class PrivateClassLoader extends ClassLoader {
     // On a noexec mount the kernel denies this right whatever the file's mode.
     if (library.toFile().setExecutable(true) && !Files.isExecutable(library)) {
       throw new IOException(
-          "the temp folder " + System.getProperty("java.io.tmpdir")
+          "the temp folder "
+              + System.getProperty("java.io.tmpdir")
               + " is mounted noexec; set java.io.tmpdir to another");
     }
   }

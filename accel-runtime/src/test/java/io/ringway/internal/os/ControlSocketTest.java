@@ -2,23 +2,10 @@ package io.ringway.internal.os;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.reflect.Method;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
-import java.net.StandardProtocolFamily;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.ClosedChannelException;
-import java.nio.channels.Pipe;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
-import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,13 +13,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+
 @Timeout(60)
 class ControlSocketTest {
   private static final int[] NO_FDS = {};
@@ -77,7 +62,10 @@ class ControlSocketTest {
     String longest = name + "x".repeat(106 - name.length());
     try (ControlListener bound = linux.listen(longest)) {
       assertThat(bound).isNotNull();
-      assertThat(Files.readString(Path.of("/proc/net/unix"), java.nio.charset.StandardCharsets.ISO_8859_1)).contains("@" + longest + "\n");
+      assertThat(
+              Files.readString(
+                  Path.of("/proc/net/unix"), java.nio.charset.StandardCharsets.ISO_8859_1))
+          .contains("@" + longest + "\n");
     }
     assertThatThrownBy(() -> linux.listen(longest + "x")).hasMessageContaining("106");
   }
@@ -119,10 +107,15 @@ class ControlSocketTest {
     int memory = linux.createSealedMemory(name, 1);
     client.send(ByteBuffer.allocate(1), new int[] {memory, memory, memory});
     linux.close(memory);
-    assertThatThrownBy(() -> server.receive(ByteBuffer.allocate(1), fd -> {
-      linux.close(fd);
-      throw new IllegalStateException();
-    })).isInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(
+            () ->
+                server.receive(
+                    ByteBuffer.allocate(1),
+                    fd -> {
+                      linux.close(fd);
+                      throw new IllegalStateException();
+                    }))
+        .isInstanceOf(IllegalStateException.class);
     assertThat(ProcFs.descriptors(name)).isZero();
   }
 
@@ -150,8 +143,9 @@ class ControlSocketTest {
     client.send(ByteBuffer.allocate(3), NO_FDS);
     client.close();
     assertThat(List.of(receive(8), receive(8), receive(8))).containsExactly(3, -1, -1);
-    assertThatThrownBy(() -> server.send(ByteBuffer.allocate(1), NO_FDS)).isInstanceOfSatisfying(
-        ErrnoException.class, e -> assertThat(e.errno()).isEqualTo(ErrnoException.EPIPE));
+    assertThatThrownBy(() -> server.send(ByteBuffer.allocate(1), NO_FDS))
+        .isInstanceOfSatisfying(
+            ErrnoException.class, e -> assertThat(e.errno()).isEqualTo(ErrnoException.EPIPE));
   }
 
   @Test
@@ -160,7 +154,8 @@ class ControlSocketTest {
     int successor = linux.createEventFd();
     received.add(successor);
     client.close();
-    assertThatThrownBy(() -> client.send(ByteBuffer.allocate(1), NO_FDS)).isInstanceOf(ClosedChannelException.class);
+    assertThatThrownBy(() -> client.send(ByteBuffer.allocate(1), NO_FDS))
+        .isInstanceOf(ClosedChannelException.class);
     assertThat(linux.isEventFd(successor)).isTrue();
   }
 

@@ -3,16 +3,12 @@ package io.ringway.internal.os;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.StandardProtocolFamily;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.ClosedChannelException;
 import java.nio.channels.Pipe;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -21,18 +17,13 @@ import java.nio.channels.SocketChannel;
 import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Random;
-import java.util.UUID;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 @Timeout(60)
 class DescriptorsTest {
   private final SelectorProvider jdk = JdkInternals.newDefaultProvider();
@@ -45,7 +36,9 @@ class DescriptorsTest {
 
   @Test
   void newProviderIsOfTheJdksKind() {
-    assertThat(jdk).hasSameClassAs(SelectorProvider.provider()).isNotSameAs(SelectorProvider.provider());
+    assertThat(jdk)
+        .hasSameClassAs(SelectorProvider.provider())
+        .isNotSameAs(SelectorProvider.provider());
   }
 
   @Test
@@ -99,23 +92,31 @@ class DescriptorsTest {
 
   @Test
   void refusalCarriesItsErrno() {
-    assertThatThrownBy(() -> linux.duplicate(-1)).isInstanceOfSatisfying(ErrnoException.class,
-        e -> assertThat(e.errno()).isEqualTo(ErrnoException.EBADF));
+    assertThatThrownBy(() -> linux.duplicate(-1))
+        .isInstanceOfSatisfying(
+            ErrnoException.class, e -> assertThat(e.errno()).isEqualTo(ErrnoException.EBADF));
   }
 
   @Test
   void identityAndLimitAgreeWithProc() throws IOException {
     assertThat(Integer.toUnsignedString(linux.uid())).isEqualTo(ProcFs.field("status", "Uid:")[1]);
-    assertThat(linux.descriptorLimit()).asString().isEqualTo(ProcFs.field("limits", "Max open files")[0]);
-    assertThat(Files.readAllLines(Path.of("/proc/sys/kernel/overflowuid"))).containsExactly("" + linux.overflowUid());
+    assertThat(linux.descriptorLimit())
+        .asString()
+        .isEqualTo(ProcFs.field("limits", "Max open files")[0]);
+    assertThat(Files.readAllLines(Path.of("/proc/sys/kernel/overflowuid")))
+        .containsExactly("" + linux.overflowUid());
   }
 
   @ParameterizedTest
   @CsvSource({"INET, 127.0.0.1", "INET6, 127.0.0.1", "INET6, ::1"})
-  void connectionIsAcceptedOnlyWhileAProgramHoldsIt(StandardProtocolFamily family, String host) throws IOException {
-    assumeTrue(family == StandardProtocolFamily.INET
-        || NetworkInterface.getByInetAddress(InetAddress.getByName("::1")) != null, "needs IPv6");
-    try (ServerSocketChannel listener = jdk.openServerSocketChannel(family).bind(new InetSocketAddress(host, 0));
+  void connectionIsAcceptedOnlyWhileAProgramHoldsIt(StandardProtocolFamily family, String host)
+      throws IOException {
+    assumeTrue(
+        family == StandardProtocolFamily.INET
+            || NetworkInterface.getByInetAddress(InetAddress.getByName("::1")) != null,
+        "needs IPv6");
+    try (ServerSocketChannel listener =
+            jdk.openServerSocketChannel(family).bind(new InetSocketAddress(host, 0));
         SocketChannel client = jdk.openSocketChannel(family)) {
       var server = (InetSocketAddress) listener.getLocalAddress();
       var own = (InetSocketAddress) client.bind(new InetSocketAddress(host, 0)).getLocalAddress();

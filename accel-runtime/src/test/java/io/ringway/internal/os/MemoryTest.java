@@ -2,41 +2,25 @@ package io.ringway.internal.os;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.lang.reflect.Method;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
-import java.net.StandardProtocolFamily;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.ClosedChannelException;
-import java.nio.channels.Pipe;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
-import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+
 @Timeout(60)
 class MemoryTest {
   /** The largest page of any supported kernel. */
   private static final int PAGE = 64 * 1024;
+
   private static final int SIZE = 4 * PAGE;
 
   private final String name = UUID.randomUUID().toString();
@@ -77,7 +61,8 @@ class MemoryTest {
 
   @Test
   void wrongSizeIsRefused() {
-    assertThatThrownBy(() -> linux.map(fd, PAGE)).hasMessageContaining(SIZE + " bytes, not " + PAGE);
+    assertThatThrownBy(() -> linux.map(fd, PAGE))
+        .hasMessageContaining(SIZE + " bytes, not " + PAGE);
   }
 
   @Test
@@ -92,22 +77,30 @@ class MemoryTest {
       first.buffer().put(i, (byte) 1);
     }
     first.discard(PAGE - 1, PAGE + 2);
-    assertThat(Stream.of(PAGE - 1, PAGE, 2 * PAGE - 1, 2 * PAGE).map(i -> (int) second.buffer().get(i)))
+    assertThat(
+            Stream.of(PAGE - 1, PAGE, 2 * PAGE - 1, 2 * PAGE)
+                .map(i -> (int) second.buffer().get(i)))
         .containsExactly(1, 0, 0, 1);
-    assertThatThrownBy(() -> first.discard(PAGE, SIZE)).isInstanceOf(IndexOutOfBoundsException.class);
+    assertThatThrownBy(() -> first.discard(PAGE, SIZE))
+        .isInstanceOf(IndexOutOfBoundsException.class);
   }
 
   @Test
   void unmapRemovesTheMapping() throws IOException {
     first.unmap();
-    assertThat(Files.readAllLines(Path.of("/proc/self/maps"))).filteredOn(line -> line.contains(name))
-        .singleElement().asString().startsWith(Long.toHexString(second.address()));
+    assertThat(Files.readAllLines(Path.of("/proc/self/maps")))
+        .filteredOn(line -> line.contains(name))
+        .singleElement()
+        .asString()
+        .startsWith(Long.toHexString(second.address()));
   }
 
   @Test
   void futexWakesAllWaitersThroughAnotherMapping() throws InterruptedException {
-    List<Thread> waiters = Stream.of(0L, 600_000_000_000L)
-        .map(timeout -> new Thread(() -> linux.futexWait(first.address(), 0, timeout))).toList();
+    List<Thread> waiters =
+        Stream.of(0L, 600_000_000_000L)
+            .map(timeout -> new Thread(() -> linux.futexWait(first.address(), 0, timeout)))
+            .toList();
     waiters.forEach(Thread::start);
     waiters.get(0).join(100);
     assertThat(waiters).allMatch(Thread::isAlive);

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RulesTest {
   private static final InetSocketAddress CLIENT = new InetSocketAddress("10.1.2.3", 40_000);
-  private static final InetSocketAddress SERVER = new InetSocketAddress("127.0.0.1", 9092);
+  private static final InetSocketAddress SERVER = new InetSocketAddress("127.0.0.2", 9092);
 
   @ParameterizedTest
   @CsvSource({

@@ -3,7 +3,9 @@ package io.ringway.internal.os.jnr;
 import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** An owned descriptor. Once closed, its number may be another file's, so it is never used again. */
+/**
+ * An owned descriptor. Once closed, its number may be another file's, so it is never used again.
+ */
 final class Descriptor {
   private final int number;
   private final AtomicBoolean closed = new AtomicBoolean();

@@ -67,7 +67,8 @@ final class SocketMessage implements AutoCloseable {
 
   /** No other control message comes, since the socket asks for none. */
   int[] receivedDescriptors() {
-    if (block.getLong(MSG_CONTROLLEN) < CMSG_HEADER_BYTES || block.getInt(CMSG_TYPE) != SCM_RIGHTS) {
+    if (block.getLong(MSG_CONTROLLEN) < CMSG_HEADER_BYTES
+        || block.getInt(CMSG_TYPE) != SCM_RIGHTS) {
       return new int[0];
     }
     int[] fds = new int[(int) (block.getLong(CMSG_LEN) - CMSG_HEADER_BYTES) / Integer.BYTES];

@@ -2,37 +2,18 @@ package io.ringway.internal.os.jnr;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.NetworkInterface;
-import java.net.StandardProtocolFamily;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.ClosedChannelException;
-import java.nio.channels.Pipe;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
-import java.nio.channels.ServerSocketChannel;
-import java.nio.channels.SocketChannel;
-import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
-import java.util.UUID;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+
 class BindingsTest {
   private static final int MFD_ALLOW_SEALING = 2;
   private static final int F_ADD_SEALS = 1033;
@@ -43,15 +24,20 @@ class BindingsTest {
     List<Method> bindings = new ArrayList<>();
     try (Stream<Path> files = Files.list(folder)) {
       for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
-        String name = LibC.class.getPackageName() + "." + file.getFileName().toString().replace(".class", "");
+        String name =
+            LibC.class.getPackageName() + "." + file.getFileName().toString().replace(".class", "");
         Class<?> type = Class.forName(name, false, LibC.class.getClassLoader());
         if (type.isInterface()) {
           bindings.addAll(List.of(type.getDeclaredMethods()));
         }
       }
     }
-    assertThat(bindings).isNotEmpty().noneMatch(method -> method.getParameterCount() == 6
-        && Stream.of(method.getParameterTypes()).allMatch(Class::isPrimitive));
+    assertThat(bindings)
+        .isNotEmpty()
+        .noneMatch(
+            method ->
+                method.getParameterCount() == 6
+                    && Stream.of(method.getParameterTypes()).allMatch(Class::isPrimitive));
   }
 
   @Test
@@ -69,7 +55,11 @@ class BindingsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, not sealed against shrinking", "10, sealed against writing", "18, sealed against writing"})
+  @CsvSource({
+    "0, not sealed against shrinking",
+    "10, sealed against writing",
+    "18, sealed against writing"
+  })
   void memoryWithTheWrongSealsIsNotMapped(int seals, String reason) {
     int fd = (int) Native.C.syscall(Native.ARCHITECTURE.memfdCreateCall, "test", MFD_ALLOW_SEALING);
     Native.C.ftruncate(fd, 4096);
