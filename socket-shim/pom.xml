@@ -99,6 +99,9 @@
               <classesDirectory>${private.root}</classesDirectory>
               <classifier>private</classifier>
               <attach>false</attach>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+              </archive>
             </configuration>
           </execution>
         </executions>

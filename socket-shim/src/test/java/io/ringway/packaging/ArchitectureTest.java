@@ -38,12 +38,19 @@ class ArchitectureTest {
   private static final String BINDINGS = "io.ringway.internal.os.jnr..";
 
   private static final JavaClasses LIBRARY =
-      new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages(SHIM);
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages(SHIM);
 
   @Test
   void onlyTheBindingsTouchJnrAndNobodyNamesThem() {
-    noClasses().that().resideOutsideOfPackage(BINDINGS).should().dependOnClassesThat()
-        .resideInAnyPackage("jnr..", "com.kenai..", "org.objectweb..", BINDINGS).check(LIBRARY);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(BINDINGS)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("jnr..", "com.kenai..", "org.objectweb..", BINDINGS)
+        .check(LIBRARY);
     noMethods().should().haveModifier(JavaModifier.NATIVE).check(LIBRARY);
   }
 
@@ -59,9 +66,11 @@ class ArchitectureTest {
 
   @Test
   void shimSeesOnlyTheRuntimesFront() {
-    forbid(SHIM, resideInAPackage(INTERNAL)
-        .and(not(resideInAnyPackage(TRANSPORT, BOOT, CONFIG, STATS)))
-        .and(not(belongToAnyOf(JdkInternals.class))));
+    forbid(
+        SHIM,
+        resideInAPackage(INTERNAL)
+            .and(not(resideInAnyPackage(TRANSPORT, BOOT, CONFIG, STATS)))
+            .and(not(belongToAnyOf(JdkInternals.class))));
   }
 
   @Test
@@ -78,16 +87,30 @@ class ArchitectureTest {
 
   @Test
   void runtimeImplementsNoChannelOrSelector() {
-    noClasses().that().resideInAPackage(INTERNAL).should()
-        .beAssignableTo(assignableTo(Channel.class).or(assignableTo(Selector.class))
-            .or(assignableTo(SelectionKey.class)).or(assignableTo(SelectorProvider.class)))
+    noClasses()
+        .that()
+        .resideInAPackage(INTERNAL)
+        .should()
+        .beAssignableTo(
+            assignableTo(Channel.class)
+                .or(assignableTo(Selector.class))
+                .or(assignableTo(SelectionKey.class))
+                .or(assignableTo(SelectorProvider.class)))
         .check(LIBRARY);
   }
 
   @Test
   void providerIsTheOnlyPublicType() {
-    check(classes().that().resideInAPackage(SHIM).and().areTopLevelClasses().and().arePublic()
-        .should().haveSimpleName("RingwaySelectorProvider"));
+    check(
+        classes()
+            .that()
+            .resideInAPackage(SHIM)
+            .and()
+            .areTopLevelClasses()
+            .and()
+            .arePublic()
+            .should()
+            .haveSimpleName("RingwaySelectorProvider"));
   }
 
   private static void forbid(String from, DescribedPredicate<? super JavaClass> targets) {

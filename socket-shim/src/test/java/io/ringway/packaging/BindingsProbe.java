@@ -18,16 +18,25 @@ final class BindingsProbe {
 
   private BindingsProbe() {}
 
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     List<String> options = List.of(arguments);
     if (options.contains("own-jnr")) {
       jnr.ffi.Runtime.getSystemRuntime().getLastError();
     }
     if (options.contains("no-descriptors")) {
+      JdkInternals.newDefaultProvider().openSocketChannel().close();
       useUpDescriptors();
+      attempt(false);
+      for (FileInputStream held : hoard) {
+        held.close();
+      }
     }
+    attempt(options.contains("no-room-to-receive"));
+  }
+
+  private static void attempt(boolean withoutRoom) {
     try {
-      passMemory(Linux.load(), options.contains("no-room-to-receive"));
+      passMemory(Linux.load(), withoutRoom);
     } catch (IOException e) {
       System.out.println(e.getMessage());
     }
@@ -51,7 +60,10 @@ final class BindingsProbe {
       }
       List<Integer> fds = new ArrayList<>();
       int bytes = server.receive(ByteBuffer.allocate(1), fds::add);
-      System.out.println(fds.isEmpty() ? bytes + " byte alone" : "read " + linux.map(fds.get(0), 8).buffer().getInt(0));
+      System.out.println(
+          fds.isEmpty()
+              ? bytes + " byte alone"
+              : "read " + linux.map(fds.get(0), 8).buffer().getInt(0));
     }
   }
 

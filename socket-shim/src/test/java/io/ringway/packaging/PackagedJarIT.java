@@ -22,9 +22,11 @@ class PackagedJarIT {
   static final int DESCRIPTOR_LIMIT = 128;
 
   private static final String JAR = System.getProperty("packaged.jar");
-  private static final String PROBE_AND_JAR = Path.of(JAR).resolveSibling("test-classes") + ":" + JAR;
+  private static final String PROBE_AND_JAR =
+      Path.of(JAR).resolveSibling("test-classes") + ":" + JAR;
   private static final String OWN_JDK = System.getProperty("java.home");
-  private static final List<String> FEW_DESCRIPTORS = List.of("prlimit", "--nofile=" + DESCRIPTOR_LIMIT);
+  private static final List<String> FEW_DESCRIPTORS =
+      List.of("prlimit", "--nofile=" + DESCRIPTOR_LIMIT);
 
   @TempDir Path folder;
   private Path temp;
@@ -41,12 +43,17 @@ class PackagedJarIT {
   @Test
   void showsNoForeignClassAndNoService() throws IOException {
     try (JarFile jar = new JarFile(JAR)) {
-      List<String> files = jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName).toList();
+      List<String> files =
+          jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName).toList();
       assertThat(files)
           .contains("META-INF/LICENSE", "META-INF/THIRD-PARTY-NOTICES.txt")
           .allMatch(name -> name.startsWith(name.endsWith(".class") ? "io/ringway/" : "META-INF/"))
-          .noneMatch(name -> name.startsWith("META-INF/services") || name.startsWith("io/ringway/internal/os/jnr/"));
-      assertThat(jar.getManifest().getMainAttributes().getValue("Premain-Class")).isEqualTo("io.ringway.Agent");
+          .noneMatch(
+              name ->
+                  name.startsWith("META-INF/services")
+                      || name.startsWith("io/ringway/internal/os/jnr/"));
+      assertThat(jar.getManifest().getMainAttributes().getValue("Premain-Class"))
+          .isEqualTo("io.ringway.Agent");
     }
   }
 
@@ -54,8 +61,13 @@ class PackagedJarIT {
   @MethodSource("jdks")
   void takesNothingFromTheApplicationAndLeavesNoTrace(String jdk) throws Exception {
     Path application = folder.resolve("application");
-    for (String file : List.of("jnr/ffi/LibraryLoader.class", "com/kenai/jffi/internal/StubLoader.class",
-        "org/objectweb/asm/ClassWriter.class", "jni/x86_64-Linux/libjffi-1.2.so", "jni/aarch64-Linux/libjffi-1.2.so")) {
+    for (String file :
+        List.of(
+            "jnr/ffi/LibraryLoader.class",
+            "com/kenai/jffi/internal/StubLoader.class",
+            "org/objectweb/asm/ClassWriter.class",
+            "jni/x86_64-Linux/libjffi-1.2.so",
+            "jni/aarch64-Linux/libjffi-1.2.so")) {
       Files.createDirectories(application.resolve(file).getParent());
       Files.writeString(application.resolve(file), "fails if it is ever loaded");
     }
@@ -71,26 +83,45 @@ class PackagedJarIT {
 
   @Test
   void noexecTempFolderIsNamedAsTheCause() throws Exception {
-    List<String> mounted = List.of("unshare", "-Urm", "sh", "-c",
-        "mount -t tmpfs -o noexec none \"$0\" && exec \"$@\"", temp.toString());
+    List<String> mounted =
+        List.of(
+            "unshare",
+            "-Urm",
+            "sh",
+            "-c",
+            "mount -t tmpfs -o noexec none \"$0\" && exec \"$@\"",
+            temp.toString());
     assumeTrue(run(mounted, "echo", "mounted").equals("mounted"), "needs user namespaces");
-    assertThat(probe(mounted, OWN_JDK, PROBE_AND_JAR, "")).contains(temp + " is mounted noexec").hasLineCount(1);
+    assertThat(probe(mounted, OWN_JDK, PROBE_AND_JAR, ""))
+        .contains(temp + " is mounted noexec")
+        .hasLineCount(1);
   }
 
   @Test
-  void lackOfDescriptorsIsNamedAsTheCause() throws Exception {
+  void lackOfDescriptorsIsNamedAndDoesNotLast() throws Exception {
     assertThat(probe(FEW_DESCRIPTORS, OWN_JDK, PROBE_AND_JAR, "no-descriptors"))
-        .startsWith("Cannot load the native bindings").contains("Too many open files").hasLineCount(1);
+        .startsWith("Cannot load the native bindings")
+        .contains("Too many open files")
+        .endsWith("\nread 42").hasLineCount(2);
   }
 
   @Test
   void bytesArriveWhenTheirDescriptorsFindNoRoom() throws Exception {
-    assertThat(probe(FEW_DESCRIPTORS, OWN_JDK, PROBE_AND_JAR, "no-room-to-receive")).isEqualTo("1 byte alone");
+    assertThat(probe(FEW_DESCRIPTORS, OWN_JDK, PROBE_AND_JAR, "no-room-to-receive"))
+        .isEqualTo("1 byte alone");
   }
 
-  private String probe(List<String> wrapper, String jdk, String classPath, String option) throws Exception {
-    return run(wrapper, jdk + "/bin/java", "--enable-native-access=ALL-UNNAMED", "-Djava.io.tmpdir=" + temp,
-        "-cp", classPath, BindingsProbe.class.getName(), option);
+  private String probe(List<String> wrapper, String jdk, String classPath, String option)
+      throws Exception {
+    return run(
+        wrapper,
+        jdk + "/bin/java",
+        "--enable-native-access=ALL-UNNAMED",
+        "-Djava.io.tmpdir=" + temp,
+        "-cp",
+        classPath,
+        BindingsProbe.class.getName(),
+        option);
   }
 
   /** All that the command printed, on either stream. */
@@ -98,7 +129,8 @@ class PackagedJarIT {
     List<String> line = new ArrayList<>(wrapper);
     line.addAll(List.of(command));
     Path output = folder.resolve("output");
-    ProcessBuilder builder = new ProcessBuilder(line).redirectErrorStream(true).redirectOutput(output.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(line).redirectErrorStream(true).redirectOutput(output.toFile());
     builder.environment().remove("JAVA_TOOL_OPTIONS");
     builder.environment().put("LC_ALL", "C.UTF-8");
     Process process = builder.start();

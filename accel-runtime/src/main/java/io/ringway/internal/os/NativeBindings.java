@@ -1,6 +1,8 @@
 package io.ringway.internal.os;
 
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class NativeBindings {
   static final String PACKAGE = "io.ringway.internal.os.jnr.";
 
+  private static final int SPARE_DESCRIPTORS = 8;
+
   /** The instance, or the IOException, that each interface came to. */
   private static final Map<Class<?>, Object> outcomes = new HashMap<>();
 
@@ -24,6 +28,7 @@ final class NativeBindings {
   static synchronized <T> T load(Class<T> api, String implementation) throws IOException {
     Object outcome = outcomes.get(api);
     if (outcome == null) {
+      requireSpareDescriptors(SPARE_DESCRIPTORS);
       outcome = instantiate(implementation);
       outcomes.put(api, outcome);
     }
@@ -31,6 +36,24 @@ final class NativeBindings {
       throw new IOException(failure.getMessage(), failure.getCause());
     }
     return api.cast(outcome);
+  }
+
+  /**
+   * Loading initialises JDK classes that read files, and a class that fails at that stays broken
+   * for the application too. This refusal is not remembered, since descriptors come back.
+   */
+  private static void requireSpareDescriptors(int count) throws IOException {
+    if (count > 0) {
+      InputStream held;
+      try {
+        held = new FileInputStream("/dev/null");
+      } catch (IOException e) {
+        throw failure(e);
+      }
+      try (held) {
+        requireSpareDescriptors(count - 1);
+      }
+    }
   }
 
   private static Object instantiate(String implementation) {
@@ -41,7 +64,7 @@ final class NativeBindings {
       return Class.forName(PACKAGE + implementation, true, loader).getConstructor().newInstance();
     } catch (InvocationTargetException e) {
       return failure(e.getTargetException());
-    } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
+    } catch (Exception | LinkageError | InternalError e) {
       return failure(e);
     }
   }

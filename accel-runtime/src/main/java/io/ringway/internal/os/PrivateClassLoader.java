@@ -4,6 +4,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Field;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +40,7 @@ final class PrivateClassLoader extends ClassLoader {
   }
 
   /** A private loader inside ringway.jar, and the plain class path's in a build tree. */
-  static ClassLoader createIfPackaged() throws IOException, ClassNotFoundException {
+  static ClassLoader createIfPackaged() throws IOException, ReflectiveOperationException {
     if (hidden(fileOf(NativeBindings.PACKAGE + "JnrLinux")) == null) {
       return PrivateClassLoader.class.getClassLoader();
     }
@@ -52,7 +53,7 @@ final class PrivateClassLoader extends ClassLoader {
    * Left alone, jffi takes its native library from the system's folders or the class path, where it
    * may find another version. Before that it asks for {@link #JFFI_BOOT_FILE}, which names ours.
    */
-  private void loadJffi() throws IOException, ClassNotFoundException {
+  private void loadJffi() throws IOException, ReflectiveOperationException {
     Path folder = Files.createTempDirectory("ringway-").toAbsolutePath();
     Path library = folder.resolve(JFFI_LIBRARY);
     try {
@@ -60,11 +61,22 @@ final class PrivateClassLoader extends ClassLoader {
       Properties boot = new Properties();
       boot.setProperty("jffi.boot.library.path", folder.toString());
       boot.store(jffiBootFile, null);
-      Class.forName("com.kenai.jffi.internal.StubLoader", true, this);
+      runStubLoader();
     } finally {
       Files.deleteIfExists(library);
       Files.delete(folder);
     }
+  }
+
+  /** Does the work of jffi's Init, which would also start the application's StubLoader. */
+  private void runStubLoader() throws IOException, ReflectiveOperationException {
+    Class<?> stubLoader = loadClass("com.kenai.jffi.internal.StubLoader");
+    if (stubLoader.getMethod("getFailureCause").invoke(null) instanceof Throwable cause) {
+      throw new IOException("jffi's native library did not load", cause);
+    }
+    Field loaded = loadClass("com.kenai.jffi.Init").getDeclaredField("loaded");
+    loaded.setAccessible(true);
+    loaded.setBoolean(null, true);
   }
 
   private static void extract(Path library) throws IOException {

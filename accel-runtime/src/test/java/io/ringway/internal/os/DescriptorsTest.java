@@ -113,7 +113,7 @@ class DescriptorsTest {
       throws IOException {
     assumeTrue(
         family == StandardProtocolFamily.INET
-            || NetworkInterface.getByInetAddress(InetAddress.getByName("::1")) != null,
+            || NetworkInterface.getByInetAddress(InetAddress.getAllByName("::1")[0]) != null,
         "needs IPv6");
     try (ServerSocketChannel listener =
             jdk.openServerSocketChannel(family).bind(new InetSocketAddress(host, 0));

@@ -192,7 +192,7 @@ interface Syntax<T> {
 
     @Override
     public String allowed() {
-      return "a path";
+      return "a path (ASCII, unless the locale is UTF-8)";
     }
   }
 
