@@ -102,7 +102,8 @@ class PackagedJarIT {
     assertThat(probe(FEW_DESCRIPTORS, OWN_JDK, PROBE_AND_JAR, "no-descriptors"))
         .startsWith("Cannot load the native bindings")
         .contains("Too many open files")
-        .endsWith("\nread 42").hasLineCount(2);
+        .endsWith("\nread 42")
+        .hasLineCount(2);
   }
 
   @Test
