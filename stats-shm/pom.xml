@@ -12,5 +12,11 @@
   <description>The table of counters, and the shared-memory segment that holds them.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,5 +1,6 @@
 package io.ringway.internal.stats;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -38,6 +39,7 @@ public final class SegmentFile {
 
   /** Reads the header alone. */
   public ProcessInfo process() throws SegmentException {
+    requireUncut();
     try {
       return new Regions(memory).process();
     } catch (InternalError pageGone) {
@@ -46,9 +48,18 @@ public final class SegmentFile {
   }
 
   public Snapshot read() throws SegmentException {
+    requireUncut();
     try {
       return SegmentParser.parse(memory);
     } catch (InternalError pageGone) {
+      throw cutWhileMapped();
+    }
+  }
+
+  /** The JVM reports a touch of a lost page late and at no fixed place, so look first. */
+  private void requireUncut() throws SegmentException {
+    File file = path.toFile();
+    if (file.length() < memory.capacity() && file.exists()) {
       throw cutWhileMapped();
     }
   }

@@ -1,0 +1,63 @@
+package io.ringway.reader;
+
+import io.ringway.internal.stats.SegmentFile;
+import io.ringway.internal.stats.StatsFolder;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** {@code --dir}, and what is in that folder. */
+final class FolderOption {
+  /** The readable segments, oldest first, and what is wrong with the others. */
+  record Contents(List<Found> found, List<Failure> failures) {}
+
+  @Option(
+      names = "--dir",
+      paramLabel = "FOLDER",
+      description =
+          "The folder of segments. Default: the property ringway.stats.dir, else RINGWAY_STATS_DIR, else /dev/shm/ringway-<uid>.")
+  private @Nullable Path dir;
+
+  StatsFolder folder() throws Failure {
+    if (dir != null) {
+      return new StatsFolder(dir);
+    }
+    String setting =
+        System.getProperty(
+            "ringway.stats.dir", System.getenv().getOrDefault("RINGWAY_STATS_DIR", ""));
+    try {
+      return new StatsFolder(
+          setting.isBlank() ? StatsFolder.defaultPath() : Path.of(setting.strip()));
+    } catch (IOException e) {
+      throw new Failure(Path.of("/proc/self/status"), e);
+    }
+  }
+
+  Contents read(Predicate<Path> wanted) throws Failure {
+    Contents contents = new Contents(new ArrayList<>(), new ArrayList<>());
+    for (Path file : files().stream().filter(wanted).toList()) {
+      try {
+        contents.found().add(Found.of(SegmentFile.open(file)));
+      } catch (NoSuchFileException ignored) {
+        // Its process has exited since the folder was listed.
+      } catch (IOException e) {
+        contents.failures().add(new Failure(file, e));
+      }
+    }
+    return contents;
+  }
+
+  private List<Path> files() throws Failure {
+    StatsFolder folder = folder();
+    try {
+      return folder.files();
+    } catch (IOException e) {
+      throw new Failure(folder.path(), e);
+    }
+  }
+}

@@ -1,0 +1,38 @@
+package io.ringway.reader;
+
+import io.ringway.internal.stats.ProcessInfo;
+import io.ringway.internal.stats.SegmentException;
+import io.ringway.internal.stats.SegmentFile;
+import io.ringway.internal.stats.Snapshot;
+
+/** A segment, and its process as it was when the segment was found. */
+record Found(SegmentFile file, ProcessInfo process, boolean live) {
+  static Found of(SegmentFile file) throws SegmentException {
+    ProcessInfo process = file.process();
+    return new Found(file, process, process.isLive());
+  }
+
+  Snapshot read() throws Failure {
+    try {
+      return file.read();
+    } catch (SegmentException e) {
+      throw new Failure(file.path(), e);
+    }
+  }
+
+  Found refresh() throws Failure {
+    try {
+      return of(file);
+    } catch (SegmentException e) {
+      throw new Failure(file.path(), e);
+    }
+  }
+
+  String state() {
+    return live ? "live" : "dead";
+  }
+
+  String title() {
+    return "pid " + process.pid() + " (" + process.name() + ")";
+  }
+}

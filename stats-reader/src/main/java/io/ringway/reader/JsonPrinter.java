@@ -1,0 +1,39 @@
+package io.ringway.reader;
+
+import io.ringway.internal.stats.Row;
+import io.ringway.internal.stats.Scope;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One object a sample. Totals are there in every view. */
+record JsonPrinter(Console console, ViewOptions view, boolean watching) implements Printer {
+  @Override
+  public void print(Found process, Sample sample) {
+    Map<String, Object> object = new LinkedHashMap<>();
+    object.put("pid", process.process().pid());
+    object.put("name", process.process().name());
+    object.put("live", process.live());
+    object.put("time", sample.time().toString());
+    object.put("totals", sample.snapshot().totals());
+    if (watching) {
+      object.put("interval_seconds", sample.seconds());
+      object.put("rates", sample.rates());
+    }
+    for (Scope scope : view.scopes()) {
+      object.put(
+          Records.word(scope) + "s",
+          view.rows(sample, scope).stream().map(row -> row(sample, row)).toList());
+    }
+    console.out().println(Records.json(object));
+  }
+
+  private Map<String, @Nullable Object> row(Sample sample, Row row) {
+    Map<String, @Nullable Object> object = Records.labels(row);
+    object.put("counters", row.counters());
+    if (watching) {
+      object.put("rates", sample.rates(row));
+    }
+    return object;
+  }
+}

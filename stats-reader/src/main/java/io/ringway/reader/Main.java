@@ -1,0 +1,80 @@
+package io.ringway.reader;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import picocli.AutoComplete.GenerateCompletion;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point. Every failure is one line on stderr: status 2 for misuse, 1 for the rest. */
+@Command(
+    name = "ringway-stats",
+    description =
+        "Shows from outside whether a process is accelerated, how fast it runs and what is wrong.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    subcommands = {
+      ListCommand.class,
+      ShowCommand.class,
+      WatchCommand.class,
+      ExplainCommand.class,
+      CleanCommand.class,
+      GenerateCompletion.class
+    })
+public final class Main {
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"ringway-stats " + Main.class.getPackage().getImplementationVersion()};
+    }
+  }
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    // Not System.out, which would hide a closed pipe from watch.
+    PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+    PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+    System.exit(run(new Console(out, err, Terminal.ofStandardOutput()), args));
+  }
+
+  static int run(Console console, String... args) {
+    int status =
+        new CommandLine(new Main(), console.commandFactory())
+            .setOut(console.out())
+            .setErr(console.err())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler((misuse, unused) -> explainMisuse(console, misuse))
+            .setExecutionExceptionHandler(
+                (failure, command, parsed) -> {
+                  console.warn(
+                      failure instanceof Failure
+                          ? String.valueOf(failure.getMessage())
+                          : failure.toString());
+                  return ExitCode.SOFTWARE;
+                })
+            .execute(args);
+    console.out().flush();
+    return status;
+  }
+
+  private static int explainMisuse(Console console, ParameterException misuse) {
+    CommandLine command = misuse.getCommandLine();
+    if (command.getParent() == null && command.getParseResult().originalArgs().isEmpty()) {
+      command.usage(console.err());
+    } else {
+      console.warn(
+          misuse.getMessage() + " (see " + command.getCommandSpec().qualifiedName() + " --help)");
+    }
+    return ExitCode.USAGE;
+  }
+}

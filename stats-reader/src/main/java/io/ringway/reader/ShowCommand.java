@@ -1,0 +1,25 @@
+package io.ringway.reader;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "show", description = "Prints a process's totals once.")
+final class ShowCommand implements Callable<Integer> {
+  private final Console console;
+  @Mixin private ProcessOptions process = new ProcessOptions();
+  @Mixin private ViewOptions view = new ViewOptions();
+  @Mixin private FormatOption output = new FormatOption();
+
+  ShowCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() throws Failure {
+    Found found = process.choose();
+    Printer.of(console, output.format, view, false).print(found, new Sample(found.read()));
+    return ExitCode.OK;
+  }
+}
