@@ -24,6 +24,7 @@
     <module>socket-shim</module>
     <module>stats-reader</module>
     <module>benchmarks</module>
+    <module>benchmarks-peers</module>
     <module>conformance</module>
   </modules>
 
