@@ -32,7 +32,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** A single Kafka broker with its log in memory, and one client of one partition. */
 public abstract class KafkaBroker implements Workload {
-  private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+  private static final InetSocketAddress ANY_PORT =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
   private static final String HOST = ANY_PORT.getHostString();
   private static final TopicPartition PARTITION = new TopicPartition("benchmark", 0);
 
@@ -42,10 +43,8 @@ public abstract class KafkaBroker implements Workload {
   public String serve(Shape shape, Path scratch, Gate gate) throws IOException {
     String broker;
     String controller;
-    try (ServerSocketChannel first =
-            ServerSocketChannel.open().bind(ANY_PORT);
-        ServerSocketChannel second =
-            ServerSocketChannel.open().bind(ANY_PORT)) {
+    try (ServerSocketChannel first = ServerSocketChannel.open().bind(ANY_PORT);
+        ServerSocketChannel second = ServerSocketChannel.open().bind(ANY_PORT)) {
       broker = HOST + ":" + first.socket().getLocalPort();
       controller = HOST + ":" + second.socket().getLocalPort();
     }

@@ -32,7 +32,11 @@ final class Child {
   Child(String role, List<String> command, Path log) throws IOException {
     this.role = role;
     this.log = log;
-    process = new ProcessBuilder(command).redirectError(log.toFile()).start();
+    Files.writeString(log, "");
+    process =
+        new ProcessBuilder(command)
+            .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()))
+            .start();
     commands = process.outputWriter(UTF_8);
     Background.start(role + " output", this::readReplies);
   }

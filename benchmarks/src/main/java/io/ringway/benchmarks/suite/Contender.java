@@ -25,6 +25,6 @@ record Contender(String name, Pair pair, int rate) {
   }
 
   String fileName() {
-    return name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+    return name.toLowerCase(Locale.ROOT).replace(",", "").replaceAll("[^a-z0-9]+", "-");
   }
 }

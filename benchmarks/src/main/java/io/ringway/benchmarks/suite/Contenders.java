@@ -71,8 +71,8 @@ final class Contenders {
   static Match connections(int connections, int active) {
     String what =
         active == connections
-            ? connections + " connections"
-            : (connections - active) + " idle connections";
+            ? String.format(Locale.ROOT, "%,d connections", connections)
+            : String.format(Locale.ROOT, "%,d idle connections", connections - active);
     return new Match(
         what, Pair.jdk(PingPong.class, tcp(Waiting.SELECTOR).withConnections(connections, active)));
   }

@@ -93,7 +93,7 @@ public final class Suite {
   private static String conditions(Jvms jvms, Plan plan) throws IOException {
     return String.format(
         Locale.ROOT,
-        "%s.%nMedians of %d rounds of %s. A time is the p50 unless the row says otherwise, and includes one clock reading (%s).%n"
+        "%s.%nMedians of rounds: %d of %s each. A time is the p50 unless the row says otherwise, and includes one clock reading (%s).%n"
             + "A ratio is Ringway's figure over the peer's. Ringway's settings: %s.%n",
         Report.machine(jvms),
         plan.rounds(),
