@@ -15,6 +15,7 @@
     <maven.install.skip>true</maven.install.skip>
     <jar.skipIfEmpty>true</jar.skipIfEmpty>
     <excludedGroups>slow</excludedGroups>
+    <conformance.slow>false</conformance.slow>
   </properties>
 
   <dependencies>
@@ -76,6 +77,7 @@
         <configuration>
           <systemPropertyVariables>
             <conformance.root>${project.basedir}/..</conformance.root>
+            <conformance.slow>${conformance.slow}</conformance.slow>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -95,6 +97,7 @@
       <id>slow</id>
       <properties>
         <excludedGroups/>
+        <conformance.slow>true</conformance.slow>
       </properties>
     </profile>
   </profiles>

@@ -1,0 +1,55 @@
+package io.ringway.conformance.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringway.conformance.harness.ProcessStats;
+import io.ringway.conformance.harness.Variant;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.Row;
+import io.ringway.internal.stats.Scope;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+import java.util.Locale;
+
+/** Checks the path that bytes took, since a fallback to the kernel would pass every contract. */
+final class Route {
+  private static ProcessStats stats;
+
+  private Route() {}
+
+  /** The channel must have read and written. */
+  static synchronized void assertTakenBy(SocketChannel channel) throws Exception {
+    Variant variant = Variant.current();
+    if (variant == Variant.JDK) {
+      assertThat(channel.getClass().getModule()).isEqualTo(SocketChannel.class.getModule());
+      return;
+    }
+    if (stats == null) {
+      stats = ProcessStats.own();
+    }
+    Row socket = stats.rowOf(channel);
+    if (variant.usesRings()) {
+      assertOnRings(socket, variant);
+    } else {
+      assertOnKernel(socket);
+    }
+  }
+
+  private static void assertOnRings(Row socket, Variant variant) throws IOException {
+    assertThat(socket.path()).as("%s", socket).isEqualTo("shm");
+    assertThat(socket.get(Counter.RX_ACCELERATED_BYTES)).as("%s", socket).isPositive();
+    assertThat(socket.get(Counter.TX_ACCELERATED_BYTES)).as("%s", socket).isPositive();
+    assertThat(stats.read().openRows(Scope.RING))
+        .filteredOn(ring -> ring.socketId() == socket.id())
+        .extracting(Row::name)
+        .containsOnly(variant.name().toLowerCase(Locale.ROOT));
+  }
+
+  private static void assertOnKernel(Row socket) {
+    assertThat(socket.path()).isEqualTo("kernel");
+    assertThat(socket.reason()).isEqualTo(Reason.UPGRADE_OFF.key());
+    assertThat(socket.get(Counter.RX_KERNEL_BYTES)).isPositive();
+    assertThat(socket.get(Counter.TX_KERNEL_BYTES)).isPositive();
+  }
+}

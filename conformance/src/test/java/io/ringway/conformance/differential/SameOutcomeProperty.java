@@ -1,0 +1,148 @@
+package io.ringway.conformance.differential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringway.conformance.differential.Step.Call;
+import io.ringway.conformance.harness.Await;
+import io.ringway.conformance.harness.Jvm;
+import io.ringway.conformance.harness.ProcessStats;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.channels.spi.SelectorProvider;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.RandomDistribution;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
+import net.jqwik.api.statistics.Statistics;
+
+/** Runs in a JVM whose default provider is the JDK's, with Ringway's beside it. */
+class SameOutcomeProperty {
+  /** More reads and writes than a sequence makes by itself, so that it chooses the moment. */
+  static final int UPGRADE_AFTER = 40;
+
+  /** How the steps after the request for an upgrade are timed. */
+  enum Timing {
+    /** They wait for the rings, so the switch lands exactly there. */
+    SETTLED,
+    /** They go on slowly, so the switch lands in or between any of them. */
+    RACING
+  }
+
+  private static final InetSocketAddress ANY_PORT =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+  private static final long RACING_PAUSE_NANOS = 150_000;
+
+  private final SelectorProvider ringway;
+  private final ProcessStats stats;
+
+  SameOutcomeProperty() throws Exception {
+    ringway =
+        Class.forName(Jvm.PROVIDER)
+            .asSubclass(SelectorProvider.class)
+            .getConstructor()
+            .newInstance();
+    try (ServerSocketChannel first = ringway.openServerSocketChannel()) {
+      first.bind(ANY_PORT);
+      stats = ProcessStats.own();
+    }
+  }
+
+  @Property
+  @AddLifecycleHook(Seeded.class)
+  void ringsBehaveAsTheKernelDoes(
+      @ForAll("steps") List<Step> steps,
+      @ForAll @IntRange(max = 12) int upgradeAt,
+      @ForAll Timing timing)
+      throws Exception {
+    List<Step> before = steps.subList(0, Math.min(upgradeAt, steps.size()));
+    List<Step> after = steps.subList(before.size(), steps.size());
+
+    List<String> expected = play(SelectorProvider.provider(), before, after, null);
+    long accelerated = acceleratedBytes();
+    List<String> actual = play(ringway, before, after, timing);
+
+    assertSameOutcomes(expected, actual);
+    Statistics.label("bytes went over rings")
+        .collect(acceleratedBytes() > accelerated)
+        .coverage(coverage -> coverage.check(true).percentage(share -> share > 25));
+  }
+
+  @Provide
+  Arbitrary<List<Step>> steps() {
+    return Step.any().list().ofMaxSize(30).withSizeDistribution(RandomDistribution.uniform());
+  }
+
+  /** The timing is null for the JDK, which has no upgrade to wait for. */
+  private List<String> play(
+      SelectorProvider provider, List<Step> before, List<Step> after, Timing timing)
+      throws Exception {
+    try (ServerSocketChannel listener = provider.openServerSocketChannel()) {
+      listener.bind(ANY_PORT);
+      SocketChannel connecting = provider.openSocketChannel();
+      connecting.connect(listener.getLocalAddress());
+      try (End client = new End(connecting);
+          End server = new End(listener.accept())) {
+        List<String> outcomes = new ArrayList<>();
+        before.forEach(step -> outcomes.add(step.applyTo(client, server)));
+        outcomes.add(chatter(client, server));
+        if (timing == Timing.SETTLED && client.isWhollyOpen() && server.isWhollyOpen()) {
+          Await.until("both ends have rings", () -> hasRings(client) && hasRings(server));
+        }
+        for (Step step : after) {
+          if (timing != null) {
+            LockSupport.parkNanos(RACING_PAUSE_NANOS);
+          }
+          outcomes.add(step.applyTo(client, server));
+        }
+        return outcomes;
+      }
+    }
+  }
+
+  /** Enough traffic for both ends to ask for the upgrade, even if one can only read. */
+  private static String chatter(End client, End server) {
+    Set<String> outcomes = new LinkedHashSet<>();
+    for (int i = 0; i < UPGRADE_AFTER; i++) {
+      for (boolean fromClient : new boolean[] {true, false}) {
+        if ((fromClient ? client : server).channel.socket().isOutputShutdown()) {
+          continue;
+        }
+        outcomes.add(new Step(fromClient, Call.WRITE, 1).applyTo(client, server));
+        outcomes.add(new Step(!fromClient, Call.READ, 1).applyTo(client, server));
+      }
+    }
+    return "chatter -> %s with hash %08x"
+        .formatted(
+            outcomes.stream()
+                .map(outcome -> outcome.replaceAll(" with hash \\w+", ""))
+                .distinct()
+                .toList(),
+            outcomes.hashCode());
+  }
+
+  private boolean hasRings(End end) throws Exception {
+    return stats.rowOf(end.channel).path().equals("shm");
+  }
+
+  private long acceleratedBytes() throws Exception {
+    return stats.read().acceleratedBytes();
+  }
+
+  private static void assertSameOutcomes(List<String> expected, List<String> actual) {
+    for (int i = 0; i < expected.size(); i++) {
+      assertThat(actual.get(i))
+          .as("after%n  %s%n", String.join("\n  ", expected.subList(0, i)))
+          .isEqualTo(expected.get(i));
+    }
+  }
+}

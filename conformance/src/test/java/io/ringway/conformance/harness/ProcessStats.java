@@ -1,0 +1,71 @@
+package io.ringway.conformance.harness;
+
+import io.ringway.internal.stats.Row;
+import io.ringway.internal.stats.Scope;
+import io.ringway.internal.stats.SegmentFile;
+import io.ringway.internal.stats.Snapshot;
+import io.ringway.internal.stats.StatsFolder;
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** The stats that one process publishes, read as ringway-stats reads them. */
+public final class ProcessStats {
+  private final SegmentFile segment;
+
+  private ProcessStats(Path folder) throws Exception {
+    StatsFolder stats = new StatsFolder(folder);
+    AtomicReference<SegmentFile> found = new AtomicReference<>();
+    Await.until(
+        "a segment is published in " + folder,
+        () -> {
+          try {
+            for (Path file : stats.files()) {
+              SegmentFile candidate = SegmentFile.open(file);
+              candidate.process();
+              found.set(candidate);
+            }
+          } catch (IOException stillBeingLaidOut) {
+            return false;
+          }
+          return found.get() != null;
+        });
+    segment = found.get();
+  }
+
+  /** The child must have opened a channel. What this returns stays readable after its end. */
+  public static ProcessStats of(Child child) throws Exception {
+    return new ProcessStats(child.statsFolder());
+  }
+
+  /** In a child, its own stats. */
+  public static ProcessStats own() throws Exception {
+    return new ProcessStats(Path.of(System.getProperty("ringway.stats.dir")));
+  }
+
+  public Snapshot read() throws IOException {
+    return segment.read();
+  }
+
+  /** The open sockets that have a peer, oldest first. */
+  public List<Row> connections() throws IOException {
+    return read().openRows(Scope.SOCKET).stream()
+        .filter(row -> row.remote() != null)
+        .sorted(Comparator.comparingLong(Row::id))
+        .toList();
+  }
+
+  /** The row of an open channel of that process. */
+  public Row rowOf(SocketChannel channel) throws IOException {
+    SocketAddress local = channel.getLocalAddress();
+    SocketAddress remote = channel.getRemoteAddress();
+    return connections().stream()
+        .filter(row -> local.equals(row.local()) && remote.equals(row.remote()))
+        .reduce((older, newer) -> newer)
+        .orElseThrow(() -> new AssertionError("the stats do not list " + channel));
+  }
+}

@@ -1,0 +1,77 @@
+package io.ringway.conformance.netty;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringway.conformance.harness.Child;
+import io.ringway.conformance.harness.Jdk;
+import io.ringway.conformance.harness.NetworkNamespace;
+import io.ringway.conformance.harness.ProcessStats;
+import io.ringway.conformance.harness.Suite;
+import io.ringway.conformance.harness.Suite.Outcome;
+import io.ringway.conformance.harness.Variant;
+import io.ringway.internal.stats.Snapshot;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.platform.engine.TestExecutionResult.Status;
+
+class NettySuiteIT {
+  private static final String PACKAGE = "io.netty.testsuite.transport";
+
+  /**
+   * Left out on every provider alike: SCTP and UDT are no part of NIO's TCP and UDP, traffic
+   * shaping is timed, and the connection attempts aim at another host.
+   */
+  private static final String CLASSES =
+      "(?!.*(sctp|udt|TrafficShaping|SocketConnectionAttempt)).*Test";
+
+  /** The classes about a stream's bytes and its end, which take seconds instead of minutes. */
+  private static final String STREAM_CLASSES =
+      ".*Socket(Echo|AutoRead|CancelWrite|ConditionalWritability|FileRegion|HalfClosed|Rst|ShutdownOutputBy.*)Test";
+
+  @TestFactory
+  Stream<DynamicTest> theStreamTestsPassOnRings() throws Exception {
+    return run(Variant.STRIDING, Jdk.last(), STREAM_CLASSES).stream()
+        .map(outcome -> outcome.replay("striding"));
+  }
+
+  /** The JDK's run says which tests can pass here: some need OpenSSL or a multicast interface. */
+  @TestFactory
+  @Tag("slow")
+  Stream<DynamicTest> everyTestThatPassesOnTheJdkPassesOnRings() throws Exception {
+    List<String> expected = passed(run(Variant.JDK, Jdk.first(), CLASSES));
+    List<Outcome> onRings =
+        run(Variant.STRIDING, Jdk.first(), CLASSES).stream()
+            .filter(outcome -> expected.contains(outcome.test()))
+            .toList();
+
+    assertThat(expected).hasSizeGreaterThan(230);
+    assertThat(onRings).extracting(Outcome::test).containsExactlyInAnyOrderElementsOf(expected);
+    return onRings.stream().map(outcome -> outcome.replay("striding"));
+  }
+
+  private static List<String> passed(List<Outcome> outcomes) {
+    return outcomes.stream()
+        .filter(outcome -> outcome.status() == Status.SUCCESSFUL)
+        .map(Outcome::test)
+        .toList();
+  }
+
+  /** In a private network, whatever a test sends stays on its loopback device. */
+  private static List<Outcome> run(Variant variant, Jdk jdk, String classes) throws Exception {
+    try (NetworkNamespace network = NetworkNamespace.create();
+        Child suite =
+            Suite.start(
+                variant.on(jdk).in(network).lifetime(Duration.ofMinutes(10)), PACKAGE, classes)) {
+      List<Outcome> outcomes = Suite.outcomes(suite);
+      if (variant.usesRings()) {
+        Snapshot stats = ProcessStats.of(suite).read();
+        assertThat(stats.acceleratedBytes()).isGreaterThan(stats.trafficBytes() * 9 / 10);
+      }
+      return outcomes;
+    }
+  }
+}
