@@ -34,7 +34,7 @@ public final class StatsFolder {
   }
 
   public static Path defaultPath() throws IOException {
-    return Path.of("/dev/shm", "ringway-".concat(Long.toString(Proc.effectiveUid())));
+    return Path.of("/dev/shm", "ringway-" + Proc.effectiveUid());
   }
 
   /**
@@ -88,13 +88,11 @@ public final class StatsFolder {
     }
     requirePrivate();
     for (int attempt = 0; ; attempt++) {
-      // Containers that share the folder may share a pid too. No "+": linking it takes
-      // milliseconds.
-      StringBuilder name = new StringBuilder().append(process.pid()).append('-');
-      name.append(process.startMillis() + attempt).append(SUFFIX);
+      // Containers that share the folder may share a pid too.
+      String name = process.pid() + "-" + (process.startMillis() + attempt) + SUFFIX;
       try {
         return Files.createFile(
-            path.resolve(name.toString()),
+            path.resolve(name),
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
       } catch (FileAlreadyExistsException taken) {
         if (attempt == NAME_ATTEMPTS) {

@@ -1,0 +1,32 @@
+package io.ringway.internal.stats;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.zip.GZIPInputStream;
+
+final class Samples {
+  static final InetSocketAddress LOCAL =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 7000);
+  static final InetSocketAddress REMOTE =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 41000);
+
+  private Samples() {}
+
+  static SocketSlot socket(Stats stats, Reason reason) {
+    return stats.openSocket(Protocol.TCP, SocketState.CONNECTED, LOCAL, REMOTE, reason);
+  }
+
+  /** A segment that release 0.1.0 wrote. It is never regenerated. */
+  static ByteBuffer versionOne() {
+    try (InputStream in =
+        new GZIPInputStream(Samples.class.getResourceAsStream("version-1.stats.gz"))) {
+      return ByteBuffer.wrap(in.readAllBytes()).order(Layout.ORDER);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
