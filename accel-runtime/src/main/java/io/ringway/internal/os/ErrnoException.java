@@ -26,6 +26,11 @@ public final class ErrnoException extends IOException {
     this.errno = errno;
   }
 
+  public static boolean isOutOfDescriptors(IOException failure) {
+    return failure instanceof ErrnoException refused
+        && (refused.errno == EMFILE || refused.errno == ENFILE);
+  }
+
   public int errno() {
     return errno;
   }

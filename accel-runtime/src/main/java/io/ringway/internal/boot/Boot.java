@@ -1,0 +1,78 @@
+package io.ringway.internal.boot;
+
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.shm.ShmDevice;
+import io.ringway.internal.service.Log;
+import io.ringway.internal.service.MemoryBudget;
+import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.service.Services;
+import io.ringway.internal.stats.Stats;
+import io.ringway.internal.transport.Device;
+import io.ringway.internal.transport.Transport;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The process's settings and transport, each made on first use. A bad setting throws each time. */
+public final class Boot {
+  private static @Nullable Settings settings;
+  private static volatile @Nullable Transport transport;
+
+  private Boot() {}
+
+  public static synchronized Settings settings() {
+    if (settings == null) {
+      settings = Settings.load();
+    }
+    return settings;
+  }
+
+  public static Transport transport() {
+    Transport started = transport;
+    return started != null ? started : start();
+  }
+
+  private static synchronized Transport start() {
+    Transport started = transport;
+    if (started == null) {
+      Services services = services(settings());
+      started = new Transport(services, new Devices(services));
+      transport = started;
+      services.loop().execute(new Housekeeping(services));
+      services.loop().start();
+      ExitHook.install(services);
+      for (String warning : services.settings().warnings()) {
+        services.log().warn(warning);
+      }
+    }
+    return started;
+  }
+
+  private static Services services(Settings settings) {
+    Log log = new Log(settings);
+    int slots = settings.get(Setting.STATS_SOCKETS);
+    Stats stats =
+        settings.get(Setting.STATS)
+            ? Stats.open(settings.get(Setting.STATS_DIR), slots, log::warn)
+            : Stats.inMemory(slots);
+    MemoryBudget budget = new MemoryBudget(settings.get(Setting.MEMORY_LIMIT), stats);
+    return new Services(settings, stats, log, new ServiceLoop(log), budget);
+  }
+
+  /** The stream devices, in order of preference. */
+  private record Devices(Services services) implements Supplier<List<Device>> {
+    @Override
+    public List<Device> get() {
+      return List.of(new ShmDevice(services));
+    }
+  }
+
+  private record Housekeeping(Services services) implements Runnable {
+    @Override
+    public void run() {
+      services.loop().everySecond(services.stats()::heartbeat);
+      services.stats().removeDeadSegments();
+    }
+  }
+}

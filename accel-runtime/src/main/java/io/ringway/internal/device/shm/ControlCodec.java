@@ -1,0 +1,119 @@
+package io.ringway.internal.device.shm;
+
+import io.ringway.internal.device.shm.ControlMessage.Accept;
+import io.ringway.internal.device.shm.ControlMessage.AddBell;
+import io.ringway.internal.device.shm.ControlMessage.ForeignHello;
+import io.ringway.internal.device.shm.ControlMessage.Hello;
+import io.ringway.internal.device.shm.ControlMessage.Offer;
+import io.ringway.internal.device.shm.ControlMessage.OpenSession;
+import io.ringway.internal.device.shm.ControlMessage.Refuse;
+import io.ringway.internal.device.shm.ControlMessage.RemoveBell;
+import io.ringway.internal.device.shm.ControlMessage.UseSession;
+import io.ringway.internal.ring.RingGeometry;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.UUID;
+
+/**
+ * A control message is 64 big-endian bytes: a type, then its record's fields in order. In every
+ * protocol version a greeting starts with its type and the version, so versions can tell each other
+ * apart.
+ */
+final class ControlCodec {
+  static final int MESSAGE_BYTES = 64;
+
+  /** Covers these messages and every layout in shared memory. */
+  static final int VERSION = 1;
+
+  private static final int HELLO = 0x52574159;
+  private static final int OPEN_SESSION = 2;
+  private static final int USE_SESSION = 3;
+  private static final int OFFER = 4;
+  private static final int ACCEPT = 5;
+  private static final int REFUSE = 6;
+  private static final int ADD_BELL = 7;
+  private static final int REMOVE_BELL = 8;
+
+  private ControlCodec() {}
+
+  static ByteBuffer encode(ControlMessage message) {
+    ByteBuffer out = ByteBuffer.allocate(MESSAGE_BYTES);
+    if (message instanceof Hello hello) {
+      out.putInt(HELLO).putInt(VERSION);
+      out.putLong(hello.process().getMostSignificantBits());
+      out.putLong(hello.process().getLeastSignificantBits());
+      putShape(out.putLong(hello.ticket()).putInt(hello.lowEnd() ? 1 : 0), hello.shape());
+    } else if (message instanceof ForeignHello hello) {
+      out.putInt(HELLO).putInt(hello.version());
+    } else if (message instanceof OpenSession) {
+      out.putInt(OPEN_SESSION);
+    } else if (message instanceof UseSession) {
+      out.putInt(USE_SESSION);
+    } else if (message instanceof Offer offer) {
+      putShape(out.putInt(OFFER).putLong(offer.ticket()).putInt(offer.slot()), offer.shape());
+    } else if (message instanceof Accept accept) {
+      out.putInt(ACCEPT).putLong(accept.ticket()).putInt(accept.slot());
+    } else if (message instanceof Refuse refuse) {
+      out.putInt(REFUSE).putLong(refuse.ticket()).putInt(refuse.refusal().code);
+    } else if (message instanceof AddBell bell) {
+      out.putInt(ADD_BELL).putInt(bell.token());
+    } else if (message instanceof RemoveBell bell) {
+      out.putInt(REMOVE_BELL).putInt(bell.token());
+    }
+    return out.clear();
+  }
+
+  /** Reads one whole message, and checks every field that will be used as a size or an index. */
+  static ControlMessage decode(ByteBuffer in) throws ProtocolException {
+    int type = in.getInt();
+    return switch (type) {
+      case HELLO -> hello(in);
+      case OPEN_SESSION -> new OpenSession();
+      case USE_SESSION -> new UseSession();
+      case OFFER -> new Offer(in.getLong(), slot(in), shape(in));
+      case ACCEPT -> new Accept(in.getLong(), slot(in));
+      case REFUSE -> new Refuse(in.getLong(), Refusal.ofCode(in.getInt()));
+      case ADD_BELL -> new AddBell(token(in));
+      case REMOVE_BELL -> new RemoveBell(token(in));
+      default -> throw new ProtocolException("unknown message type " + type);
+    };
+  }
+
+  private static ControlMessage hello(ByteBuffer in) throws ProtocolException {
+    int version = in.getInt();
+    return version == VERSION
+        ? new Hello(new UUID(in.getLong(), in.getLong()), in.getLong(), in.getInt() != 0, shape(in))
+        : new ForeignHello(version);
+  }
+
+  private static int slot(ByteBuffer in) throws ProtocolException {
+    int slot = in.getInt();
+    if (slot < 0 || slot >= BellBoard.SLOTS) {
+      throw new ProtocolException("impossible slot " + slot);
+    }
+    return slot;
+  }
+
+  private static int token(ByteBuffer in) throws ProtocolException {
+    int token = in.getInt();
+    if (token < BellBoard.RELAY_TOKEN) {
+      throw new ProtocolException("impossible bell token " + token);
+    }
+    return token;
+  }
+
+  private static void putShape(ByteBuffer out, LaneShape shape) {
+    RingGeometry ring = shape.geometry();
+    out.putInt(ring.strideBytes()).putInt(ring.stridesPerBuffer());
+    out.putInt(ring.rqDepth()).putInt(ring.cqDepth()).putInt(shape.backlogBytes());
+  }
+
+  private static LaneShape shape(ByteBuffer in) throws ProtocolException {
+    try {
+      return new LaneShape(
+          new RingGeometry(in.getInt(), in.getInt(), in.getInt(), in.getInt()), in.getInt());
+    } catch (IllegalArgumentException e) {
+      throw new ProtocolException(e.getMessage());
+    }
+  }
+}

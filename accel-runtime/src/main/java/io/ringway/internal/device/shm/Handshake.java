@@ -1,0 +1,331 @@
+package io.ringway.internal.device.shm;
+
+import io.ringway.internal.device.shm.ControlMessage.Accept;
+import io.ringway.internal.device.shm.ControlMessage.ForeignHello;
+import io.ringway.internal.device.shm.ControlMessage.Hello;
+import io.ringway.internal.device.shm.ControlMessage.Offer;
+import io.ringway.internal.device.shm.ControlMessage.OpenSession;
+import io.ringway.internal.device.shm.ControlMessage.Refuse;
+import io.ringway.internal.device.shm.ControlMessage.UseSession;
+import io.ringway.internal.os.ControlListener;
+import io.ringway.internal.os.ControlSocket;
+import io.ringway.internal.os.Linux;
+import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.transport.Connection;
+import io.ringway.internal.transport.Link;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's way from a name to a link, on the service thread.
+ *
+ * <pre>
+ * both      bind the name, or connect to it; check the peer's uid; Hello
+ * leader    OpenSession or UseSession; then, on the session, Offer
+ * follower  Accept or Refuse
+ * </pre>
+ *
+ * The process with the lower id leads, so two processes never open two sessions.
+ */
+final class Handshake implements ControlChannel.Listener {
+  private static final long TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final int MEETING_TRIES = 50;
+  private static final int MEETING_RETRY_MILLIS = 2;
+
+  /** What the leader holds while the follower decides. */
+  private record Offered(Session session, long ticket, int slot, LinkMemory memory) {}
+
+  private final ShmDevice device;
+  private final Linux linux;
+  private final ServiceLoop loop;
+  private final Connection connection;
+  private final RendezvousName name;
+  private final long ticket;
+
+  private long deadlineNanos = System.nanoTime() + TIMEOUT_NANOS;
+  private int meetingTries;
+  private boolean boundTheName;
+  private boolean greeted;
+  private boolean over;
+  private @Nullable ControlListener listener;
+  private @Nullable ControlChannel channel;
+  private @Nullable Session openedSession;
+  private @Nullable Offered offered;
+
+  Handshake(ShmDevice device, Connection connection, long ticket) {
+    this.device = device;
+    this.connection = connection;
+    this.ticket = ticket;
+    linux = device.linux();
+    loop = device.services().loop();
+    name = RendezvousName.of(connection.localAddress(), connection.remoteAddress());
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  long ticket() {
+    return ticket;
+  }
+
+  void meet() {
+    if (over) {
+      return;
+    }
+    try {
+      listener = linux.listen(name.text());
+      if (listener != null) {
+        boundTheName = true;
+        connection.explain(Reason.PLAIN_PEER);
+        loop.watch(listener.fd(), this::onVisitor);
+        return;
+      }
+      ControlSocket socket = linux.connect(name.text());
+      if (socket != null) {
+        greet(socket);
+      } else if (++meetingTries < MEETING_TRIES) {
+        // The name's holder has not begun to listen yet, or has only just given up.
+        loop.after(MEETING_RETRY_MILLIS, this::meet);
+      } else {
+        throw new RefusedException(Refusal.FAILED);
+      }
+    } catch (IOException e) {
+      onFailure(e);
+    }
+  }
+
+  private void onVisitor() {
+    try {
+      ControlSocket socket = listener == null ? null : listener.accept();
+      if (socket != null) {
+        closeListener();
+        greet(socket);
+      }
+    } catch (IOException e) {
+      onFailure(e);
+    }
+  }
+
+  private void greet(ControlSocket socket) throws IOException {
+    connection.explain(Reason.UPGRADING);
+    deadlineNanos = System.nanoTime() + TIMEOUT_NANOS;
+    channel = new ControlChannel(linux, loop, socket, this);
+    if (!device.trusts(socket.peerUid())) {
+      throw new RefusedException(Refusal.UNTRUSTED);
+    }
+    channel.send(new Hello(device.processId(), ticket, name.lowEnd(), device.shape()));
+  }
+
+  @Override
+  public void onMessage(ControlMessage message, int fd) throws IOException {
+    ControlChannel rendezvous = channel;
+    if (rendezvous == null) {
+      return;
+    }
+    if (message instanceof Refuse refuse) {
+      end(refuse.refusal().atPeer);
+    } else if (message instanceof ForeignHello) {
+      throw new RefusedException(Refusal.VERSION);
+    } else if (message instanceof Hello hello && !greeted && hello.lowEnd() != name.lowEnd()) {
+      greeted = true;
+      int order = device.processId().compareTo(hello.process());
+      if (order < 0 || (order == 0 && boundTheName)) {
+        lead(rendezvous, hello);
+      }
+    } else if (message instanceof OpenSession && greeted) {
+      Session session = new Session(device, rendezvous, requireFd(fd), false);
+      channel = null;
+      openedSession = session;
+      startOrEnd(session);
+    } else if (message instanceof UseSession && greeted) {
+      closeChannel();
+    } else {
+      throw new ProtocolException("unexpected " + message);
+    }
+  }
+
+  private void lead(ControlChannel rendezvous, Hello hello) throws IOException {
+    requireConnected();
+    LinkMemory.Plan plan = LinkMemory.Plan.of(true, device.shape(), hello.shape());
+    int fd = linux.createSealedMemory("ringway-link", plan.bytes());
+    LinkMemory memory = null;
+    try {
+      memory = plan.map(linux, fd, device.services().budget());
+      Session session = sessionFor(rendezvous, hello);
+      offered = new Offered(session, hello.ticket(), session.takeSlot(), memory);
+    } catch (IOException e) {
+      if (memory != null) {
+        memory.unmap();
+      }
+      linux.close(fd);
+      onFailure(e);
+      return;
+    }
+    device.offered(hello.ticket(), this);
+    offered.session.channel().send(new Offer(hello.ticket(), offered.slot, device.shape()), fd);
+  }
+
+  private Session sessionFor(ControlChannel rendezvous, Hello hello) throws IOException {
+    Session session = device.sessionLedWith(hello.process());
+    if (session != null) {
+      rendezvous.send(new UseSession());
+      closeChannel();
+      return session;
+    }
+    int fd = linux.createSealedMemory("ringway-bells", Session.MEMORY_BYTES);
+    try {
+      session = new Session(device, rendezvous, fd, true);
+    } catch (IOException e) {
+      linux.close(fd);
+      throw e;
+    }
+    channel = null;
+    rendezvous.send(new OpenSession(), fd);
+    session.start();
+    device.leads(hello.process(), session);
+    return session;
+  }
+
+  private void startOrEnd(Session session) {
+    try {
+      session.start();
+    } catch (IOException e) {
+      onFailure(e);
+    }
+  }
+
+  /** Follower. The offer may overtake the leader's messages on the rendezvous socket. */
+  void onOffer(Session session, Offer offer, int fd) {
+    LinkMemory memory = null;
+    try {
+      requireConnected();
+      memory =
+          LinkMemory.Plan.of(false, device.shape(), offer.shape())
+              .map(linux, requireFd(fd), device.services().budget());
+      int slot = session.takeSlot();
+      session.channel().send(new Accept(offer.ticket(), slot));
+      attach(session, memory, slot, offer.slot());
+    } catch (IOException e) {
+      if (memory != null) {
+        memory.unmap();
+      }
+      Refusal refusal = Refusal.causedBy(e);
+      session.channel().send(new Refuse(offer.ticket(), refusal));
+      end(refusal.here);
+    }
+  }
+
+  /** Leader. */
+  void onAccept(Session session, Accept accept) {
+    Offered held = offered;
+    if (held != null && held.session == session) {
+      device.answered(held.ticket);
+      offered = null;
+      attach(session, held.memory, held.slot, accept.slot());
+    }
+  }
+
+  /** Leader. */
+  void onRefuse(Session session, Refuse refuse) {
+    if (offered != null && offered.session == session) {
+      end(refuse.refusal().atPeer);
+    }
+  }
+
+  private void attach(Session session, LinkMemory memory, int slot, int peerSlot) {
+    cleanUp();
+    ShmLink link = new ShmLink(session, connection, memory, slot, peerSlot);
+    session.occupy(slot, link);
+    if (!connection.attach(link)) {
+      link.announceSwitch(Link.NEVER);
+      link.release();
+    }
+  }
+
+  /** Asked after hearing the peer, this proves that both ends had the addresses at one moment. */
+  private void requireConnected() throws RefusedException {
+    if (!connection.testDescriptor(linux::isConnected)) {
+      throw new RefusedException(Refusal.FAILED);
+    }
+  }
+
+  private static int requireFd(int fd) throws RefusedException {
+    if (fd == ControlChannel.NO_FD) {
+      throw new RefusedException(Refusal.DESCRIPTORS);
+    }
+    return fd;
+  }
+
+  /** A conversation that has begun runs to its end, since its socket may become the session. */
+  void withdraw() {
+    if (listener != null) {
+      cleanUp();
+    }
+  }
+
+  void expireIfDue(long nowNanos) {
+    if (nowNanos - deadlineNanos > 0) {
+      end(listener != null ? Reason.PLAIN_PEER : Reason.HANDSHAKE_FAILED);
+    }
+  }
+
+  void onSessionEnded(Session session, Refusal refusal) {
+    if (openedSession == session || (offered != null && offered.session == session)) {
+      end(refusal.here);
+    }
+  }
+
+  @Override
+  public void onEnd() {
+    end(Reason.HANDSHAKE_FAILED);
+  }
+
+  @Override
+  public void onFailure(IOException cause) {
+    Refusal refusal = Refusal.causedBy(cause);
+    if (channel != null) {
+      channel.send(new Refuse(ticket, refusal));
+    }
+    end(refusal.here);
+  }
+
+  private void end(Reason reason) {
+    if (!over) {
+      cleanUp();
+      connection.fallBack(reason);
+    }
+  }
+
+  private void cleanUp() {
+    over = true;
+    closeListener();
+    closeChannel();
+    Offered held = offered;
+    if (held != null) {
+      offered = null;
+      device.answered(held.ticket);
+      held.memory.abandon();
+      held.session.releaseSlot(held.slot);
+    }
+    device.forget(this);
+  }
+
+  private void closeListener() {
+    if (listener != null) {
+      loop.unwatch(listener.fd());
+      listener.close();
+      listener = null;
+    }
+  }
+
+  private void closeChannel() {
+    if (channel != null) {
+      channel.close();
+      channel = null;
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package io.ringway.internal.device.shm;
+
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.device.shm.ControlMessage.Accept;
+import io.ringway.internal.device.shm.ControlMessage.Offer;
+import io.ringway.internal.device.shm.ControlMessage.Refuse;
+import io.ringway.internal.os.Linux;
+import io.ringway.internal.service.Services;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.transport.Connection;
+import io.ringway.internal.transport.Device;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.NetworkInterface;
+import java.net.SocketException;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps this process's handshakes and sessions, and routes each message to its handshake. */
+public final class ShmDevice implements Device {
+  private static final int MAX_HANDSHAKES = 4096;
+
+  /** Each handshake holds a descriptor, and the program's own needs come first. */
+  private static final int DESCRIPTOR_SHARE = 8;
+
+  private final Services services;
+  private final LaneShape shape;
+  private final Map<Connection, Handshake> byConnection = new IdentityHashMap<>();
+  private final Map<Long, Handshake> byOwnTicket = new HashMap<>();
+  private final Map<Long, Handshake> byPeerTicket = new HashMap<>();
+  private final Map<UUID, Session> sessionsLed = new HashMap<>();
+  private final List<Session> sessions = new ArrayList<>();
+
+  private @Nullable Started started;
+
+  /** What needs the native bindings, or is slow to make. */
+  private record Started(Linux linux, SecureRandom random, UUID processId, long maxHandshakes) {}
+
+  public ShmDevice(Services services) {
+    this.services = services;
+    shape = LaneShape.of(services.settings());
+  }
+
+  @Override
+  public boolean reaches(Connection connection) {
+    InetAddress peer = connection.remoteAddress().getAddress();
+    try {
+      return peer.isLoopbackAddress()
+          || peer.equals(connection.localAddress().getAddress())
+          || NetworkInterface.getByInetAddress(peer) != null;
+    } catch (SocketException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void upgrade(Connection connection) throws IOException {
+    if (started == null) {
+      Linux linux = services.loop().linux();
+      long maxHandshakes = Math.min(MAX_HANDSHAKES, linux.descriptorLimit() / DESCRIPTOR_SHARE);
+      started = new Started(linux, new SecureRandom(), UUID.randomUUID(), maxHandshakes);
+      services.loop().everySecond(this::onTick);
+    }
+    if (byConnection.size() >= started.maxHandshakes) {
+      connection.fallBack(Reason.TOO_MANY_HANDSHAKES);
+      return;
+    }
+    Handshake handshake = new Handshake(this, connection, started.random.nextLong());
+    byConnection.put(connection, handshake);
+    byOwnTicket.put(handshake.ticket(), handshake);
+    handshake.meet();
+  }
+
+  @Override
+  public void withdraw(Connection connection) {
+    Handshake handshake = byConnection.get(connection);
+    if (handshake != null) {
+      handshake.withdraw();
+    }
+  }
+
+  @Override
+  public boolean awaitsAccept(Connection connection) {
+    return !linux().isAccepted(connection.remoteAddress(), connection.localAddress());
+  }
+
+  private void onTick() {
+    long now = System.nanoTime();
+    List.copyOf(byConnection.values()).forEach(handshake -> handshake.expireIfDue(now));
+    sessions.removeIf(Session::isFinished);
+    sessions.forEach(Session::onTick);
+  }
+
+  Services services() {
+    return services;
+  }
+
+  Linux linux() {
+    return Objects.requireNonNull(started).linux;
+  }
+
+  UUID processId() {
+    return Objects.requireNonNull(started).processId;
+  }
+
+  LaneShape shape() {
+    return shape;
+  }
+
+  /** The overflow uid stands for every user that this namespace does not map, so for none. */
+  boolean trusts(int uid) {
+    return uid != linux().overflowUid()
+        && (uid == linux().uid() || services.settings().get(Setting.TRUST_UIDS).contains(uid));
+  }
+
+  @Nullable Session sessionLedWith(UUID peer) {
+    return sessionsLed.get(peer);
+  }
+
+  void leads(UUID peer, Session session) {
+    sessionsLed.put(peer, session);
+  }
+
+  void sessionStarted(Session session) {
+    sessions.add(session);
+  }
+
+  void sessionEnded(Session session, Refusal refusal) {
+    sessionsLed.values().remove(session);
+    List.copyOf(byConnection.values())
+        .forEach(handshake -> handshake.onSessionEnded(session, refusal));
+  }
+
+  void offered(long peerTicket, Handshake handshake) {
+    byPeerTicket.put(peerTicket, handshake);
+  }
+
+  void answered(long peerTicket) {
+    byPeerTicket.remove(peerTicket);
+  }
+
+  void forget(Handshake handshake) {
+    byConnection.remove(handshake.connection(), handshake);
+    byOwnTicket.remove(handshake.ticket());
+  }
+
+  void onOffer(Session session, Offer offer, int fd) {
+    Handshake handshake = byOwnTicket.get(offer.ticket());
+    if (handshake == null) {
+      session.channel().send(new Refuse(offer.ticket(), Refusal.FAILED));
+    } else {
+      handshake.onOffer(session, offer, fd);
+    }
+  }
+
+  void onAccept(Session session, Accept accept) {
+    Handshake handshake = byPeerTicket.get(accept.ticket());
+    if (handshake != null) {
+      handshake.onAccept(session, accept);
+    }
+  }
+
+  void onRefuse(Session session, Refuse refuse) {
+    Handshake handshake = byPeerTicket.get(refuse.ticket());
+    if (handshake != null) {
+      handshake.onRefuse(session, refuse);
+    }
+  }
+}

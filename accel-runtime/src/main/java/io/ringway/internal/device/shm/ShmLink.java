@@ -1,0 +1,372 @@
+package io.ringway.internal.device.shm;
+
+import static java.nio.channels.SelectionKey.OP_READ;
+import static java.nio.channels.SelectionKey.OP_WRITE;
+
+import io.ringway.internal.os.Linux;
+import io.ringway.internal.os.Mapping;
+import io.ringway.internal.ring.CorruptRingException;
+import io.ringway.internal.ring.CqManager;
+import io.ringway.internal.service.Services;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.stats.Slot;
+import io.ringway.internal.transport.Connection;
+import io.ringway.internal.transport.Link;
+import io.ringway.internal.transport.Waiter;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's two lanes, and what becomes of them when either end closes, fails or dies. */
+final class ShmLink implements Link {
+  /** Trimming takes two looks at an idle link. After those it needs no more. */
+  private static final int TICKS_UNTIL_SETTLED = 3;
+
+  private final Services services;
+  private final Session session;
+  private final Connection connection;
+  private final LinkMemory memory;
+  private final int slot;
+  private final PeerAddress peer;
+  private final Slot counters;
+  private final ArmWord dataWait;
+  private final ArmWord spaceWait;
+  private final LaneReader reader;
+  private final LaneWriter writer;
+  private final RefCount references = new RefCount();
+  private final AtomicBoolean aborted = new AtomicBoolean();
+  private final ByteBuffer[] single = new ByteBuffer[1];
+
+  /** 0 while all is well, else what the lanes say once they are empty: the peer cannot. */
+  private volatile int fate;
+
+  // The service thread's alone.
+  private long activityAtLastTick;
+  private int idleTicks;
+
+  ShmLink(Session session, Connection connection, LinkMemory memory, int slot, int peerSlot) {
+    this.session = session;
+    this.connection = connection;
+    this.memory = memory;
+    this.slot = slot;
+    services = session.services();
+    peer = new PeerAddress(session.peerBells(), peerSlot);
+    Linux linux = session.linux();
+    Mapping mapping = memory.mapping();
+    Lane in = memory.inbound();
+    Lane out = memory.outbound();
+    counters =
+        services.stats().openRing(connection.counters(), CqManager.nameFor(in.shape().geometry()));
+    dataWait = new ArmWord(linux, mapping, in.start() + Lane.DATA_ARM);
+    spaceWait = new ArmWord(linux, mapping, out.start() + Lane.SPACE_ARM);
+    ArmWord peerSpaceWait = new ArmWord(linux, mapping, in.start() + Lane.SPACE_ARM);
+    ArmWord peerDataWait = new ArmWord(linux, mapping, out.start() + Lane.DATA_ARM);
+    int flowTag = PeerAddress.flowTagOf(slot);
+    reader = new LaneReader(mapping.buffer(), in, flowTag, peerSpaceWait, peer, counters);
+    writer = new LaneWriter(mapping, out, peerDataWait, peer, counters, services);
+  }
+
+  @Override
+  public DataPath path() {
+    return DataPath.SHM;
+  }
+
+  @Override
+  public void inviteSwitch() {
+    reader.invite();
+    peer.raiseEvent();
+  }
+
+  @Override
+  public boolean isSwitchInvited() {
+    return writer.isInvited() && fate == 0;
+  }
+
+  @Override
+  public void announceSwitch(long kernelBytes) {
+    writer.announce(kernelBytes);
+    peer.raiseEvent();
+  }
+
+  @Override
+  public long announcedKernelBytes() {
+    int knownFate = fate;
+    try {
+      long announced = reader.announcedKernelBytes();
+      if (announced != UNDECIDED) {
+        return announced;
+      }
+      if (knownFate == BROKEN || reader.end() == Lane.BROKEN) {
+        return 0; // Switch at once, to a lane that reports the failure.
+      }
+      return knownFate == 0 ? UNDECIDED : NEVER;
+    } catch (CorruptRingException e) {
+      fail(e);
+      return 0;
+    }
+  }
+
+  @Override
+  public int read(ByteBuffer target) {
+    int knownFate = fate;
+    if (knownFate == BROKEN) {
+      return BROKEN;
+    }
+    try {
+      int read = reader.read(target);
+      if (read > 0) {
+        return read;
+      }
+      long end = reader.end();
+      if (end == 0) {
+        return knownFate;
+      }
+      // The last bytes may have come in just before the end word.
+      read = reader.read(target);
+      return read > 0 ? read : reader.codeFor(end);
+    } catch (CorruptRingException e) {
+      return fail(e);
+    }
+  }
+
+  @Override
+  public int write(ByteBuffer source) {
+    int length = source.remaining();
+    try {
+      if (isPeerReading() && writer.tryWriteWhole(source)) {
+        return length;
+      }
+    } catch (CorruptRingException e) {
+      return fail(e);
+    }
+    single[0] = source;
+    try {
+      return (int) write(single, 0, 1);
+    } finally {
+      single[0] = memory.mapping().buffer();
+    }
+  }
+
+  @Override
+  public long write(ByteBuffer[] sources, int offset, int count) {
+    try {
+      return isPeerReading() ? writer.write(sources, offset, count) : codeForWrite();
+    } catch (CorruptRingException e) {
+      return fail(e);
+    }
+  }
+
+  private boolean isPeerReading() {
+    return (fate | writer.readerState()) == 0;
+  }
+
+  private int codeForWrite() throws CorruptRingException {
+    int state = writer.readerState();
+    int code =
+        switch (state) {
+          case Lane.OPEN -> fate;
+          case Lane.CLOSED -> ENDED;
+          case Lane.RESET -> RESET;
+          case Lane.BROKEN -> BROKEN;
+          default -> throw new CorruptRingException("reader state", state);
+        };
+    if (fate == BROKEN) {
+      return BROKEN;
+    }
+    return code == RESET && (reader.end() & Lane.BROKEN) == Lane.CLOSED ? RESET_AFTER_END : code;
+  }
+
+  @Override
+  public boolean isReady(int op) {
+    return op == OP_READ ? reader.isReadable() || fate != 0 : writer.hasRoom() || !isPeerReading();
+  }
+
+  @Override
+  public long unreadBytes() {
+    return reader.unreadBytes();
+  }
+
+  @Override
+  public long undeliveredBytes() {
+    return writer.undeliveredBytes();
+  }
+
+  @Override
+  public void setUrgentInline(boolean inline) {
+    reader.setUrgentInline(inline);
+  }
+
+  @Override
+  public boolean isUrgentInlineAtPeer() {
+    return writer.isUrgentInline();
+  }
+
+  @Override
+  public void shutdownOutput() {
+    if (!aborted.get()) {
+      writer.end(Lane.CLOSED);
+    }
+  }
+
+  @Override
+  public void close(boolean reset) {
+    if (!aborted.get()) {
+      int state = reset ? Lane.RESET : Lane.CLOSED;
+      reader.stop(state);
+      writer.end(state);
+    }
+  }
+
+  @Override
+  public void abort() {
+    fail(new CorruptRingException("count of kernel bytes", announcedKernelBytes()));
+  }
+
+  /** Resets the link because its memory holds garbage. That is an error completion. */
+  private int fail(CorruptRingException cause) {
+    if (cut() && retain()) {
+      services.loop().execute(() -> reportFailure(cause));
+    }
+    return BROKEN;
+  }
+
+  private void reportFailure(CorruptRingException cause) {
+    counters.add(Counter.RING_ERROR_COMPLETIONS, 1);
+    session.reportCorruption(connection, cause);
+    connection.onLinkEvent();
+    release();
+  }
+
+  /** Marks both lanes broken, so that neither end takes a cut stream for a whole one. */
+  private boolean cut() {
+    fate = BROKEN;
+    if (aborted.getAndSet(true)) {
+      return false;
+    }
+    writer.markBroken();
+    reader.stop(Lane.BROKEN);
+    peer.raiseEvent();
+    return true;
+  }
+
+  @Override
+  public void trim() {
+    try {
+      writer.trim();
+    } catch (CorruptRingException e) {
+      fail(e);
+    }
+  }
+
+  @Override
+  public Alarm openAlarm(Waiter waiter, Runnable onReady) {
+    SelectorBell bell = SelectorBell.of(waiter, session);
+    if (bell != null) {
+      bell.watch(slot, onReady);
+    }
+    return new BellAlarm(bell);
+  }
+
+  @Override
+  public void armEvent(int op) {
+    waitFor(op).arm(BellBoard.RELAY_TOKEN);
+  }
+
+  @Override
+  public void sleep(int op, BooleanSupplier done, long timeoutNanos) {
+    waitFor(op).sleep(done, timeoutNanos);
+  }
+
+  @Override
+  public void wakeSleepers() {
+    dataWait.wakeSleeper();
+    spaceWait.wakeSleeper();
+  }
+
+  private ArmWord waitFor(int op) {
+    return op == OP_READ ? dataWait : spaceWait;
+  }
+
+  @Override
+  public boolean retain() {
+    return references.retain();
+  }
+
+  @Override
+  public void release() {
+    if (references.release()) {
+      services.loop().execute(this::dispose);
+    }
+  }
+
+  /** Unmapping is the service thread's job, so its own calls below need no reference. */
+  private void dispose() {
+    writer.releaseBudget();
+    memory.unmap();
+    counters.close();
+    connection.onLinkReleased();
+    session.releaseSlot(slot);
+  }
+
+  void onEvent() {
+    connection.onLinkEvent();
+  }
+
+  /** As the kernel would: a process that dies with input unread resets the connection. */
+  void onPeerDied() {
+    if (fate == 0) {
+      fate = writer.undeliveredBytes() > 0 ? RESET : ENDED;
+    }
+    if (aborted.get()) {
+      fate = BROKEN;
+    }
+    onEvent();
+  }
+
+  void onSessionDropped() {
+    cut();
+    onEvent();
+  }
+
+  void onTick() {
+    if (!reader.isHeaderIntact()) {
+      fail(new CorruptRingException("canary", 0));
+    }
+    long activity = reader.activity() + writer.activity();
+    idleTicks = activity == activityAtLastTick ? Math.min(idleTicks + 1, TICKS_UNTIL_SETTLED) : 0;
+    activityAtLastTick = activity;
+    if (idleTicks < TICKS_UNTIL_SETTLED) {
+      connection.onTick();
+    }
+  }
+
+  /** Without a bell of its own, a selector hears of this link through the relay. */
+  private final class BellAlarm implements Alarm {
+    private final @Nullable SelectorBell bell;
+    private final int token;
+
+    BellAlarm(@Nullable SelectorBell bell) {
+      this.bell = bell;
+      token = bell == null ? BellBoard.RELAY_TOKEN : bell.token();
+    }
+
+    @Override
+    public void arm(int ops) {
+      if ((ops & OP_READ) != 0) {
+        dataWait.arm(token);
+      }
+      if ((ops & OP_WRITE) != 0) {
+        spaceWait.arm(token);
+      }
+    }
+
+    @Override
+    public void close() {
+      if (bell != null) {
+        bell.unwatch(slot);
+      }
+    }
+  }
+}

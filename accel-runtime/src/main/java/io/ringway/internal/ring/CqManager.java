@@ -1,0 +1,168 @@
+package io.ringway.internal.ring;
+
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Slot;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+
+/**
+ * The reader's end of a ring. {@link #poll} makes the oldest packet current, the reader copies it
+ * out at its own pace, and {@link #release} gives its space back. One thread at a time may call
+ * these; any thread may call {@link #hasPacket}.
+ */
+public abstract sealed class CqManager permits RegularCqManager, StridingCqManager {
+  private static final VarHandle POSITION = positionHandle();
+
+  final ReceiveQueue rq;
+  final Slot counters;
+
+  private final ByteBuffer memory;
+  private final int cqOffset;
+  private final int cqDepth;
+  private final int consumedOffset;
+  private final int droppedOffset;
+
+  private long position;
+  private boolean hasCurrent;
+  private int packetOffset;
+  private int packetLength;
+  private int flowTag;
+  private long dropsInEntries;
+  private long dropsCounted;
+
+  CqManager(ByteBuffer memory, RingLayout layout, Slot counters) {
+    this.memory = memory;
+    this.counters = counters;
+    rq = new ReceiveQueue(memory, layout, counters);
+    cqOffset = layout.cqOffset();
+    cqDepth = layout.geometry().cqDepth();
+    consumedOffset = layout.consumedOffset();
+    droppedOffset = layout.droppedOffset();
+  }
+
+  /** Posts every buffer of a fresh ring, and returns the manager that its geometry calls for. */
+  public static CqManager open(ByteBuffer memory, RingLayout layout, Slot counters) {
+    return layout.geometry().isStriding()
+        ? new StridingCqManager(memory, layout, counters)
+        : new RegularCqManager(memory, layout, counters);
+  }
+
+  public static String nameFor(RingGeometry geometry) {
+    return geometry.isStriding() ? "striding" : "regular";
+  }
+
+  /** Returns whether there is a current packet. It stays current until it is released. */
+  public final boolean poll() throws CorruptRingException {
+    while (!hasCurrent) {
+      int entry = entryAt(position);
+      long tail = Cqe.tailAcquire(memory, entry);
+      if (!Cqe.isReady(tail, Cqe.ownerAt(position, cqDepth))) {
+        return false;
+      }
+      accept(tail, Cqe.byteCount(memory, entry));
+    }
+    return true;
+  }
+
+  public final int packetOffset() {
+    return packetOffset;
+  }
+
+  public final int packetLength() {
+    return packetLength;
+  }
+
+  public final int flowTag() {
+    return flowTag;
+  }
+
+  /** Gives the current packet's entry and strides back to the writer. */
+  public final void release() {
+    hasCurrent = false;
+    counters.add(Counter.RING_PACKETS, 1);
+    consumeEntry();
+  }
+
+  /** Whether an unreleased packet waits. A filler is never published ahead of its packet. */
+  public final boolean hasPacket() {
+    long seen = (long) POSITION.getAcquire(this);
+    while (!Cqe.isReady(Cqe.tailAcquire(memory, entryAt(seen)), Cqe.ownerAt(seen, cqDepth))) {
+      // The reader may have moved on meanwhile, and the writer reused the entry.
+      long now = (long) POSITION.getAcquire(this);
+      if (now == seen) {
+        return false;
+      }
+      seen = now;
+    }
+    return true;
+  }
+
+  /** The drops that completions have reported so far. */
+  public final long dropsInEntries() {
+    return dropsInEntries;
+  }
+
+  /** Counts the drops that no completion has reported yet, and returns the exact total. */
+  public final long settleDrops() {
+    countDropsUpTo(Ordered.getLongAcquire(memory, droppedOffset));
+    return dropsCounted;
+  }
+
+  /** Checks a byte count. For a packet, calls {@link #makeCurrent}; for a filler, does not. */
+  abstract void decode(int byteCount) throws CorruptRingException;
+
+  /** Frees the receive space of the entry last decoded. */
+  abstract void freeSpace();
+
+  final void makeCurrent(int offset, int length) {
+    packetOffset = offset;
+    packetLength = length;
+    hasCurrent = true;
+  }
+
+  private void accept(long tail, int byteCount) throws CorruptRingException {
+    if (Cqe.opcode(tail) != Cqe.OPCODE_RECEIVE) {
+      throw new CorruptRingException("opcode", Cqe.opcode(tail));
+    }
+    if (Cqe.wqeCounter(tail) != (rq.position() & 0xFFFF)) {
+      throw new CorruptRingException("WQE counter", Cqe.wqeCounter(tail));
+    }
+    decode(byteCount);
+    flowTag = Cqe.flowTag(tail);
+    if (Cqe.drops(tail) != 0) {
+      dropsInEntries += Cqe.drops(tail);
+      countDropsUpTo(dropsInEntries);
+    }
+    if (!hasCurrent) {
+      counters.add(Counter.RING_FILLERS, 1);
+      consumeEntry();
+    }
+  }
+
+  private void consumeEntry() {
+    freeSpace();
+    long next = position + 1;
+    POSITION.setRelease(this, next);
+    Ordered.putLongRelease(memory, consumedOffset, next);
+  }
+
+  private void countDropsUpTo(long total) {
+    if (total > dropsCounted) {
+      counters.add(Counter.RING_OUT_OF_BUFFER_DROPS, total - dropsCounted);
+      dropsCounted = total;
+    }
+  }
+
+  private int entryAt(long cqPosition) {
+    return cqOffset + ((int) cqPosition & (cqDepth - 1)) * Cqe.BYTES;
+  }
+
+  private static VarHandle positionHandle() {
+    try {
+      return MethodHandles.lookup().findVarHandle(CqManager.class, "position", long.class);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package io.ringway.internal.service;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
+
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Where Ringway's few words go: stderr, a file or System.Logger, and never stdout. */
+public final class Log {
+  private final @Nullable Path file;
+  private final @Nullable SystemLog system;
+
+  public Log(Settings settings) {
+    file = settings.get(Setting.LOG_FILE).orElse(null);
+    system = settings.get(Setting.LOG_SYSTEM) ? new SystemLog() : null;
+  }
+
+  /** One line about something that did not stop the program. */
+  public void warn(String message) {
+    if (system != null) {
+      system.warn(message);
+    } else {
+      write("Ringway: " + message + "\n");
+    }
+  }
+
+  /** Several lines, from a shutdown hook. */
+  public void reportAtExit(String report) {
+    if (system == null || !system.warnAtExit(report.stripTrailing())) {
+      write(report.stripTrailing() + "\n");
+    }
+  }
+
+  private synchronized void write(String text) {
+    if (file != null) {
+      try {
+        Files.writeString(file, text, CREATE, APPEND);
+        return;
+      } catch (IOException e) {
+        System.err.println("Ringway: cannot write to ringway.log.file: " + e);
+      }
+    }
+    System.err.print(text);
+    System.err.flush();
+  }
+}

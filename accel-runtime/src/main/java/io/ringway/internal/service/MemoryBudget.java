@@ -1,0 +1,65 @@
+package io.ringway.internal.service;
+
+import com.sun.management.OperatingSystemMXBean;
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.Stats;
+import java.lang.management.ManagementFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Bounds the ring memory that this process may touch. A page fault in shared memory cannot fail
+ * gently, so bytes are reserved here first. Any thread may call it.
+ */
+public final class MemoryBudget {
+  private final Stats stats;
+  private long limit;
+  private long used;
+  private @Nullable Slot counters;
+
+  /** A limit of 0 is a quarter of the container's or the host's memory. */
+  public MemoryBudget(long limit, Stats stats) {
+    this.limit = limit;
+    this.stats = stats;
+  }
+
+  /** A refusal counts as buffer exhaustion. */
+  public synchronized boolean tryReserve(long bytes) {
+    Slot pool = counters();
+    if (bytes > limit - used) {
+      pool.add(Counter.POOL_FAILED_REQUESTS, 1);
+      return false;
+    }
+    used += bytes;
+    pool.set(Counter.POOL_IN_USE, used);
+    pool.set(Counter.POOL_HIGH_MARK, Math.max(used, pool.get(Counter.POOL_HIGH_MARK)));
+    return true;
+  }
+
+  public synchronized void release(long bytes) {
+    used -= bytes;
+    counters().set(Counter.POOL_IN_USE, used);
+  }
+
+  /** Opened on first use, because asking for the machine's memory is slow. */
+  private Slot counters() {
+    if (counters == null) {
+      if (limit == 0) {
+        limit = totalMemory() / 4;
+      }
+      counters = stats.openPool("ring memory", Setting.MEMORY_LIMIT.key());
+      counters.set(Counter.POOL_SIZE, limit);
+    }
+    return counters;
+  }
+
+  private static long totalMemory() {
+    if (ModuleLayer.boot().findModule("jdk.management").isEmpty()) {
+      // A trimmed runtime cannot say; the default heap is a quarter of the same figure.
+      return Runtime.getRuntime().maxMemory() * 4;
+    }
+    return ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
+        .getTotalMemorySize();
+  }
+}

@@ -1,0 +1,183 @@
+package io.ringway.internal.service;
+
+import io.ringway.internal.os.Linux;
+import io.ringway.internal.os.Poller;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The process's one service thread: tasks, timers and descriptors. It loads no native code until a
+ * device asks for {@link #linux}. Any thread may call {@link #execute}; the rest is for its tasks.
+ */
+public final class ServiceLoop {
+  private static final int TASKS_PER_TURN = 256;
+  private static final long SECOND_MILLIS = 1000;
+
+  private record Timer(long dueNanos, Runnable task) implements Comparable<Timer> {
+    @Override
+    public int compareTo(Timer other) {
+      return Long.signum(dueNanos - other.dueNanos);
+    }
+  }
+
+  private record Epoll(Linux linux, Poller poller, int wakeFd) {}
+
+  private final Log log;
+  private final Thread thread;
+  private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+  private final AtomicBoolean asleep = new AtomicBoolean();
+  private final PriorityQueue<Timer> timers = new PriorityQueue<>();
+  private final List<Runnable> everySecond = new ArrayList<>();
+  private final Map<Integer, Runnable> handlers = new HashMap<>();
+  private final int[] readyFds = new int[64];
+  private volatile @Nullable Epoll epoll;
+
+  public ServiceLoop(Log log) {
+    this.log = log;
+    thread = new ServiceThread();
+  }
+
+  public void start() {
+    thread.start();
+  }
+
+  public void execute(Runnable task) {
+    tasks.add(task);
+    if (asleep.getAndSet(false)) {
+      Epoll current = epoll;
+      if (current == null) {
+        LockSupport.unpark(thread);
+      } else {
+        current.linux.signalEventFd(current.wakeFd);
+      }
+    }
+  }
+
+  public void after(long millis, Runnable task) {
+    timers.add(new Timer(System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis), task));
+  }
+
+  public void everySecond(Runnable task) {
+    everySecond.add(task);
+  }
+
+  /** Loads the native bindings if need be. Descriptors can be watched from then on. */
+  public Linux linux() throws IOException {
+    Epoll current = epoll;
+    if (current == null) {
+      current = openEpoll(Linux.load());
+      epoll = current;
+    }
+    return current.linux;
+  }
+
+  /** Runs the handler whenever the descriptor is ready, and perhaps once when it is not. */
+  public void watch(int fd, Runnable handler) throws IOException {
+    poller().add(fd);
+    handlers.put(fd, handler);
+  }
+
+  public void watchWritable(int fd, boolean watch) throws IOException {
+    poller().watchWritable(fd, watch);
+  }
+
+  /** Comes before the descriptor is closed. */
+  public void unwatch(int fd) {
+    handlers.remove(fd);
+    poller().remove(fd);
+  }
+
+  private Poller poller() {
+    return Objects.requireNonNull(epoll).poller;
+  }
+
+  private Epoll openEpoll(Linux linux) throws IOException {
+    int wakeFd = linux.createEventFd();
+    Poller poller = null;
+    try {
+      poller = linux.createPoller();
+      poller.add(wakeFd);
+    } catch (IOException e) {
+      if (poller != null) {
+        poller.close();
+      }
+      linux.close(wakeFd);
+      throw e;
+    }
+    handlers.put(wakeFd, () -> linux.drainEventFd(wakeFd));
+    return new Epoll(linux, poller, wakeFd);
+  }
+
+  private void tick() {
+    after(SECOND_MILLIS, this::tick);
+    List.copyOf(everySecond).forEach(this::runGuarded);
+  }
+
+  private void turn() throws IOException {
+    for (int i = 0; i < TASKS_PER_TURN && !tasks.isEmpty(); i++) {
+      runGuarded(tasks.remove());
+    }
+    while (timers.element().dueNanos - System.nanoTime() <= 0) {
+      runGuarded(timers.remove().task);
+    }
+    // A program that interrupts every thread must not turn this one's sleep into a spin.
+    boolean unused = Thread.interrupted();
+    asleep.set(true);
+    long nanos = tasks.isEmpty() ? timers.element().dueNanos - System.nanoTime() : 0;
+    Epoll current = epoll;
+    if (current == null) {
+      LockSupport.parkNanos(nanos);
+      asleep.set(false);
+      return;
+    }
+    int ready = current.poller.await(readyFds, nanos <= 0 ? 0 : (int) (nanos / 1_000_000) + 1);
+    asleep.set(false);
+    for (int i = 0; i < ready; i++) {
+      Runnable handler = handlers.get(readyFds[i]);
+      if (handler != null) {
+        runGuarded(handler);
+      }
+    }
+  }
+
+  /** Every link of the process depends on this thread, so one task's failure must not end it. */
+  private void runGuarded(Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException | Error e) {
+      StackTraceElement[] trace = e.getStackTrace();
+      log.warn("a service task failed: " + e + (trace.length == 0 ? "" : " at " + trace[0]));
+    }
+  }
+
+  private final class ServiceThread extends Thread {
+    ServiceThread() {
+      super(null, null, "ringway-service", 0, false);
+      setDaemon(true);
+      setContextClassLoader(null);
+    }
+
+    @Override
+    public void run() {
+      after(SECOND_MILLIS, ServiceLoop.this::tick);
+      while (true) {
+        try {
+          turn();
+        } catch (IOException | OutOfMemoryError e) {
+          LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        }
+      }
+    }
+  }
+}

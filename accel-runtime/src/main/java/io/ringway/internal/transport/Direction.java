@@ -1,0 +1,171 @@
+package io.ringway.internal.transport;
+
+import java.nio.channels.AsynchronousCloseException;
+import java.nio.channels.ClosedChannelException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the two directions of a stream share: one user at a time, chores, and waiting on the link.
+ *
+ * <p>A read or write may hold the lock for ever, so closing, switching and trimming never wait for
+ * it. They leave a <em>chore</em>, which is done at once if the lock is free, and otherwise by its
+ * holder on the way out.
+ */
+abstract sealed class Direction implements BooleanSupplier permits Inbound, Outbound {
+  /** In place of a timeout or a deadline. */
+  static final long FOREVER = Long.MAX_VALUE;
+
+  final Stream stream;
+  final StreamOwner owner;
+
+  private final int op;
+  private final Spinner spinner;
+  private final ReentrantLock lock = new ReentrantLock();
+
+  private volatile boolean choresDue;
+  private volatile boolean shut;
+  private volatile @Nullable Link active;
+  private volatile @Nullable Thread parked;
+  private boolean retired;
+
+  Direction(Stream stream, StreamOwner owner, int op, Spinner spinner) {
+    this.stream = stream;
+    this.owner = owner;
+    this.op = op;
+    this.spinner = spinner;
+  }
+
+  /** Brings this direction up to date with the link's state. Runs under the lock. */
+  abstract void doChores(Link link);
+
+  /** The link, once this direction's bytes go over it. */
+  final @Nullable Link activeLink() {
+    return active;
+  }
+
+  final boolean isOnLink() {
+    return active != null;
+  }
+
+  final void switchTo(Link link) {
+    active = link;
+    stream.onSwitched(link);
+  }
+
+  final boolean isShut() {
+    return shut;
+  }
+
+  final void shut() {
+    shut = true;
+  }
+
+  /** Takes the lock, which keeps the link mapped until {@link #leave}. */
+  final void enter() throws ClosedChannelException {
+    lock.lock();
+    if (stream.isClosed()) {
+      leave();
+      throw new ClosedChannelException();
+    }
+  }
+
+  final void leave() {
+    lock.unlock();
+    if (choresDue) {
+      tryChores();
+    }
+  }
+
+  /** Waits for the read or write in progress to end. */
+  final void awaitIdle() {
+    lock.lock();
+    leave();
+  }
+
+  final void requestChores() {
+    choresDue = true;
+    tryChores();
+  }
+
+  private void tryChores() {
+    // A thread that finds itself interrupted closes the channel from inside its own read or write.
+    while (choresDue && !lock.isHeldByCurrentThread() && lock.tryLock()) {
+      try {
+        choresDue = false;
+        if (!retired) {
+          retireOrDoChores();
+        }
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
+  private void retireOrDoChores() {
+    retired = stream.isClosed();
+    Link link = stream.link();
+    if (link != null) {
+      doChores(link);
+    }
+    if (retired) {
+      stream.onDirectionRetired();
+    }
+  }
+
+  /** Blocking I/O on an interrupted thread closes the channel, even when it need not wait. */
+  final void failIfInterrupted() throws AsynchronousCloseException {
+    if (Thread.currentThread().isInterrupted()) {
+      owner.beginBlocking();
+      owner.endBlocking();
+    }
+  }
+
+  /** Waits until the link may be ready, or the direction is shut or closed. May return early. */
+  final void await(Link link, long timeoutNanos) throws AsynchronousCloseException {
+    if (spinner.spinUntil(this, timeoutNanos)) {
+      failIfInterrupted();
+      return;
+    }
+    owner.beginBlocking();
+    try {
+      if (Threads.isCurrentVirtual()) {
+        park(link, timeoutNanos);
+      } else {
+        link.sleep(op, this, timeoutNanos == FOREVER ? 0 : timeoutNanos);
+      }
+    } finally {
+      owner.endBlocking();
+    }
+  }
+
+  private void park(Link link, long timeoutNanos) {
+    parked = Thread.currentThread();
+    link.armEvent(op);
+    if (!getAsBoolean()) {
+      if (timeoutNanos == FOREVER) {
+        LockSupport.park(this);
+      } else {
+        LockSupport.parkNanos(this, timeoutNanos);
+      }
+    }
+    parked = null;
+  }
+
+  final void unpark() {
+    LockSupport.unpark(parked);
+  }
+
+  /** Whether a wait is over. */
+  @Override
+  public final boolean getAsBoolean() {
+    Link link = active;
+    return link == null
+        || link.isReady(op)
+        || shut
+        || stream.isClosed()
+        || Thread.currentThread().isInterrupted();
+  }
+}

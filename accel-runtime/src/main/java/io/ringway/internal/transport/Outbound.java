@@ -1,0 +1,213 @@
+package io.ringway.internal.transport;
+
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.SocketSlot;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousCloseException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SelectionKey;
+
+/** The sending direction. It switches between two writes, never within one. */
+final class Outbound extends Direction {
+  private final KernelSocket kernel;
+  private final SocketSlot counters;
+  private final ByteBuffer[] single = new ByteBuffer[1];
+
+  private long kernelBytes;
+  private boolean decided;
+  private volatile boolean sentUrgentData;
+  private boolean kernelMayHoldBytes;
+  private boolean endSent;
+  private boolean wroteToClosedPeer;
+  private volatile boolean trimDue;
+
+  Outbound(Stream stream, StreamOwner owner, KernelSocket kernel, SocketSlot counters, Spinner spin) {
+    super(stream, owner, SelectionKey.OP_WRITE, spin);
+    this.kernel = kernel;
+    this.counters = counters;
+  }
+
+  int write(ByteBuffer source) throws IOException {
+    enter();
+    try {
+      Link link = activeLink();
+      if (link == null) {
+        return (int) countKernelWrite(kernel.channel().write(source));
+      }
+      beginLinkWrite();
+      int taken = source.hasRemaining() ? link.write(source) : 0;
+      if (taken >= 0 && !source.hasRemaining()) {
+        return (int) countLinkWrite(taken);
+      }
+      single[0] = source;
+      try {
+        return (int) finishLinkWrite(link, single, 0, 1, taken);
+      } finally {
+        single[0] = Buffers.EMPTY;
+      }
+    } finally {
+      leave();
+    }
+  }
+
+  long write(ByteBuffer[] sources, int offset, int count) throws IOException {
+    enter();
+    try {
+      Link link = activeLink();
+      if (link == null) {
+        return countKernelWrite(kernel.channel().write(sources, offset, count));
+      }
+      beginLinkWrite();
+      if (Buffers.remaining(sources, offset, count) == 0) {
+        return 0;
+      }
+      return finishLinkWrite(link, sources, offset, count, link.write(sources, offset, count));
+    } finally {
+      leave();
+    }
+  }
+
+  void writeUrgent(int data) throws IOException {
+    enter();
+    try {
+      Link link = activeLink();
+      if (link == null) {
+        // The reader may or may not count this byte, so no count can mark a switch after it.
+        sentUrgentData = true;
+        kernel.channel().socket().sendUrgentData(data);
+        requestChores();
+      } else if (isShut()) {
+        throw brokenPipe();
+      } else if (link.isUrgentInlineAtPeer()
+          && write(ByteBuffer.wrap(new byte[] {(byte) data})) == 0) {
+        throw new IOException("Socket buffer full");
+      }
+    } finally {
+      leave();
+    }
+  }
+
+  boolean staysOnKernelForUrgentData() {
+    return sentUrgentData;
+  }
+
+  void requestTrim() {
+    trimDue = true;
+    requestChores();
+  }
+
+  @Override
+  void doChores(Link link) {
+    if (!decided) {
+      decide(link);
+    }
+    if (isOnLink() && isShut() && !endSent) {
+      endSent = true;
+      link.shutdownOutput();
+    }
+    if (trimDue) {
+      trimDue = false;
+      link.trim();
+    }
+  }
+
+  private void decide(Link link) {
+    if (sentUrgentData || isShut() || stream.isClosed()) {
+      decided = true;
+      link.announceSwitch(Link.NEVER);
+      if (sentUrgentData) {
+        counters.reason(Reason.URGENT_DATA);
+      }
+    } else if (link.isSwitchInvited()) {
+      decided = true;
+      kernelMayHoldBytes = kernelBytes > 0;
+      link.announceSwitch(kernelBytes);
+      switchTo(link);
+    }
+    if (decided) {
+      stream.onOutputDecided();
+    }
+  }
+
+  private long countKernelWrite(long written) {
+    if (written > 0) {
+      kernelBytes += written;
+      counters.add(Counter.TX_KERNEL_BYTES, written);
+      counters.add(Counter.TX_KERNEL_PACKETS, 1);
+      stream.onKernelTraffic();
+    } else {
+      counters.add(Counter.TX_WOULD_BLOCK, 1);
+    }
+    return written;
+  }
+
+  private void beginLinkWrite() throws IOException {
+    if (owner.isBlocking()) {
+      failIfInterrupted();
+    }
+    if (isShut()) {
+      throw new ClosedChannelException();
+    }
+    if (kernelMayHoldBytes) {
+      kernelMayHoldBytes = false;
+      kernel.push();
+    }
+  }
+
+  /** Like the kernel, reports the bytes already taken and leaves a failure to the next write. */
+  private long finishLinkWrite(Link link, ByteBuffer[] sources, int offset, int count, long taken)
+      throws IOException {
+    if (taken < 0) {
+      return writeToAbsentPeer((int) taken, sources, offset, count);
+    }
+    long total = taken;
+    while (owner.isBlocking() && Buffers.remaining(sources, offset, count) > 0) {
+      await(link, FOREVER);
+      if (stream.isClosed() || isShut()) {
+        if (total == 0) {
+          throw new AsynchronousCloseException();
+        }
+        break;
+      }
+      long more = link.write(sources, offset, count);
+      if (more < 0) {
+        if (total == 0) {
+          return writeToAbsentPeer((int) more, sources, offset, count);
+        }
+        break;
+      }
+      total += more;
+    }
+    if (total == 0) {
+      counters.add(Counter.TX_WOULD_BLOCK, 1);
+    }
+    return countLinkWrite(total);
+  }
+
+  private long countLinkWrite(long written) {
+    if (written > 0) {
+      counters.add(Counter.TX_ACCELERATED_BYTES, written);
+      counters.add(Counter.TX_ACCELERATED_PACKETS, 1);
+    }
+    return written;
+  }
+
+  /** TCP learns of a clean close only by writing, so the first write after one succeeds. */
+  private long writeToAbsentPeer(int code, ByteBuffer[] sources, int offset, int count)
+      throws IOException {
+    if (code == Link.ENDED && !wroteToClosedPeer) {
+      wroteToClosedPeer = true;
+      return countLinkWrite(Buffers.skipAll(sources, offset, count));
+    }
+    if ((code == Link.RESET || code == Link.BROKEN) && stream.takeResetNotice()) {
+      throw new IOException("Connection reset by peer");
+    }
+    throw brokenPipe();
+  }
+
+  private static IOException brokenPipe() {
+    return new IOException("Broken pipe");
+  }
+}

@@ -1,0 +1,264 @@
+package io.ringway.internal.transport;
+
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.SocketSlot;
+import io.ringway.internal.stats.SocketState;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes of one TCP connection, on whichever path each direction has reached. Results and
+ * exceptions are those of the JDK's channel. Any thread may call any public method.
+ */
+public final class Stream {
+  private final StreamOwner owner;
+  private final KernelSocket kernel;
+  private final SocketSlot counters;
+  private final Inbound inbound;
+  private final Outbound outbound;
+  private final Upgrade upgrade;
+  private final AtomicInteger liveDirections = new AtomicInteger(2);
+  private final AtomicBoolean resetNotice = new AtomicBoolean(true);
+
+  // Written under this object's monitor, which is never held across a wait.
+  private volatile @Nullable Link link;
+  private volatile boolean closed;
+  private boolean resetOnClose;
+  private boolean urgentInline;
+
+  Stream(
+      Transport transport,
+      StreamOwner owner,
+      SocketChannel channel,
+      SocketSlot counters,
+      InetSocketAddress local,
+      InetSocketAddress remote) {
+    this.owner = owner;
+    this.counters = counters;
+    kernel = new KernelSocket(channel);
+    inbound = new Inbound(this, owner, kernel, counters, transport.newSpinner());
+    outbound = new Outbound(this, owner, kernel, counters, transport.newSpinner());
+    upgrade = new Upgrade(transport, this, channel, counters, local, remote);
+  }
+
+  public int read(ByteBuffer target) throws IOException {
+    return inbound.read(target, Direction.FOREVER);
+  }
+
+  /** A blocking read that ends in SocketTimeoutException, unless the timeout is 0. */
+  public int read(ByteBuffer target, int timeoutMillis) throws IOException {
+    return inbound.read(
+        target,
+        timeoutMillis == 0 ? Direction.FOREVER : TimeUnit.MILLISECONDS.toNanos(timeoutMillis));
+  }
+
+  public long read(ByteBuffer[] targets, int offset, int count) throws IOException {
+    return inbound.read(targets, offset, count);
+  }
+
+  public int write(ByteBuffer source) throws IOException {
+    upgrade.beforeWrite();
+    return outbound.write(source);
+  }
+
+  public long write(ByteBuffer[] sources, int offset, int count) throws IOException {
+    upgrade.beforeWrite();
+    return outbound.write(sources, offset, count);
+  }
+
+  public void writeUrgent(int data) throws IOException {
+    outbound.writeUrgent(data);
+  }
+
+  public synchronized void setUrgentInline(boolean inline) {
+    urgentInline = inline;
+    if (link != null && !closed) {
+      link.setUrgentInline(inline);
+    }
+  }
+
+  public int available() throws IOException {
+    if (inbound.isShut() || inbound.hasSeenReset()) {
+      return 0;
+    }
+    // Bytes on the link count only once the kernel's are read: some may still be on their way.
+    if (!inbound.isOnLink()) {
+      inbound.requestChores();
+    }
+    return inbound.isOnLink()
+        ? (int) Math.min(unreadOnLink(), Integer.MAX_VALUE)
+        : kernel.available();
+  }
+
+  public void shutdownInput() throws IOException {
+    shutdown(inbound);
+    kernel.channel().shutdownInput();
+  }
+
+  public void shutdownOutput() throws IOException {
+    shutdown(outbound);
+    kernel.channel().shutdownOutput();
+  }
+
+  /** Waits for the reads and writes in progress, as the JDK does before it changes mode. */
+  public void awaitIdle() {
+    inbound.awaitIdle();
+    outbound.awaitIdle();
+  }
+
+  /** Returns a selector's view of this stream, or null while the kernel can report everything. */
+  public @Nullable Watch watch(Waiter waiter, Runnable onReady) {
+    Link held = inbound.isOnLink() || outbound.isOnLink() ? retainLink() : null;
+    return held == null
+        ? null
+        : new StreamWatch(inbound, outbound, held, held.openAlarm(waiter, onReady));
+  }
+
+  /** Frees the blocked threads; the last to leave ends the link. The caller closes the kernel's. */
+  public void close() {
+    boolean reset = link != null && prepareReset();
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      resetOnClose = reset;
+      closed = true;
+    }
+    upgrade.cancel();
+    wakeAll();
+  }
+
+  /** A close resets the connection if input is unread on either path, and both paths must agree. */
+  private boolean prepareReset() {
+    boolean unread = unreadOnLink() > 0;
+    try {
+      if (unread) {
+        kernel.resetOnClose();
+      }
+      return unread || kernel.closeWouldReset();
+    } catch (IOException closedByInterrupt) {
+      return unread;
+    }
+  }
+
+  private void shutdown(Direction direction) {
+    direction.shut();
+    counters.state(SocketState.HALF_CLOSED);
+    upgrade.stopWaiting();
+    wakeAll();
+  }
+
+  private long unreadOnLink() {
+    Link held = retainLink();
+    if (held == null) {
+      return 0;
+    }
+    try {
+      return held.unreadBytes();
+    } finally {
+      held.release();
+    }
+  }
+
+  private @Nullable Link retainLink() {
+    Link current = link;
+    return current != null && current.retain() ? current : null;
+  }
+
+  /** Makes everyone who uses or waits for this stream look at it again. */
+  void wakeAll() {
+    inbound.requestChores();
+    outbound.requestChores();
+    Link held = retainLink();
+    if (held != null) {
+      held.wakeSleepers();
+      held.release();
+      inbound.unpark();
+      outbound.unpark();
+      if (!closed) {
+        owner.nudgeSelectors();
+      }
+    }
+  }
+
+  Upgrade upgrade() {
+    return upgrade;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  @Nullable Link link() {
+    return link;
+  }
+
+  Link requireLink() {
+    return Objects.requireNonNull(link);
+  }
+
+  boolean attach(Link attached) {
+    synchronized (this) {
+      if (closed) {
+        return false;
+      }
+      attached.setUrgentInline(urgentInline);
+      link = attached;
+    }
+    wakeAll();
+    return true;
+  }
+
+  /** True for the first caller alone, who tells the program of a reset. */
+  boolean takeResetNotice() {
+    return resetNotice.getAndSet(false);
+  }
+
+  boolean isUpgradingEagerly() {
+    return upgrade.isEagerlyUnderWay();
+  }
+
+  void onKernelTraffic() {
+    upgrade.countOperation();
+  }
+
+  void onSwitched(Link to) {
+    counters.path(to.path());
+    if (!outbound.staysOnKernelForUrgentData()) {
+      counters.reason(Reason.NONE);
+    }
+    owner.nudgeSelectors();
+  }
+
+  void onOutputDecided() {
+    upgrade.stopWaiting();
+  }
+
+  void onTick() {
+    Link current = requireLink();
+    counters.set(Counter.RX_QUEUED_BYTES, current.unreadBytes());
+    counters.set(Counter.TX_QUEUED_BYTES, current.undeliveredBytes());
+    outbound.requestTrim();
+  }
+
+  void onDirectionRetired() {
+    if (liveDirections.decrementAndGet() > 0) {
+      return;
+    }
+    Link current = link;
+    if (current == null) {
+      counters.close();
+    } else {
+      current.close(resetOnClose);
+      current.release();
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package io.ringway.internal.transport;
+
+import static java.nio.channels.SelectionKey.OP_READ;
+import static java.nio.channels.SelectionKey.OP_WRITE;
+
+/** Reports each direction of a stream from the moment that it has switched. */
+record StreamWatch(Inbound inbound, Outbound outbound, Link link, Link.Alarm alarm)
+    implements Watch {
+  @Override
+  public int opsOffKernel() {
+    return (inbound.isOnLink() ? OP_READ : 0) | (outbound.isOnLink() ? OP_WRITE : 0);
+  }
+
+  @Override
+  public int opsWatched() {
+    return opsOffKernel();
+  }
+
+  @Override
+  public int poll(int ops) {
+    int ready = 0;
+    if ((ops & OP_READ) != 0 && (link.isReady(OP_READ) || inbound.isShut())) {
+      ready = OP_READ;
+    }
+    if ((ops & OP_WRITE) != 0 && (link.isReady(OP_WRITE) || outbound.isShut())) {
+      ready |= OP_WRITE;
+    }
+    return ready;
+  }
+
+  @Override
+  public void arm(int ops) {
+    alarm.arm(ops);
+  }
+
+  @Override
+  public void close() {
+    alarm.close();
+    link.release();
+  }
+}

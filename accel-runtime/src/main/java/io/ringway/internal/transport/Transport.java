@@ -1,0 +1,115 @@
+package io.ringway.internal.transport;
+
+import io.ringway.internal.config.Role;
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
+import io.ringway.internal.config.UpgradeMode;
+import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.service.Services;
+import io.ringway.internal.stats.Protocol;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.SocketSlot;
+import io.ringway.internal.stats.SocketState;
+import io.ringway.internal.stats.Stats;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The runtime's front door: opens streams, and chooses the device that may accelerate each. */
+public final class Transport {
+  private final Services services;
+  private final Settings settings;
+  private final UpgradeMode mode;
+  private final long spinNanos;
+  private final Supplier<List<Device>> deviceFactory;
+
+  // The service thread's alone.
+  private @Nullable List<Device> devices;
+  private boolean warnedOfLoadFailure;
+
+  /** The devices are made on the service thread, when the first connection needs one. */
+  public Transport(Services services, Supplier<List<Device>> deviceFactory) {
+    this.services = services;
+    this.deviceFactory = deviceFactory;
+    settings = services.settings();
+    mode = settings.get(Setting.UPGRADE);
+    spinNanos = settings.get(Setting.SPIN).toNanos();
+  }
+
+  /** Takes over the reads and writes of a JDK channel that has just connected. */
+  public Stream openStream(
+      StreamOwner owner,
+      SocketChannel channel,
+      Role role,
+      InetSocketAddress local,
+      InetSocketAddress remote) {
+    Reason reason = Reason.SHORT_CONNECTION;
+    if (mode == UpgradeMode.OFF) {
+      reason = Reason.UPGRADE_OFF;
+    } else if (!settings.allows(role, local, remote)) {
+      reason = Reason.EXCLUDED_BY_RULE;
+    }
+    SocketSlot counters =
+        stats().openSocket(Protocol.TCP, SocketState.CONNECTED, local, remote, reason);
+    Stream stream = new Stream(this, owner, channel, counters, local, remote);
+    if (reason == Reason.SHORT_CONNECTION) {
+      if (isEager()) {
+        stream.upgrade().beginEagerly(role);
+      } else {
+        stream.upgrade().beginAfter(operationsBeforeUpgrade());
+      }
+    }
+    return stream;
+  }
+
+  public Stats stats() {
+    return services.stats();
+  }
+
+  public Spinner newSpinner() {
+    return new Spinner(spinNanos);
+  }
+
+  /** Whether selectors spin even when they hold kernel channels alone. */
+  public boolean spinsForKernel() {
+    return settings.get(Setting.SPIN_KERNEL);
+  }
+
+  boolean isEager() {
+    return mode == UpgradeMode.EAGER;
+  }
+
+  int operationsBeforeUpgrade() {
+    return settings.get(Setting.UPGRADE_AFTER);
+  }
+
+  void onServiceThread(Runnable task) {
+    services.loop().execute(task);
+  }
+
+  @Nullable Device deviceFor(Connection connection) {
+    if (devices == null) {
+      devices = deviceFactory.get();
+    }
+    for (Device device : devices) {
+      if (device.reaches(connection)) {
+        return device;
+      }
+    }
+    return null;
+  }
+
+  Reason explainLoadFailure(IOException failure) {
+    if (ErrnoException.isOutOfDescriptors(failure)) {
+      return Reason.NO_DESCRIPTORS;
+    }
+    if (!warnedOfLoadFailure) {
+      warnedOfLoadFailure = true;
+      services.log().warn("connections stay on the kernel: " + failure.getMessage());
+    }
+    return Reason.NATIVE_UNAVAILABLE;
+  }
+}

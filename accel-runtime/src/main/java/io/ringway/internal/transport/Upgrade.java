@@ -1,0 +1,212 @@
+package io.ringway.internal.transport;
+
+import io.ringway.internal.config.Role;
+import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.SocketSlot;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when a stream asks for a link, and is the stream's face towards the device. */
+final class Upgrade implements Connection {
+  private static final long EAGER_WAIT_SECONDS = 2;
+
+  /** The two ends count their traffic apart, so one may have given up before the other asks. */
+  private static final int MAX_ATTEMPTS = 4;
+
+  private enum Phase {
+    COUNTING,
+    UNDER_WAY,
+    OVER
+  }
+
+  private final Transport transport;
+  private final Stream stream;
+  private final SocketChannel channel;
+  private final SocketSlot counters;
+  private final InetSocketAddress local;
+  private final InetSocketAddress remote;
+  private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.OVER);
+
+  /** Counted by the reader and the writer with no lock: a lost count only delays the upgrade. */
+  private int operationsLeft;
+
+  private boolean client;
+  private volatile @Nullable CountDownLatch eagerWait;
+
+  // The service thread's alone.
+  private @Nullable Device device;
+  private int attempts;
+
+  Upgrade(
+      Transport transport,
+      Stream stream,
+      SocketChannel channel,
+      SocketSlot counters,
+      InetSocketAddress local,
+      InetSocketAddress remote) {
+    this.transport = transport;
+    this.stream = stream;
+    this.channel = channel;
+    this.counters = counters;
+    this.local = local;
+    this.remote = remote;
+  }
+
+  void beginAfter(int operations) {
+    operationsLeft = operations;
+    phase.set(Phase.COUNTING);
+  }
+
+  void beginEagerly(Role role) {
+    client = role == Role.CLIENT;
+    eagerWait = new CountDownLatch(1);
+    beginAfter(0);
+    countOperation();
+  }
+
+  void countOperation() {
+    if (phase.get() == Phase.COUNTING
+        && --operationsLeft <= 0
+        && phase.compareAndSet(Phase.COUNTING, Phase.UNDER_WAY)) {
+      transport.onServiceThread(this::attempt);
+    }
+  }
+
+  boolean isEagerlyUnderWay() {
+    return transport.isEager() && phase.get() == Phase.UNDER_WAY;
+  }
+
+  void beforeWrite() {
+    CountDownLatch wait = eagerWait;
+    if (wait != null) {
+      awaitDecision(wait);
+    }
+  }
+
+  private void awaitDecision(CountDownLatch wait) {
+    if (client) {
+      transport.onServiceThread(this::stopWaitingIfNotAccepted);
+    }
+    try {
+      boolean unused = wait.await(EAGER_WAIT_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    stopWaiting();
+  }
+
+  /** The accept may be the next thing that the waiting thread itself does. */
+  private void stopWaitingIfNotAccepted() {
+    if (device != null && phase.get() == Phase.UNDER_WAY && device.awaitsAccept(this)) {
+      stopWaiting();
+    }
+  }
+
+  void stopWaiting() {
+    CountDownLatch wait = eagerWait;
+    if (wait != null) {
+      eagerWait = null;
+      wait.countDown();
+    }
+  }
+
+  void cancel() {
+    stopWaiting();
+    if (phase.getAndSet(Phase.OVER) == Phase.UNDER_WAY) {
+      transport.onServiceThread(this::withdraw);
+    }
+  }
+
+  private void withdraw() {
+    if (device != null) {
+      device.withdraw(this);
+    }
+  }
+
+  private void attempt() {
+    if (stream.isClosed()) {
+      return;
+    }
+    device = transport.deviceFor(this);
+    if (device == null) {
+      fallBack(Reason.REMOTE_PEER);
+      return;
+    }
+    explain(Reason.UPGRADING);
+    try {
+      device.upgrade(this);
+    } catch (IOException e) {
+      fallBack(transport.explainLoadFailure(e));
+    }
+  }
+
+  @Override
+  public InetSocketAddress localAddress() {
+    return local;
+  }
+
+  @Override
+  public InetSocketAddress remoteAddress() {
+    return remote;
+  }
+
+  @Override
+  public SocketSlot counters() {
+    return counters;
+  }
+
+  @Override
+  public boolean testDescriptor(IntPredicate test) {
+    // Open afterwards means that the number was still this socket's during the test.
+    return test.test(JdkInternals.descriptorOf(channel)) && channel.isOpen() && !stream.isClosed();
+  }
+
+  @Override
+  public void explain(Reason reason) {
+    counters.reason(reason);
+  }
+
+  @Override
+  public void fallBack(Reason reason) {
+    explain(reason);
+    boolean again =
+        switch (reason) {
+          case TOO_MANY_HANDSHAKES -> true;
+          case PLAIN_PEER, HANDSHAKE_FAILED, NO_DESCRIPTORS -> ++attempts < MAX_ATTEMPTS;
+          default -> false;
+        };
+    operationsLeft = reason == Reason.PLAIN_PEER ? 0 : transport.operationsBeforeUpgrade();
+    phase.compareAndSet(Phase.UNDER_WAY, again ? Phase.COUNTING : Phase.OVER);
+    stopWaiting();
+  }
+
+  @Override
+  public boolean attach(Link link) {
+    explain(Reason.UPGRADING);
+    boolean attached = stream.attach(link);
+    phase.set(Phase.OVER);
+    return attached;
+  }
+
+  @Override
+  public void onLinkEvent() {
+    stream.wakeAll();
+  }
+
+  @Override
+  public void onTick() {
+    stream.onTick();
+  }
+
+  @Override
+  public void onLinkReleased() {
+    counters.close();
+  }
+}

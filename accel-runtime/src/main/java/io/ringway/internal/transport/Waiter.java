@@ -1,0 +1,75 @@
+package io.ringway.internal.transport;
+
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.spi.SelectorProvider;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One selector's doorbells. They are registered in its JDK selector, each as its key's attachment,
+ * so that one sleep covers links and kernel channels. Used by the selecting thread alone.
+ */
+public final class Waiter {
+  private final Selector kernel;
+  private final Map<Object, Doorbell> bySource = new IdentityHashMap<>(4);
+  private Doorbell[] doorbells = {};
+
+  public Waiter(Selector kernel) {
+    this.kernel = kernel;
+  }
+
+  /** The provider whose channels can serve as doorbells. */
+  public SelectorProvider provider() {
+    return kernel.provider();
+  }
+
+  /** The doorbell that was added for this peer or device. */
+  public @Nullable Doorbell doorbellOf(Object source) {
+    return bySource.get(source);
+  }
+
+  public void add(Object source, Doorbell doorbell) throws ClosedChannelException {
+    doorbell.channel().register(kernel, SelectionKey.OP_READ, doorbell);
+    bySource.put(source, doorbell);
+    doorbells = bySource.values().toArray(new Doorbell[0]);
+  }
+
+  public void poll() {
+    for (Doorbell doorbell : doorbells) {
+      doorbell.poll();
+    }
+  }
+
+  /** Returns whether the selector may sleep. {@link #disarm} follows in either case. */
+  public boolean arm() {
+    boolean quiet = true;
+    for (Doorbell doorbell : doorbells) {
+      if (doorbell.isObsolete()) {
+        remove(doorbell);
+      } else {
+        quiet &= doorbell.arm();
+      }
+    }
+    return quiet;
+  }
+
+  public void disarm() {
+    for (Doorbell doorbell : doorbells) {
+      doorbell.disarm();
+    }
+  }
+
+  public void close() {
+    Arrays.stream(doorbells).forEach(this::remove);
+  }
+
+  private void remove(Doorbell doorbell) {
+    bySource.values().remove(doorbell);
+    doorbells = bySource.values().toArray(new Doorbell[0]);
+    doorbell.close();
+  }
+}
