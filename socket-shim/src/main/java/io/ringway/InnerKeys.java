@@ -1,0 +1,68 @@
+package io.ringway;
+
+import io.ringway.internal.transport.Waiter;
+import io.ringway.internal.transport.Watch;
+import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SelectableChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** One channel's keys. Each has a twin, which registers the JDK's channel in a JDK selector. */
+final class InnerKeys {
+  /** Gives a selector its view of a channel's rings. */
+  interface WatchSource {
+    /** Returns null while the kernel can report all of the channel's readiness. */
+    @Nullable Watch watch(Waiter waiter, Runnable onReady);
+  }
+
+  private final SelectableChannel inner;
+  private final @Nullable WatchSource rings;
+  private final List<RingwayKey> keys = new CopyOnWriteArrayList<>();
+
+  /** For a channel that always runs on the kernel. */
+  InnerKeys(SelectableChannel inner) {
+    this(inner, null);
+  }
+
+  InnerKeys(SelectableChannel inner, @Nullable WatchSource rings) {
+    this.inner = inner;
+    this.rings = rings;
+  }
+
+  /** The JDK's channel refuses to block while a twin is valid, and twins are cancelled lazily. */
+  void configureBlocking(boolean block) throws IOException {
+    if (block) {
+      for (RingwayKey key : keys) {
+        key.cancelTwin();
+      }
+    }
+    inner.configureBlocking(block);
+  }
+
+  /** Makes each selector that holds the channel look at it again. Any thread may call it. */
+  void nudge() {
+    for (RingwayKey key : keys) {
+      key.nudge();
+    }
+  }
+
+  SelectionKey registerTwin(Selector kernel) throws ClosedChannelException {
+    return inner.register(kernel, 0);
+  }
+
+  void add(RingwayKey key) {
+    keys.add(key);
+  }
+
+  void remove(RingwayKey key) {
+    keys.remove(key);
+  }
+
+  @Nullable Watch watch(Waiter waiter, Runnable onReady) {
+    return rings == null ? null : rings.watch(waiter, onReady);
+  }
+}

@@ -1,0 +1,402 @@
+package io.ringway;
+
+import io.ringway.internal.config.Role;
+import io.ringway.internal.transport.Stream;
+import io.ringway.internal.transport.StreamOwner;
+import io.ringway.internal.transport.Transport;
+import io.ringway.internal.transport.Waiter;
+import io.ringway.internal.transport.Watch;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.SocketOption;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousCloseException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.IllegalBlockingModeException;
+import java.nio.channels.NotYetConnectedException;
+import java.nio.channels.SocketChannel;
+import java.nio.channels.spi.SelectorProvider;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Connecting, addresses and options are the JDK's. Once a TCP connection stands, every byte passes
+ * through its {@link Stream}; a Unix-domain channel has none, and stays with the JDK.
+ */
+final class RingwaySocketChannel extends SocketChannel implements Wrapper {
+  private final SocketChannel inner;
+  private final Transport transport;
+  private final Role role;
+  private final Owner owner = new Owner();
+  private final InnerKeys innerKeys;
+
+  // Written under the owner's monitor.
+  private volatile @Nullable Stream stream;
+  private volatile boolean unixDomain;
+  private volatile @Nullable Socket adaptor;
+  private boolean oobInline;
+
+  private RingwaySocketChannel(
+      SelectorProvider provider, SocketChannel inner, Transport transport, Role role) {
+    super(provider);
+    this.inner = inner;
+    this.transport = transport;
+    this.role = role;
+    innerKeys = new InnerKeys(inner, owner);
+  }
+
+  static RingwaySocketChannel opened(
+      SelectorProvider provider, SocketChannel inner, Transport transport) {
+    return new RingwaySocketChannel(provider, inner, transport, Role.CLIENT);
+  }
+
+  static RingwaySocketChannel accepted(
+      SelectorProvider provider, SocketChannel inner, Transport transport) throws IOException {
+    RingwaySocketChannel channel = new RingwaySocketChannel(provider, inner, transport, Role.SERVER);
+    channel.establish();
+    return channel;
+  }
+
+  @Override
+  public InnerKeys innerKeys() {
+    return innerKeys;
+  }
+
+  @Override
+  public boolean connect(SocketAddress remote) throws IOException {
+    try {
+      return establishIf(inner.connect(remote));
+    } finally {
+      closeIfInnerClosed();
+    }
+  }
+
+  void connect(SocketAddress remote, int timeoutMillis) throws IOException {
+    try {
+      inner.socket().connect(remote, timeoutMillis);
+      establish();
+    } finally {
+      closeIfInnerClosed();
+    }
+  }
+
+  @Override
+  public boolean finishConnect() throws IOException {
+    try {
+      return establishIf(inner.finishConnect());
+    } finally {
+      closeIfInnerClosed();
+    }
+  }
+
+  private boolean establishIf(boolean connected) throws IOException {
+    if (connected) {
+      establish();
+    }
+    return connected;
+  }
+
+  private @Nullable Stream establish() throws IOException {
+    if (!(inner.getLocalAddress() instanceof InetSocketAddress local
+        && inner.getRemoteAddress() instanceof InetSocketAddress remote)) {
+      unixDomain = true;
+      return null;
+    }
+    synchronized (owner) {
+      requireOpen();
+      Stream current = stream;
+      if (current == null) {
+        current = transport.openStream(owner, inner, role, local, remote);
+        current.setUrgentInline(oobInline);
+        stream = current;
+      }
+      return current;
+    }
+  }
+
+  /** Null for a Unix-domain channel. No TCP byte may slip past, even right behind the connect. */
+  private @Nullable Stream connectedStream() throws IOException {
+    requireOpen();
+    Stream current = stream;
+    if (current != null || unixDomain) {
+      return current;
+    }
+    if (!inner.isConnected()) {
+      requireOpen();
+      throw new NotYetConnectedException();
+    }
+    return establish();
+  }
+
+  private Stream tcpStream() throws IOException {
+    return Objects.requireNonNull(connectedStream());
+  }
+
+  @Override
+  public int read(ByteBuffer target) throws IOException {
+    Objects.requireNonNull(target);
+    Stream current = connectedStream();
+    try {
+      return current == null ? inner.read(target) : current.read(writable(target));
+    } catch (ClosedChannelException e) {
+      throw afterClose(e);
+    }
+  }
+
+  @Override
+  public long read(ByteBuffer[] targets, int offset, int length) throws IOException {
+    Objects.checkFromIndexSize(offset, length, targets.length);
+    Stream current = connectedStream();
+    try {
+      if (current == null) {
+        return inner.read(targets, offset, length);
+      }
+      for (int i = offset; i < offset + length; i++) {
+        writable(targets[i]);
+      }
+      return current.read(targets, offset, length);
+    } catch (ClosedChannelException e) {
+      throw afterClose(e);
+    }
+  }
+
+  int read(byte[] bytes, int offset, int length, int timeoutMillis) throws IOException {
+    ByteBuffer target = ByteBuffer.wrap(bytes, offset, length);
+    if (length == 0) {
+      return 0;
+    }
+    Stream current = tcpStream();
+    requireBlocking();
+    try {
+      return current.read(target, timeoutMillis);
+    } catch (ClosedChannelException e) {
+      throw afterClose(e);
+    }
+  }
+
+  @Override
+  public int write(ByteBuffer source) throws IOException {
+    Objects.requireNonNull(source);
+    Stream current = connectedStream();
+    try {
+      return current == null ? inner.write(source) : current.write(source);
+    } catch (ClosedChannelException e) {
+      throw afterClose(e);
+    }
+  }
+
+  @Override
+  public long write(ByteBuffer[] sources, int offset, int length) throws IOException {
+    Objects.checkFromIndexSize(offset, length, sources.length);
+    Stream current = connectedStream();
+    try {
+      return current == null
+          ? inner.write(sources, offset, length)
+          : current.write(sources, offset, length);
+    } catch (ClosedChannelException e) {
+      throw afterClose(e);
+    }
+  }
+
+  void write(byte[] bytes, int offset, int length) throws IOException {
+    ByteBuffer source = ByteBuffer.wrap(bytes, offset, length);
+    while (source.hasRemaining()) {
+      requireOpen();
+      requireBlocking();
+      write(source);
+    }
+  }
+
+  int available() throws IOException {
+    return tcpStream().available();
+  }
+
+  void sendUrgentData(int data) throws IOException {
+    try {
+      tcpStream().writeUrgent(data);
+    } catch (ClosedChannelException e) {
+      throw afterClose(e);
+    }
+  }
+
+  void setOobInline(boolean inline) throws IOException {
+    inner.socket().setOOBInline(inline);
+    synchronized (owner) {
+      oobInline = inline;
+      Stream current = stream;
+      if (current != null) {
+        current.setUrgentInline(inline);
+      }
+    }
+  }
+
+  @Override
+  public SocketChannel shutdownInput() throws IOException {
+    Stream current = connectedStream();
+    if (current == null) {
+      inner.shutdownInput();
+    } else {
+      current.shutdownInput();
+    }
+    return this;
+  }
+
+  @Override
+  public SocketChannel shutdownOutput() throws IOException {
+    Stream current = connectedStream();
+    if (current == null) {
+      inner.shutdownOutput();
+    } else {
+      current.shutdownOutput();
+    }
+    return this;
+  }
+
+  @Override
+  protected void implConfigureBlocking(boolean block) throws IOException {
+    Stream current = stream;
+    if (current != null) {
+      current.awaitIdle();
+    }
+    innerKeys.configureBlocking(block);
+  }
+
+  @Override
+  protected void implCloseSelectableChannel() throws IOException {
+    Stream current;
+    synchronized (owner) {
+      current = stream;
+    }
+    try {
+      if (current != null) {
+        current.close();
+      }
+    } finally {
+      inner.close();
+    }
+  }
+
+  @Override
+  public Socket socket() {
+    Socket current = adaptor;
+    if (current == null) {
+      synchronized (owner) {
+        current = adaptor;
+        if (current == null) {
+          current = new SocketAdaptor(this, inner.socket());
+          adaptor = current;
+        }
+      }
+    }
+    return current;
+  }
+
+  @Override
+  public SocketChannel bind(@Nullable SocketAddress local) throws IOException {
+    inner.bind(local);
+    return this;
+  }
+
+  @Override
+  public <T> SocketChannel setOption(SocketOption<T> name, T value) throws IOException {
+    inner.setOption(name, value);
+    return this;
+  }
+
+  @Override
+  public <T> T getOption(SocketOption<T> name) throws IOException {
+    return inner.getOption(name);
+  }
+
+  @Override
+  public Set<SocketOption<?>> supportedOptions() {
+    return inner.supportedOptions();
+  }
+
+  @Override
+  public boolean isConnected() {
+    return inner.isConnected();
+  }
+
+  @Override
+  public boolean isConnectionPending() {
+    return inner.isConnectionPending();
+  }
+
+  @Override
+  public @Nullable SocketAddress getLocalAddress() throws IOException {
+    return inner.getLocalAddress();
+  }
+
+  @Override
+  public @Nullable SocketAddress getRemoteAddress() throws IOException {
+    return inner.getRemoteAddress();
+  }
+
+  @Override
+  public String toString() {
+    return inner.toString();
+  }
+
+  private static ByteBuffer writable(ByteBuffer target) {
+    if (target.isReadOnly()) {
+      throw new IllegalArgumentException("Read-only buffer");
+    }
+    return target;
+  }
+
+  private void requireOpen() throws ClosedChannelException {
+    if (!isOpen()) {
+      throw new ClosedChannelException();
+    }
+  }
+
+  private void requireBlocking() {
+    if (!isBlocking()) {
+      throw new IllegalBlockingModeException();
+    }
+  }
+
+  private ClosedChannelException afterClose(ClosedChannelException cause) throws IOException {
+    closeIfInnerClosed();
+    return cause;
+  }
+
+  /** An interrupt or a failed connect closes the JDK's channel, and this one must follow. */
+  private void closeIfInnerClosed() throws IOException {
+    if (!inner.isOpen()) {
+      close();
+    }
+  }
+
+  private final class Owner implements StreamOwner, InnerKeys.WatchSource {
+    @Override
+    public boolean isBlocking() {
+      return RingwaySocketChannel.this.isBlocking();
+    }
+
+    @Override
+    public void beginBlocking() {
+      begin();
+    }
+
+    @Override
+    public void endBlocking() throws AsynchronousCloseException {
+      end(true);
+    }
+
+    @Override
+    public void nudgeSelectors() {
+      innerKeys.nudge();
+    }
+
+    @Override
+    public @Nullable Watch watch(Waiter waiter, Runnable onReady) {
+      Stream current = stream;
+      return current == null ? null : current.watch(waiter, onReady);
+    }
+  }
+}

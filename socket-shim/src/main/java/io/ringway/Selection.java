@@ -1,0 +1,195 @@
+package io.ringway;
+
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Slot;
+import io.ringway.internal.transport.Spinner;
+import io.ringway.internal.transport.Transport;
+import io.ringway.internal.transport.Waiter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Selector;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+
+/**
+ * How a selector waits: poll, spin, arm, look once more, sleep. Any thread may call {@link #wakeup},
+ * {@link #nudge} and {@link #onInterestChange}; the rest is the selecting thread's.
+ */
+final class Selection implements BooleanSupplier {
+  static final long NOW = 0;
+  static final long FOREVER = Long.MAX_VALUE;
+
+  final FoundKeys found = new FoundKeys();
+
+  private final Selector inner;
+  private final RingPoller rings;
+  private final KernelPoller kernel;
+  private final Spinner spinner;
+  private final boolean spinsForKernel;
+  private final Slot counters;
+  private final Object queueLock = new Object();
+  private final KeyQueue interestChanges = new KeyQueue(queueLock, 1);
+  private final KeyQueue nudged = new KeyQueue(queueLock, 2);
+
+  // A waker stores its news and then loads `asleep`; the sleeper does the opposite.
+  private volatile boolean woken;
+  private volatile boolean asleep;
+
+  private int spins;
+
+  Selection(Selector inner, Transport transport) {
+    this.inner = inner;
+    spinsForKernel = transport.spinsForKernel();
+    rings = new RingPoller(new Waiter(inner), found);
+    kernel = new KernelPoller(inner, found, spinsForKernel);
+    spinner = transport.newSpinner();
+    counters = transport.stats().openSelector();
+  }
+
+  void wakeup() {
+    if (!woken) {
+      woken = true;
+      rouse();
+    }
+  }
+
+  /** The key's path or state has changed, which a selection in progress must see. */
+  void nudge(RingwayKey key) {
+    nudged.add(key);
+    rouse();
+  }
+
+  /** As the JDK specifies, this takes effect with the next selection. */
+  void onInterestChange(RingwayKey key) {
+    interestChanges.add(key);
+  }
+
+  private void rouse() {
+    if (asleep) {
+      inner.wakeup();
+    }
+  }
+
+  /** Fills {@link #found}, unless a wakeup, an interrupt or the timeout comes first. */
+  void run(long timeoutMillis) throws IOException {
+    applyInterestChanges();
+    pollRings();
+    if (timeoutMillis == NOW || isOver()) {
+      if (found.isEmpty() && kernel.hasKeys()) {
+        kernel.look();
+      } else {
+        kernel.lookIfDue();
+      }
+    } else {
+      await(timeoutMillis);
+    }
+    if (woken) {
+      woken = false;
+    }
+    if (!found.isEmpty()) {
+      rings.onFruitfulSelection();
+    }
+  }
+
+  private void await(long timeoutMillis) throws IOException {
+    long timeoutNanos = TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+    boolean timed = timeoutNanos != FOREVER;
+    long start = timed ? System.nanoTime() : 0;
+    if ((rings.hasKeys() || (spinsForKernel && kernel.hasKeys())) && spin(timeoutNanos)) {
+      counters.add(Counter.SELECTOR_SPIN_HITS, 1);
+      return;
+    }
+    long leftNanos = timeoutNanos;
+    do {
+      sleep(timed ? (leftNanos - 1) / 1_000_000 + 1 : 0);
+      pollRings();
+      leftNanos = timed ? timeoutNanos - (System.nanoTime() - start) : FOREVER;
+    } while (!isOver() && leftNanos > 0);
+  }
+
+  private boolean spin(long limitNanos) throws IOException {
+    // The clock is read here, while there is nothing to do, and not once a message has come.
+    kernel.lookIfDue();
+    try {
+      return isOver() || spinner.spinUntil(this, limitNanos);
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  /** One turn of the spin. */
+  @Override
+  public boolean getAsBoolean() {
+    pollRings();
+    if (found.isEmpty() && (++spins & 31) == 0) {
+      try {
+        kernel.lookIfDue();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return isOver();
+  }
+
+  private void sleep(long timeoutMillis) throws IOException {
+    asleep = true;
+    try {
+      if (rings.arm() && !woken && nudged.size() == 0) {
+        counters.add(Counter.SELECTOR_SLEEPS, 1);
+        kernel.sleep(timeoutMillis);
+      } else {
+        kernel.look();
+      }
+    } finally {
+      asleep = false;
+      rings.disarm();
+    }
+  }
+
+  private boolean isOver() {
+    return !found.isEmpty() || woken || Thread.currentThread().isInterrupted();
+  }
+
+  private void pollRings() {
+    for (int count = nudged.size(); count > 0; count--) {
+      RingwayKey key = nudged.poll();
+      if (key != null) {
+        refresh(key);
+      }
+    }
+    rings.poll();
+  }
+
+  private void applyInterestChanges() {
+    for (int count = interestChanges.size(); count > 0; count--) {
+      RingwayKey key = interestChanges.poll();
+      if (key != null) {
+        key.selecting = key.currentInterest();
+        refresh(key);
+      }
+    }
+  }
+
+  private void refresh(RingwayKey key) {
+    if (key.isValid()) {
+      kernel.setInterest(key, rings.refresh(key));
+    }
+  }
+
+  void forget(RingwayKey key) {
+    rings.forget(key);
+    kernel.forget(key);
+  }
+
+  /** Lets the JDK finish with the twins of forgotten keys. */
+  void flush() throws IOException {
+    kernel.look();
+  }
+
+  /** Every key must be forgotten first. */
+  void close() throws IOException {
+    rings.close();
+    counters.close();
+    inner.close();
+  }
+}
