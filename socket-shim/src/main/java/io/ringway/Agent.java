@@ -1,0 +1,83 @@
+package io.ringway;
+
+import io.ringway.internal.boot.Boot;
+import io.ringway.internal.config.InvalidSettingException;
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.channels.spi.SelectorProvider;
+import org.jspecify.annotations.Nullable;
+
+/** Switches Ringway on when the JVM is started with {@code -javaagent:ringway.jar}. */
+final class Agent {
+  private static final String PROVIDER_PROPERTY = "java.nio.channels.spi.SelectorProvider";
+
+  private static boolean started;
+
+  private Agent() {}
+
+  /** An exception from here would abort the JVM with a dump, so a refusal is a plain exit. */
+  public static void premain(@Nullable String arguments) {
+    if (arguments != null && !arguments.isEmpty()) {
+      stop("The agent takes no arguments. Give settings as properties: -Dringway.NAME=VALUE.");
+    }
+    if (started) {
+      return; // Named twice, as when one launcher runs another.
+    }
+    started = true;
+    try {
+      start(Boot.settings());
+    } catch (InvalidSettingException e) {
+      stop(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static void start(Settings settings) {
+    chooseProvider();
+    if (settings.get(Setting.SOCKETS)) {
+      installSocketFactories();
+    }
+  }
+
+  private static void chooseProvider() {
+    String ours = RingwaySelectorProvider.class.getName();
+    String chosen = System.getProperty(PROVIDER_PROPERTY, ours);
+    if (chosen.equals(ours)) {
+      System.setProperty(PROVIDER_PROPERTY, ours);
+      chosen = SelectorProvider.provider().getClass().getName();
+    }
+    if (!chosen.equals(ours)) {
+      say(
+          "Channels are not accelerated, because another provider was already chosen: "
+              + chosen
+              + ". Put Ringway's -javaagent before any other, and leave "
+              + PROVIDER_PROPERTY
+              + " unset.");
+    }
+  }
+
+  @SuppressWarnings("deprecation") // Nothing else reaches a program's `new Socket()`.
+  private static void installSocketFactories() {
+    var provider = new RingwaySelectorProvider();
+    try {
+      ProxyRouter router = ProxyRouter.find();
+      // Clients first: our listeners can accept only into our sockets.
+      Socket.setSocketImplFactory(() -> new ClientSocketImpl(provider, router));
+      ServerSocket.setSocketFactory(() -> new ListenerSocketImpl(provider));
+    } catch (IOException e) {
+      say("ringway.sockets cannot take effect: " + e.getMessage());
+    }
+  }
+
+  private static void stop(String message) {
+    say(message);
+    System.exit(1);
+  }
+
+  // Not a logger: starting one this early would fix the log manager before the program chose it.
+  private static void say(String message) {
+    System.err.println("ringway: " + message);
+  }
+}

@@ -1,0 +1,63 @@
+package io.ringway;
+
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.SocketImpl;
+
+/**
+ * Connects a {@link SocketImpl} as the JDK connects its own: directly, or through the SOCKS server
+ * that the {@link java.net.ProxySelector} names. The JDK leaves that step out for the sockets of a
+ * factory, so this class borrows the JDK's SOCKS client, which can drive any implementation.
+ */
+final class ProxyRouter {
+  private final Constructor<?> socksClient;
+
+  private ProxyRouter(Constructor<?> socksClient) {
+    this.socksClient = socksClient;
+  }
+
+  static ProxyRouter find() throws IOException {
+    try {
+      Class<?> socks = Class.forName("java.net.SocksSocketImpl");
+      Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+      if (socks.getSuperclass().desiredAssertionStatus()) {
+        throw new IOException("with system assertions on, the JDK refuses Ringway's sockets");
+      }
+      return new ProxyRouter(
+          (Constructor<?>)
+              factory
+                  .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+                  .invoke(
+                      factory.getMethod("getReflectionFactory").invoke(null),
+                      socks,
+                      socks.getDeclaredConstructor(SocketImpl.class)));
+    } catch (ReflectiveOperationException e) {
+      throw new IOException("this JDK's SOCKS client is out of reach: " + e, e);
+    }
+  }
+
+  /**
+   * Has {@code firstHop} connect to the target or to its proxy, and speaks to the proxy through it.
+   *
+   * @return the peer that the program should see
+   */
+  InetSocketAddress connect(SocketImpl firstHop, SocketAddress target, int timeoutMillis)
+      throws IOException {
+    SocketImpl routed;
+    try {
+      routed = (SocketImpl) socksClient.newInstance(firstHop);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException("Cannot start the JDK's SOCKS client", e);
+    }
+    Socket socket = new Socket(routed) {};
+    socket.connect(target, timeoutMillis);
+    InetAddress peer = socket.getInetAddress();
+    return peer != null
+        ? new InetSocketAddress(peer, socket.getPort())
+        : (InetSocketAddress) target;
+  }
+}
