@@ -17,7 +17,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The key sets and the locking that {@link Selector} specifies. {@link Selection} does the wait. */
+/**
+ * The key sets and the locking that {@link Selector} specifies. {@link Selection} does the wait.
+ */
 final class RingwaySelector extends AbstractSelector {
   private final Selector inner;
   private final Selection selection;
@@ -211,7 +213,9 @@ final class RingwaySelector extends AbstractSelector {
     }
   }
 
-  /** The only caller, SelectableChannel.register, declares the exception. The SPI method does not. */
+  /**
+   * The only caller, SelectableChannel.register, declares the exception. The SPI method does not.
+   */
   @SuppressWarnings("unchecked")
   private static <T extends Exception> T undeclared(Exception e) throws T {
     throw (T) e;

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
+import java.net.SocketException;
 import java.net.SocketOption;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
@@ -55,7 +56,8 @@ final class RingwaySocketChannel extends SocketChannel implements Wrapper {
 
   static RingwaySocketChannel accepted(
       SelectorProvider provider, SocketChannel inner, Transport transport) throws IOException {
-    RingwaySocketChannel channel = new RingwaySocketChannel(provider, inner, transport, Role.SERVER);
+    RingwaySocketChannel channel =
+        new RingwaySocketChannel(provider, inner, transport, Role.SERVER);
     channel.establish();
     return channel;
   }
@@ -222,7 +224,7 @@ final class RingwaySocketChannel extends SocketChannel implements Wrapper {
     }
   }
 
-  void setOobInline(boolean inline) throws IOException {
+  void setOobInline(boolean inline) throws SocketException {
     inner.socket().setOOBInline(inline);
     synchronized (owner) {
       oobInline = inline;

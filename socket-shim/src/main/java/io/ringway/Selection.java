@@ -12,8 +12,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
 /**
- * How a selector waits: poll, spin, arm, look once more, sleep. Any thread may call {@link #wakeup},
- * {@link #nudge} and {@link #onInterestChange}; the rest is the selecting thread's.
+ * How a selector waits: poll, spin, arm, look once more, sleep. Any thread may call {@link
+ * #wakeup}, {@link #nudge} and {@link #onInterestChange}; the rest is the selecting thread's.
  */
 final class Selection implements BooleanSupplier {
   static final long NOW = 0;

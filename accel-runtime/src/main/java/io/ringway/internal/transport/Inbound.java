@@ -26,7 +26,8 @@ final class Inbound extends Direction {
   private boolean invited;
   private volatile boolean resetSeen;
 
-  Inbound(Stream stream, StreamOwner owner, KernelSocket kernel, SocketSlot counters, Spinner spin) {
+  Inbound(
+      Stream stream, StreamOwner owner, KernelSocket kernel, SocketSlot counters, Spinner spin) {
     super(stream, owner, SelectionKey.OP_READ, spin);
     this.kernel = kernel;
     this.counters = counters;
@@ -98,7 +99,9 @@ final class Inbound extends Direction {
 
   private long readKernel(ByteBuffer[] targets, int offset, int count, long deadline)
       throws IOException {
-    for (int napMillis = 1; !hasSwitched(); napMillis = Math.min(2 * napMillis, LONGEST_NAP_MILLIS)) {
+    for (int napMillis = 1;
+        !hasSwitched();
+        napMillis = Math.min(2 * napMillis, LONGEST_NAP_MILLIS)) {
       long read;
       try {
         read = readKernelOnce(targets, offset, count, deadline, napMillis);

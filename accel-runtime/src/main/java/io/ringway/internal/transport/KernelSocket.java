@@ -25,7 +25,8 @@ record KernelSocket(SocketChannel channel) {
     }
     ByteBuffer first = targets[offset];
     if (count == 1 && first.hasArray()) {
-      int read = readWithin(first.array(), first.arrayOffset() + first.position(), (int) room, millis);
+      int read =
+          readWithin(first.array(), first.arrayOffset() + first.position(), (int) room, millis);
       first.position(first.position() + Math.max(read, 0));
       return read;
     }

@@ -23,7 +23,8 @@ final class Outbound extends Direction {
   private boolean wroteToClosedPeer;
   private volatile boolean trimDue;
 
-  Outbound(Stream stream, StreamOwner owner, KernelSocket kernel, SocketSlot counters, Spinner spin) {
+  Outbound(
+      Stream stream, StreamOwner owner, KernelSocket kernel, SocketSlot counters, Spinner spin) {
     super(stream, owner, SelectionKey.OP_WRITE, spin);
     this.kernel = kernel;
     this.counters = counters;

@@ -26,7 +26,12 @@ final class LaneReader {
   private long announced = Link.UNDECIDED;
 
   LaneReader(
-      ByteBuffer memory, Lane lane, int flowTag, ArmWord spaceArm, PeerAddress peer, Slot counters) {
+      ByteBuffer memory,
+      Lane lane,
+      int flowTag,
+      ArmWord spaceArm,
+      PeerAddress peer,
+      Slot counters) {
     this.memory = memory;
     this.flowTag = flowTag;
     this.spaceArm = spaceArm;
