@@ -259,7 +259,7 @@ class TransferContract extends Contract {
 
   @Test
   void ipv6ConnectionsWork() throws Exception {
-    InetAddress loopback6 = InetAddress.getByName("::1");
+    InetAddress loopback6 = InetAddress.getAllByName("::1")[0];
     if (NetworkInterface.getByInetAddress(loopback6) == null) {
       throw Prerequisite.missing("IPv6 on loopback");
     }

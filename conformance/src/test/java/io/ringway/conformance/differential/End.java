@@ -99,9 +99,9 @@ final class End implements AutoCloseable {
       return channel.read(buffer);
     }
     try {
-      int count =
-          socket.getInputStream().read(buffer.array(), buffer.position(), buffer.remaining());
-      buffer.position(buffer.position() + Math.max(0, count));
+      byte[] bytes = new byte[buffer.remaining()];
+      int count = socket.getInputStream().read(bytes);
+      buffer.put(bytes, 0, Math.max(0, count));
       return count;
     } catch (SocketTimeoutException nothingCame) {
       return 0;
