@@ -11,7 +11,7 @@ public enum Anomaly {
   OUT_OF_BUFFER_DROPS(
       Counter.RING_OUT_OF_BUFFER_DROPS,
       "Out-of-buffer drops",
-      "Datagrams came faster than the program read them. Raise ringway.rq.depth, or read sooner."),
+      "Datagrams came faster than the program read them. Raise ringway.rq.depth and ringway.cq.depth, or read sooner."),
   SOFTWARE_DROPS(
       Counter.RING_SOFTWARE_DROPS,
       "Software drops",

@@ -67,9 +67,9 @@ public final class ExitReport {
   private static String place(Row row) {
     String closed = row.open() ? "" : " (closed)";
     if (row.scope() == Scope.POOL) {
-      return "pool "
+      return "pool '"
           + row.name()
-          + " of "
+          + "' of "
           + Text.bytes((double) row.get(Counter.POOL_SIZE))
           + closed
           + ": raise "

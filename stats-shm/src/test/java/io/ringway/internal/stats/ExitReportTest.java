@@ -27,7 +27,7 @@ class ExitReportTest {
     slot.add(anomaly.counter(), 123_456);
     String place =
         pool
-            ? "123456 in pool rings"
+            ? "123456 in pool 'rings'"
             : "123456 in the striding ring of tcp 127.0.0.1:7000 with 127.0.0.1:41000";
     assertThat(report())
         .startsWith("Ringway exit report")
