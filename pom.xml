@@ -26,6 +26,7 @@
     <module>benchmarks</module>
     <module>benchmarks-peers</module>
     <module>conformance</module>
+    <module>jcstress</module>
   </modules>
 
   <properties>

@@ -6,7 +6,6 @@ import java.nio.channels.Selector;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Waiter {
   private final Selector kernel;
-  private final Map<Object, Doorbell> bySource = new IdentityHashMap<>(4);
+  private final IdentityHashMap<Object, Doorbell> bySource = new IdentityHashMap<>(4);
   private Doorbell[] doorbells = {};
 
   public Waiter(Selector kernel) {

@@ -16,7 +16,6 @@ import java.net.SocketException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,7 +31,7 @@ public final class ShmDevice implements Device {
 
   private final Services services;
   private final LaneShape shape;
-  private final Map<Connection, Handshake> byConnection = new IdentityHashMap<>();
+  private final Map<Connection, Handshake> byConnection = new HashMap<>();
   private final Map<Long, Handshake> byOwnTicket = new HashMap<>();
   private final Map<Long, Handshake> byPeerTicket = new HashMap<>();
   private final Map<UUID, Session> sessionsLed = new HashMap<>();
