@@ -105,7 +105,7 @@ final class RingwayKey extends AbstractSelectionKey {
   @Override
   public String toString() {
     String state = isValid() ? "interestOps=" + interest + ", readyOps=" + ready : "invalid";
-    return "channel=" + channel + ", selector=" + selector + ", " + state;
+    return "channel=" + channel + ", selector=" + selector() + ", " + state;
   }
 
   /** The interest set, valid key or not. */

@@ -38,7 +38,8 @@ final class TestRing {
     Stats stats = Stats.inMemory(1);
     InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 1);
     return stats.openRing(
-        stats.openSocket(Protocol.TCP, SocketState.CONNECTED, address, address, Reason.NONE), "test");
+        stats.openSocket(Protocol.TCP, SocketState.CONNECTED, address, address, Reason.NONE),
+        "test");
   }
 
   boolean send(byte[] payload) throws CorruptRingException {
