@@ -81,7 +81,8 @@ class CqManagerContractTest {
   void packetStaysCurrentUntilItIsReleased() throws Exception {
     ring.send(new byte[3]);
     ring.send(new byte[5]);
-    assertThat(ring.reader.poll() && ring.reader.poll()).isTrue();
+    assertThat(ring.reader.poll()).isTrue();
+    assertThat(ring.reader.poll()).isTrue();
     assertThat(ring.reader.packetLength()).isEqualTo(3);
   }
 
