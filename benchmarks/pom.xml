@@ -20,6 +20,20 @@
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
     </dependency>
+    <!-- Has ringway.jar built before the tests that start it, and puts nothing on a class path. -->
+    <dependency>
+      <groupId>io.ringway</groupId>
+      <artifactId>socket-shim</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -22,7 +22,8 @@ final class PercentilePlot {
   private static final int POINTS = 120;
   private static final List<String> COLOURS =
       List.of(
-          "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#7f7f7f");
+          "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#7f7f7f",
+          "#6a3d9a");
 
   private final StringBuilder svg = new StringBuilder();
   private final int lowestPower;

@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,7 @@ final class RunningPair {
   private final Pair pair;
   private final Plan plan;
   private final Path scratch;
+  private final Set<Integer> warmRates = new HashSet<>();
   private @Nullable Child server;
   private @Nullable Child client;
   private Route warmUpRoute = Route.UNKNOWN;
@@ -49,7 +52,10 @@ final class RunningPair {
   Round measure(Contender contender) throws IOException, InterruptedException {
     long nanos = plan.round().toNanos() * contender.roundFactor();
     requireNonNull(server).ask("open", plan.patience());
-    run(new Load(plan.round().toNanos() / LEAD_IN_DIVISOR, contender.rate(), false));
+    // The loop that keeps a schedule has had no warm-up yet.
+    boolean newSchedule = contender.rate() > 0 && warmRates.add(contender.rate());
+    Duration leadIn = newSchedule ? plan.warmUp() : plan.round().dividedBy(LEAD_IN_DIVISOR);
+    run(new Load(leadIn.toNanos(), contender.rate(), false));
     Round round = run(new Load(nanos, contender.rate(), false));
     server.ask("shut", plan.patience());
     return round;
@@ -82,6 +88,9 @@ final class RunningPair {
     long messages = 0;
     while ((nanos < needed || messages < pair.shape().connections())
         && System.nanoTime() - giveUp < 0) {
+      // A server that first met a shut gate after its warm-up would be compiled again.
+      requireNonNull(server).ask("shut", plan.patience());
+      server.ask("open", plan.patience());
       Round slice = run(new Load(WARM_UP_SLICE_NANOS, Load.FLAT_OUT, true));
       warmUpRoute = slice.route();
       boolean onRoute = pair.route().admits(warmUpRoute);

@@ -115,11 +115,16 @@ public final class Suite {
   /** One log a contender, with one interval a round, laid end to end. */
   private static void writeHistograms(Collection<Outcome> outcomes, Path folder)
       throws IOException {
+    // A log from an earlier run must not pass for one of this run's.
+    for (Row row : Rows.all()) {
+      for (Contender contender : row.contenders()) {
+        Files.deleteIfExists(histogramLog(folder, contender));
+      }
+    }
     for (Outcome outcome : outcomes) {
       if (outcome.latency().getTotalCount() > 0) {
         try (PrintStream file =
-            new PrintStream(
-                folder.resolve(outcome.contender.fileName() + ".hlog").toFile(), UTF_8)) {
+            new PrintStream(histogramLog(folder, outcome.contender).toFile(), UTF_8)) {
           HistogramLogWriter log = new HistogramLogWriter(file);
           log.outputLogFormatVersion();
           log.outputComment(outcome.contender.name() + ", in nanoseconds");
@@ -133,6 +138,10 @@ public final class Suite {
         }
       }
     }
+  }
+
+  private static Path histogramLog(Path folder, Contender contender) {
+    return folder.resolve(contender.fileName() + ".hlog");
   }
 
   /** Plots the single-connection round trips whose figures count. */

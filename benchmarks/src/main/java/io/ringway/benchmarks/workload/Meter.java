@@ -93,13 +93,18 @@ public final class Meter {
     long count = Math.max(1, Math.round(load.nanos() / gapNanos));
     long now = start;
     for (long i = 0; i < count; i++) {
-      long due = start + (long) (i * gapNanos);
-      long from = now - due >= 0 ? due : waitUntil(due, sleep);
-      step.run();
-      now = System.nanoTime();
-      latency.recordValue(now - from);
+      now = whenDue(step, start + (long) (i * gapNanos), now, sleep, latency);
     }
     waitUntil(start + load.nanos(), sleep);
+  }
+
+  private static long whenDue(Step step, long due, long now, boolean sleep, Histogram latency)
+      throws Exception {
+    long from = now - due >= 0 ? due : waitUntil(due, sleep);
+    step.run();
+    long end = System.nanoTime();
+    latency.recordValue(end - from);
+    return end;
   }
 
   private static long waitUntil(long due, boolean sleep) {
