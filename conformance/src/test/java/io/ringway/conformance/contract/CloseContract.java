@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Background;
 import io.ringway.conformance.harness.Effort;
 import java.io.IOException;
@@ -49,6 +50,22 @@ class CloseContract extends Contract {
     selector.selectNow();
     pair.near().close();
     assertEndOfStream(pair.far());
+  }
+
+  @Test
+  void closingARegisteredChannelWithUnreadDataStillGivesEof() throws Exception {
+    Pair pair = pair();
+    Selector selector = selector();
+    nonBlocking(pair.near()).register(selector, OP_READ);
+    send(pair.far(), "unread");
+    selector.select();
+
+    pair.near().close();
+    send(pair.far(), "taken until the next select");
+    selector.selectNow();
+
+    assertEndOfStream(pair.far());
+    Await.until("a write fails", () -> catchThrowable(() -> send(pair.far(), "x")) != null);
   }
 
   @ParameterizedTest

@@ -100,6 +100,9 @@ public final class Jvm {
     }
     command.add(jdk.java().toString());
     command.addAll(List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "-ea"));
+    if (!Effort.full()) {
+      command.add("-XX:TieredStopAtLevel=1"); // Short runs end before the optimiser has paid off.
+    }
     command.add("-Djava.io.tmpdir=" + folder);
     command.add("-Dringway.stats.dir=" + folder.resolve(Child.STATS_FOLDER));
     command.addAll(options);

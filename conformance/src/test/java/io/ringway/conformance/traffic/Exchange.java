@@ -52,7 +52,8 @@ final class Exchange implements AutoCloseable {
                 && rows.stream().limit(Peer.BUSY).allMatch(condition);
           });
     } catch (AssertionError e) {
-      throw new AssertionError(e.getMessage() + "\n" + stats.connections(), e);
+      throw new AssertionError(
+          e.getMessage() + ": " + stats.connections().stream().map(Exchange::summary).toList(), e);
     }
   }
 
@@ -107,6 +108,17 @@ final class Exchange implements AutoCloseable {
           progress(client);
           return condition.call();
         });
+  }
+
+  private static String summary(Row row) {
+    return "%n%s (%s) received %d + %d, sent %d + %d"
+        .formatted(
+            row.path(),
+            row.reason(),
+            row.get(Counter.RX_KERNEL_BYTES),
+            row.get(Counter.RX_ACCELERATED_BYTES),
+            row.get(Counter.TX_KERNEL_BYTES),
+            row.get(Counter.TX_ACCELERATED_BYTES));
   }
 
   private static long progress(Child end) throws Exception {
