@@ -17,6 +17,9 @@ final class InnerKeys {
   interface WatchSource {
     /** Returns null while the kernel can report all of the channel's readiness. */
     @Nullable Watch watch(Waiter waiter, Runnable onReady);
+
+    /** The channel's last key has left its selector. */
+    void onDeregistered();
   }
 
   private final SelectableChannel inner;
@@ -60,6 +63,13 @@ final class InnerKeys {
 
   void remove(RingwayKey key) {
     keys.remove(key);
+    if (rings != null && keys.isEmpty()) {
+      rings.onDeregistered();
+    }
+  }
+
+  boolean isEmpty() {
+    return keys.isEmpty();
   }
 
   @Nullable Watch watch(Waiter waiter, Runnable onReady) {

@@ -274,7 +274,10 @@ final class RingwaySocketChannel extends SocketChannel implements Wrapper {
     }
     try {
       if (current != null) {
-        current.close();
+        current.close(!innerKeys.isEmpty());
+        if (innerKeys.isEmpty()) {
+          current.onDeregistered(); // The last key may have left during the close.
+        }
       }
     } finally {
       inner.close();
@@ -399,6 +402,14 @@ final class RingwaySocketChannel extends SocketChannel implements Wrapper {
     public @Nullable Watch watch(Waiter waiter, Runnable onReady) {
       Stream current = stream;
       return current == null ? null : current.watch(waiter, onReady);
+    }
+
+    @Override
+    public void onDeregistered() {
+      Stream current = stream;
+      if (current != null) {
+        current.onDeregistered();
+      }
     }
   }
 }

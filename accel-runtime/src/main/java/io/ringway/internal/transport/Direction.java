@@ -111,7 +111,7 @@ abstract sealed class Direction implements BooleanSupplier permits Inbound, Outb
       doChores(link);
     }
     if (retired) {
-      stream.onDirectionRetired();
+      stream.onUserRetired();
     }
   }
 

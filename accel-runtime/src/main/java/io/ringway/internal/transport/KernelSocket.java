@@ -72,7 +72,11 @@ record KernelSocket(SocketChannel channel) {
 
   /** Whether closing the socket now would reset the connection. */
   boolean closeWouldReset() throws IOException {
-    return channel.getOption(StandardSocketOptions.SO_LINGER) == 0 || available() > 0;
+    return abortsOnClose() || available() > 0;
+  }
+
+  boolean abortsOnClose() throws IOException {
+    return channel.getOption(StandardSocketOptions.SO_LINGER) == 0;
   }
 
   void resetOnClose() throws IOException {

@@ -6,7 +6,6 @@ import io.ringway.internal.stats.SocketSlot;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
-import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 
 /** The sending direction. It switches between two writes, never within one. */
@@ -149,7 +148,7 @@ final class Outbound extends Direction {
       failIfInterrupted();
     }
     if (isShut()) {
-      throw new ClosedChannelException();
+      throw new AsynchronousCloseException(); // The JDK's choice, however long ago the shutdown.
     }
     if (kernelMayHoldBytes) {
       kernelMayHoldBytes = false;

@@ -25,13 +25,19 @@ public final class Stream {
   private final Inbound inbound;
   private final Outbound outbound;
   private final Upgrade upgrade;
-  private final AtomicInteger liveDirections = new AtomicInteger(2);
+
+  /**
+   * The two directions, and the selectors of a closed channel. The last to retire ends the link.
+   */
+  private final AtomicInteger users = new AtomicInteger(2);
+
   private final AtomicBoolean resetNotice = new AtomicBoolean(true);
 
   // Written under this object's monitor, which is never held across a wait.
   private volatile @Nullable Link link;
   private volatile boolean closed;
   private boolean resetOnClose;
+  private boolean awaitsDeregistration;
   private boolean urgentInline;
 
   Stream(
@@ -122,18 +128,53 @@ public final class Stream {
         : new StreamWatch(inbound, outbound, held, held.openAlarm(waiter, onReady));
   }
 
-  /** Frees the blocked threads; the last to leave ends the link. The caller closes the kernel's. */
-  public void close() {
-    boolean reset = link != null && prepareReset();
+  /**
+   * Frees the blocked threads; the last to leave ends the link. The caller closes the kernel's.
+   *
+   * <p>The JDK only ends the output of a channel that is still {@code registered}, and closes its
+   * socket once the selectors have let go. The link then waits for {@link #onDeregistered} too.
+   */
+  public void close(boolean registered) {
+    boolean linked = link != null;
+    if (linked && registered && !owner.isBlocking()) {
+      endOutputUnlessAborting();
+    }
+    boolean reset = linked && prepareReset();
     synchronized (this) {
       if (closed) {
         return;
+      }
+      if (linked && registered) {
+        users.incrementAndGet();
+        awaitsDeregistration = true;
       }
       resetOnClose = reset;
       closed = true;
     }
     upgrade.cancel();
     wakeAll();
+  }
+
+  /** The channel is in no selector any more. */
+  public void onDeregistered() {
+    synchronized (this) {
+      if (!awaitsDeregistration) {
+        return;
+      }
+      awaitsDeregistration = false;
+      resetOnClose |= unreadOnLink() > 0;
+    }
+    onUserRetired();
+  }
+
+  private void endOutputUnlessAborting() {
+    try {
+      if (!kernel.abortsOnClose()) {
+        shutdownOutput();
+      }
+    } catch (IOException closedByInterrupt) {
+      // The close that follows ends the output.
+    }
   }
 
   /** A close resets the connection if input is unread on either path, and both paths must agree. */
@@ -249,8 +290,8 @@ public final class Stream {
     outbound.requestTrim();
   }
 
-  void onDirectionRetired() {
-    if (liveDirections.decrementAndGet() > 0) {
+  void onUserRetired() {
+    if (users.decrementAndGet() > 0) {
       return;
     }
     Link current = link;
