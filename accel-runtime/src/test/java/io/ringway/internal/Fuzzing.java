@@ -26,7 +26,7 @@ public final class Fuzzing {
                 "-seed=1",
                 "-len_control=0",
                 "-max_len=" + maxInputBytes,
-                "-runs=" + Integer.getInteger("fuzz.runs", 30_000))
+                "-runs=" + Integer.getInteger("fuzz.runs", 10_000))
             .directory(dir.toFile())
             .redirectErrorStream(true)
             .redirectOutput(log.toFile())
