@@ -27,6 +27,7 @@
     <module>benchmarks-peers</module>
     <module>conformance</module>
     <module>jcstress</module>
+    <module>distribution</module>
   </modules>
 
   <properties>

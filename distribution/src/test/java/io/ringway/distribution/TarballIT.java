@@ -1,0 +1,112 @@
+package io.ringway.distribution;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringway.distribution.Sandbox.Result;
+import io.ringway.internal.stats.Counter;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class TarballIT {
+  private static final String JAVAS = "io.ringway.distribution.Sandbox#javas";
+
+  @TempDir Path folder;
+  private Sandbox sandbox;
+
+  @BeforeEach
+  void open() {
+    sandbox = new Sandbox(folder);
+  }
+
+  @AfterEach
+  void close() {
+    sandbox.close();
+  }
+
+  @ParameterizedTest
+  @MethodSource(JAVAS)
+  void acceleratesExecutableJarsWhereverItIsUnpacked(Path java) throws Exception {
+    Path home = sandbox.unpack("two words");
+    Path launcher = home.resolve("bin/ringway");
+    Path app = sandbox.jarOf(EchoApp.class);
+    sandbox.export("RINGWAY_CONFIG", home.resolve("etc/ringway.properties"));
+
+    Process server = sandbox.start(launcher, java, "-jar", app);
+    Process client = sandbox.start(launcher, java, "-jar", app, sandbox.nextLine(server));
+
+    awaitBytesOverRings(server, client);
+    Result listing = sandbox.run(home.resolve("bin/ringway-stats"), "list");
+    assertThat(listing.output())
+        .as(listing.errors())
+        .contains(Long.toString(server.pid()), Long.toString(client.pid()));
+    for (Result result : List.of(sandbox.stop(client), sandbox.finish(server))) {
+      assertThat(result.status()).isZero();
+      assertThat(result.errors().lines())
+          .singleElement()
+          .asString()
+          .startsWith("Picked up JAVA_TOOL_OPTIONS");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(JAVAS)
+  void sharesAProcessWithOlderCopiesOfItsLibraries(Path java) throws Exception {
+    Path jar = sandbox.unpack("here").resolve("lib/ringway.jar");
+    String own = applicationClassPath();
+    String agent = "-javaagent:" + jar;
+    String main = OldLibrariesApp.class.getName();
+
+    // Ringway comes first in the server, on the class path and in time, and last in the client.
+    Process server = sandbox.start(java, agent, "-cp", jar + ":" + own, main);
+    Process client =
+        sandbox.start(
+            java, agent, "-cp", own, "-Dlibraries.first=true", main, sandbox.nextLine(server));
+
+    awaitBytesOverRings(server, client);
+    List<String> origins = OldLibrariesApp.LIBRARIES.stream().map(OldLibrariesApp::origin).toList();
+    for (Result result : List.of(sandbox.stop(client), sandbox.finish(server))) {
+      assertThat(result.output().lines()).as(result.errors()).isEqualTo(origins);
+    }
+  }
+
+  @Test
+  void holdsTheLicenceAndTheManual() throws Exception {
+    Path home = sandbox.unpack("here");
+
+    assertThat(home.resolve("LICENSE")).content().contains("Apache License");
+    assertThat(home.resolve("docs/install.md")).isNotEmptyFile();
+    assertThat(home.resolve("docs/settings.md")).isNotEmptyFile();
+  }
+
+  private void awaitBytesOverRings(Process server, Process client) throws Exception {
+    assertThat(sandbox.nextLine(client)).isEqualTo("connected");
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
+    for (Process end : List.of(server, client)) {
+      while (sandbox.stats(end).total(Counter.RX_ACCELERATED_BYTES) < 100_000) {
+        assertThat(System.nanoTime() - deadline)
+            .as("time left for %s", sandbox.stats(end).rows())
+            .isNegative();
+        Thread.sleep(20);
+      }
+    }
+  }
+
+  private String applicationClassPath() throws IOException {
+    Path app = sandbox.jarOf(OldLibrariesApp.class, OldLibrariesApp.LibC.class, EchoApp.class);
+    return app
+        + ":"
+        + Arrays.stream(System.getProperty("java.class.path").split(":"))
+            .filter(entry -> entry.matches(".*/(com/github/jnr|org/ow2/asm|org/hdrhistogram)/.*"))
+            .collect(Collectors.joining(":"));
+  }
+}
