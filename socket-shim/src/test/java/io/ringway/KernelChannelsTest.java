@@ -9,7 +9,6 @@ import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Row;
 import io.ringway.internal.stats.Scope;
 import java.io.IOException;
-import java.lang.ref.Reference;
 import java.lang.reflect.Modifier;
 import java.net.DatagramPacket;
 import java.net.InetAddress;
@@ -97,7 +96,7 @@ class KernelChannelsTest {
     DatagramChannel channel = provider.openDatagramChannel().bind(ANY_PORT);
     SocketAddress address = channel.getLocalAddress();
     assertThat(rowsAt(address)).hasSize(1);
-    Reference.reachabilityFence(channel);
+    assertThat(channel.isOpen()).isTrue();
 
     channel = null;
     while (!rowsAt(address).isEmpty()) {
