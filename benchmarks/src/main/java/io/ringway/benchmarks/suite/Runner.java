@@ -21,6 +21,7 @@ final class Runner {
   private final Path logs;
   private final Consumer<String> progress;
   private final Map<Pair, RunningPair> running = new ConcurrentHashMap<>();
+  private boolean exiting;
 
   Runner(Jvms jvms, Plan plan, Path logs, Consumer<String> progress) {
     this.jvms = jvms;
@@ -32,7 +33,7 @@ final class Runner {
   Map<Contender, Outcome> run(List<Row> rows) throws InterruptedException {
     Map<Contender, Outcome> outcomes = new LinkedHashMap<>();
     rows.forEach(row -> row.contenders().forEach(c -> outcomes.computeIfAbsent(c, Outcome::new)));
-    Thread cleanUp = new Thread(this::stopAll);
+    Thread cleanUp = new Thread(this::stopForExit);
     Runtime.getRuntime().addShutdownHook(cleanUp);
     try {
       for (Set<Pair> heat : heats(rows)) {
@@ -67,9 +68,7 @@ final class Runner {
       if (!outcome.failed() && !running.containsKey(contender.pair())) {
         progress.accept("warming up " + contender.name());
         try {
-          RunningPair pair = new RunningPair(contender.pair(), plan);
-          running.put(contender.pair(), pair);
-          pair.start(jvms, logs, contender.fileName());
+          add(contender.pair()).start(jvms, logs, contender.fileName());
         } catch (IOException e) {
           fail(contender, heat, e);
         }
@@ -97,6 +96,21 @@ final class Runner {
         .filter(o -> o.contender.pair().equals(contender.pair()))
         .forEach(o -> o.fail(reason));
     stop(contender.pair());
+  }
+
+  /** Once the JVM is exiting, this never returns: a pair added then would not be cleaned up. */
+  private synchronized RunningPair add(Pair pair) throws IOException, InterruptedException {
+    while (exiting) {
+      wait();
+    }
+    RunningPair added = new RunningPair(pair, plan);
+    running.put(pair, added);
+    return added;
+  }
+
+  private synchronized void stopForExit() {
+    exiting = true;
+    stopAll();
   }
 
   private void stopAll() {
