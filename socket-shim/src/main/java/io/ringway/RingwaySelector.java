@@ -217,7 +217,7 @@ final class RingwaySelector extends AbstractSelector {
    * The only caller, SelectableChannel.register, declares the exception. The SPI method does not.
    */
   @SuppressWarnings("unchecked")
-  private static <T extends Exception> T undeclared(Exception e) throws T {
+  private static <T extends Exception> AssertionError undeclared(Exception e) throws T {
     throw (T) e;
   }
 

@@ -130,7 +130,7 @@ final class Inbound extends Direction {
   private long readKernelOnce(
       ByteBuffer[] targets, int offset, int count, long deadline, int napMillis)
       throws IOException {
-    boolean expectsSwitch = invited ? announced() == Link.UNDECIDED : stream.isUpgradingEagerly();
+    boolean expectsSwitch = expectsSwitch();
     if (!owner.isBlocking() || (!expectsSwitch && deadline == FOREVER)) {
       return kernel.read(targets, offset, count);
     }
@@ -140,6 +140,15 @@ final class Inbound extends Direction {
       millis = Math.min(millis, TimeUnit.NANOSECONDS.toMillis(left) + 1);
     }
     return kernel.readWithin(targets, offset, count, (int) millis);
+  }
+
+  /** The announcement may have come since the last look, so one that is due counts as expected. */
+  private boolean expectsSwitch() {
+    if (!invited) {
+      return stream.isUpgradingEagerly();
+    }
+    long announced = announced();
+    return announced != Link.NEVER && announced <= kernelBytes;
   }
 
   /** Returns whether the direction has switched. */

@@ -80,7 +80,7 @@ final class Upgrade implements Connection {
   }
 
   boolean isEagerlyUnderWay() {
-    return transport.isEager() && phase.get() == Phase.UNDER_WAY;
+    return transport.isEager() && (phase.get() == Phase.UNDER_WAY || stream.link() != null);
   }
 
   void beforeWrite() {

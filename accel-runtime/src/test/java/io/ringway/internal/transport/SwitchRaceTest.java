@@ -1,0 +1,129 @@
+package io.ringway.internal.transport;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ringway.internal.config.Role;
+import io.ringway.internal.config.Settings;
+import io.ringway.internal.service.Log;
+import io.ringway.internal.service.MemoryBudget;
+import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.service.Services;
+import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.stats.Stats;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongSupplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A scripted link puts the peer's announcement at each point of a blocking read. */
+@Timeout(30)
+class SwitchRaceTest {
+  private static final byte FROM_LINK = 42;
+
+  private SocketChannel kernel;
+  private SocketChannel peer;
+  private Stream stream;
+
+  @BeforeEach
+  void connect() throws IOException {
+    try (ServerSocketChannel listener = ServerSocketChannel.open()) {
+      listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      kernel = SocketChannel.open(listener.getLocalAddress());
+      peer = listener.accept();
+    }
+    Settings settings = Settings.of(Map.of("ringway.upgrade", "off"));
+    Stats stats = Stats.inMemory(1);
+    Log log = new Log(settings);
+    Services services =
+        new Services(settings, stats, log, new ServiceLoop(log), new MemoryBudget(1, stats));
+    stream =
+        new Transport(services, List::of)
+            .openStream(
+                new BlockingOwner(),
+                kernel,
+                Role.CLIENT,
+                (InetSocketAddress) kernel.getLocalAddress(),
+                (InetSocketAddress) kernel.getRemoteAddress());
+  }
+
+  @AfterEach
+  void disconnect() throws IOException {
+    kernel.close();
+    peer.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6})
+  void readerNeverSleepsInTheKernelPastTheSwitch(int looksBeforeAnnouncement) throws IOException {
+    AtomicInteger looks = new AtomicInteger();
+    attach(() -> looks.getAndIncrement() < looksBeforeAnnouncement ? Link.UNDECIDED : 0);
+    assertThat(readByte()).isEqualTo(FROM_LINK);
+  }
+
+  @Test
+  void linkBytesWaitForTheAnnouncedKernelBytes() throws IOException {
+    attach(() -> 2);
+    peer.write(ByteBuffer.wrap(new byte[] {1, 2}));
+    assertThat(new byte[] {readByte(), readByte(), readByte()}).containsExactly(1, 2, FROM_LINK);
+  }
+
+  @Test
+  void kernelBytesThatNeverComeEndInAReset() throws IOException {
+    attach(() -> 2);
+    peer.write(ByteBuffer.wrap(new byte[] {1}));
+    peer.close();
+    assertThat(readByte()).isOne();
+    assertThatThrownBy(this::readByte).hasMessage("Connection reset");
+  }
+
+  private byte readByte() throws IOException {
+    ByteBuffer target = ByteBuffer.allocate(1);
+    assertThat(stream.read(target)).isOne();
+    return target.get(0);
+  }
+
+  private void attach(LongSupplier announcement) {
+    Object link =
+        Proxy.newProxyInstance(
+            Link.class.getClassLoader(),
+            new Class<?>[] {Link.class},
+            (proxy, method, arguments) ->
+                switch (method.getName()) {
+                  case "announcedKernelBytes" -> announcement.getAsLong();
+                  case "read" -> ((ByteBuffer) arguments[0]).put(FROM_LINK).position();
+                  case "path" -> DataPath.SHM;
+                  default -> method.getReturnType() == boolean.class ? (Object) false : null;
+                });
+    stream.attach((Link) link);
+  }
+
+  private static final class BlockingOwner implements StreamOwner {
+    @Override
+    public boolean isBlocking() {
+      return true;
+    }
+
+    @Override
+    public void beginBlocking() {}
+
+    @Override
+    public void endBlocking() {}
+
+    @Override
+    public void nudgeSelectors() {}
+  }
+}
