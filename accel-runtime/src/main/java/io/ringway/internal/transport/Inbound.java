@@ -24,6 +24,7 @@ final class Inbound extends Direction {
 
   private long kernelBytes;
   private boolean invited;
+  private boolean refusing;
   private volatile boolean resetSeen;
 
   Inbound(
@@ -66,12 +67,23 @@ final class Inbound extends Direction {
     }
   }
 
+  /** The kernel bytes still to be read ahead of the link's, or -1 if no switch is announced. */
+  long kernelBytesLeft(Link link) {
+    long announced = link.announcedKernelBytes();
+    return announced < 0 ? -1 : announced - kernelBytes;
+  }
+
   boolean hasSeenReset() {
     return resetSeen;
   }
 
   @Override
   void doChores(Link link) {
+    // Linux answers new data with a reset once both directions are shut down.
+    if (isShut() && !refusing && stream.isOutputShut()) {
+      refusing = true;
+      link.refuseInput();
+    }
     if (isOnLink() || stream.isClosed()) {
       return;
     }

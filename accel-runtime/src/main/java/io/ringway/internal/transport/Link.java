@@ -70,6 +70,9 @@ public interface Link {
   /** Sender. Ends the output after the bytes written so far. */
   void shutdownOutput();
 
+  /** Receiver. Makes the peer's writes end as they would after a clean close. */
+  void refuseInput();
+
   /** Sender and receiver, once. Ends both directions, cleanly or with a reset. */
   void close(boolean reset);
 

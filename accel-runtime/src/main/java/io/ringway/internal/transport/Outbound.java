@@ -36,7 +36,7 @@ final class Outbound extends Direction {
       if (link == null) {
         return (int) countKernelWrite(kernel.channel().write(source));
       }
-      beginLinkWrite();
+      beginLinkWrite(link);
       int taken = source.hasRemaining() ? link.write(source) : 0;
       if (taken >= 0 && !source.hasRemaining()) {
         return (int) countLinkWrite(taken);
@@ -59,7 +59,7 @@ final class Outbound extends Direction {
       if (link == null) {
         return countKernelWrite(kernel.channel().write(sources, offset, count));
       }
-      beginLinkWrite();
+      beginLinkWrite(link);
       if (Buffers.remaining(sources, offset, count) == 0) {
         return 0;
       }
@@ -103,7 +103,8 @@ final class Outbound extends Direction {
     if (!decided) {
       decide(link);
     }
-    if (isOnLink() && isShut() && !endSent) {
+    // Also for an output that stayed on the kernel: the peer words a later reset by it.
+    if (decided && isShut() && !endSent) {
       endSent = true;
       link.shutdownOutput();
     }
@@ -143,12 +144,16 @@ final class Outbound extends Direction {
     return written;
   }
 
-  private void beginLinkWrite() throws IOException {
+  private void beginLinkWrite(Link link) throws IOException {
     if (owner.isBlocking()) {
       failIfInterrupted();
     }
     if (isShut()) {
-      throw new AsynchronousCloseException(); // The JDK's choice, however long ago the shutdown.
+      // The JDK makes the system call all the same, and this exception hides a reset that it finds.
+      if (link.write(single, 0, 0) == Link.RESET) {
+        stream.takeResetNotice();
+      }
+      throw new AsynchronousCloseException();
     }
     if (kernelMayHoldBytes) {
       kernelMayHoldBytes = false;

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,13 +96,10 @@ public final class Stream {
     if (inbound.isShut() || inbound.hasSeenReset()) {
       return 0;
     }
-    // Bytes on the link count only once the kernel's are read: some may still be on their way.
-    if (!inbound.isOnLink()) {
-      inbound.requestChores();
-    }
-    return inbound.isOnLink()
-        ? (int) Math.min(unreadOnLink(), Integer.MAX_VALUE)
-        : kernel.available();
+    int inKernel = inbound.isOnLink() ? 0 : kernel.available();
+    // Bytes on the link count only once all the kernel's are here: some may still be on their way.
+    boolean linkFollows = inbound.isOnLink() || askLink(inbound::kernelBytesLeft, -1) == inKernel;
+    return (int) Math.min(inKernel + (linkFollows ? unreadOnLink() : 0), Integer.MAX_VALUE);
   }
 
   public void shutdownInput() throws IOException {
@@ -184,7 +182,7 @@ public final class Stream {
       if (unread) {
         kernel.resetOnClose();
       }
-      return unread || kernel.closeWouldReset();
+      return unread || kernel.closeWouldReset() || askLink(inbound::kernelBytesLeft, 0) > 0;
     } catch (IOException closedByInterrupt) {
       return unread;
     }
@@ -198,12 +196,16 @@ public final class Stream {
   }
 
   private long unreadOnLink() {
+    return askLink(Link::unreadBytes, 0);
+  }
+
+  private long askLink(ToLongFunction<Link> question, long answerWithoutLink) {
     Link held = retainLink();
     if (held == null) {
-      return 0;
+      return answerWithoutLink;
     }
     try {
-      return held.unreadBytes();
+      return question.applyAsLong(held);
     } finally {
       held.release();
     }
@@ -232,6 +234,10 @@ public final class Stream {
 
   Upgrade upgrade() {
     return upgrade;
+  }
+
+  boolean isOutputShut() {
+    return outbound.isShut();
   }
 
   boolean isClosed() {

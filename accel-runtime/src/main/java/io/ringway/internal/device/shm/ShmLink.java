@@ -211,6 +211,13 @@ final class ShmLink implements Link {
   }
 
   @Override
+  public void refuseInput() {
+    if (!aborted.get()) {
+      reader.stop(Lane.CLOSED);
+    }
+  }
+
+  @Override
   public void close(boolean reset) {
     if (!aborted.get()) {
       int state = reset ? Lane.RESET : Lane.CLOSED;
