@@ -40,6 +40,7 @@ class PeerGoneContract extends Contract {
   void aResetIsStickyAndComesAfterTheBytesAlreadyReceived(boolean blocking) throws Exception {
     survivor.configureBlocking(blocking);
     send(pair.far(), "last words");
+    awaitReady(survivor, OP_READ);
     reset(pair);
 
     assertThat(receive(survivor, 10)).isEqualTo("last words");
@@ -56,6 +57,7 @@ class PeerGoneContract extends Contract {
     send(survivor, "unread");
     awaitReady(pair.far(), OP_READ);
     send(pair.far(), "bye");
+    awaitReady(survivor, OP_READ);
     pair.far().close();
 
     assertThat(receive(survivor, 3)).isEqualTo("bye");
@@ -109,6 +111,16 @@ class PeerGoneContract extends Contract {
     Await.until("a write fails", () -> catchThrowable(() -> send(survivor, "x")) != null);
     assertWriteFails("Broken pipe");
     assertEndOfStream(survivor);
+  }
+
+  @Test
+  void aPeerThatHasShutDownBothDirectionsIsAsGoodAsClosed() throws Exception {
+    pair.far().shutdownInput().shutdownOutput();
+    assertEndOfStream(survivor);
+    send(survivor, "x");
+
+    Await.until("a write fails", () -> catchThrowable(() -> send(survivor, "x")) != null);
+    assertWriteFails("Broken pipe");
   }
 
   @Test

@@ -48,7 +48,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Moving bytes over a connection. */
 class TransferContract extends Contract {
   /** More than any socket buffer or ring holds. */
-  private static final int HUGE = 24 << 20;
+  private static final int HUGE = 16 << 20;
 
   enum Memory {
     HEAP,

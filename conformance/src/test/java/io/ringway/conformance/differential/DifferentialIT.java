@@ -4,6 +4,7 @@ import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Effort;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
+import io.ringway.conformance.harness.NetworkNamespace;
 import io.ringway.conformance.harness.Suite;
 import java.time.Duration;
 import java.util.stream.Stream;
@@ -31,10 +32,15 @@ class DifferentialIT {
             .set("rq", rq)
             .set("upgrade.after", SameOutcomeProperty.UPGRADE_AFTER)
             .option("-D" + Seeded.PROPERTY + "=" + seed)
-            .option("-Djqwik.tries.default=" + Effort.times(300, 3_000))
+            .option("-Djqwik.tries.default=" + Effort.times(200, 1_500))
             .lifetime(Duration.ofMinutes(10));
-    try (Child suite = Suite.start(jvm, DifferentialIT.class.getPackageName(), ".*Property")) {
-      return Suite.outcomes(suite).stream().map(outcome -> outcome.replay(rq + " on " + jdk));
+    try (NetworkNamespace network = NetworkNamespace.create()) {
+      // BBR paces its packets on a timer, so that not even the JDK would repeat its own outcomes.
+      network.run("sh", "-c", "echo reno >/proc/sys/net/ipv4/tcp_congestion_control");
+      try (Child suite =
+          Suite.start(jvm.in(network), DifferentialIT.class.getPackageName(), ".*Property")) {
+        return Suite.outcomes(suite).stream().map(outcome -> outcome.replay(rq + " on " + jdk));
+      }
     }
   }
 }

@@ -3,12 +3,14 @@ package io.ringway.conformance.differential;
 import static java.net.StandardSocketOptions.TCP_NODELAY;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import jdk.net.ExtendedSocketOptions;
 
 /** One end of a connection, with its own selector. No call blocks for long. */
 final class End implements AutoCloseable {
@@ -53,7 +55,20 @@ final class End implements AutoCloseable {
         .formatted(buffer.position(), buffer.flip().hashCode(), stop);
   }
 
+  /** Keeps the congestion window from holding back small writes until a timer fires. */
+  void acknowledge() {
+    try {
+      if (channel.isOpen()) {
+        channel.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   int register(int interest) throws IOException {
+    // After a hang-up the JDK drops a selected key's old bits, against its own specification.
+    selector.selectedKeys().removeIf(key -> key.isValid() && (key.readyOps() & ~interest) != 0);
     return channel.configureBlocking(false).register(selector, interest).interestOps();
   }
 

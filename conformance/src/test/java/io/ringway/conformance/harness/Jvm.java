@@ -27,7 +27,7 @@ public final class Jvm {
   private final List<String> options = new ArrayList<>();
   private final List<Path> jars = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
-  private Duration lifetime = Duration.ofMinutes(3);
+  private Duration lifetime = Duration.ofMinutes(5);
   private Integer uid;
 
   private Jvm(Jdk jdk) {

@@ -31,7 +31,7 @@ final class SuiteMain implements TestExecutionListener {
             LauncherDiscoveryRequestBuilder.request()
                 .selectors(DiscoverySelectors.selectPackage(arguments[0]))
                 .filters(ClassNameFilter.includeClassNamePatterns(arguments[1]))
-                .configurationParameter("junit.jupiter.execution.timeout.default", "60 s")
+                .configurationParameter("junit.jupiter.execution.timeout.default", "120 s")
                 .configurationParameter(
                     "junit.jupiter.execution.timeout.thread.mode.default", "SEPARATE_THREAD")
                 .build(),

@@ -60,20 +60,22 @@ final class Exchange implements AutoCloseable {
   /** Waits until the busy connections are past the switch, and the late unread one has rings. */
   void awaitRings() throws Exception {
     for (Child end : ends()) {
-      awaitBusyConnections(
-          end, "all read from rings", row -> row.get(Counter.RX_ACCELERATED_BYTES) > 0);
+      awaitBusyConnections(end, "all have rings", row -> row.path().equals("shm"));
       ProcessStats stats = ProcessStats.of(end);
       await(
           "the unread connection has rings",
           () -> stats.connections().get(Peer.UNREAD_LATE).path().equals("shm"));
     }
+    enter(Phase.FULL_SPEED);
+    for (Child end : ends()) {
+      awaitBusyConnections(
+          end, "all read from rings", row -> row.get(Counter.RX_ACCELERATED_BYTES) > 0);
+    }
   }
 
   /** Runs at full speed until the slowest busy connection of each end is this much further. */
   void run(long bytesEach) throws Exception {
-    for (Child end : ends()) {
-      end.send(Phase.FULL_SPEED);
-    }
+    enter(Phase.FULL_SPEED);
     long serverGoal = progress(server) + bytesEach;
     long clientGoal = progress(client) + bytesEach;
     await(
@@ -83,9 +85,7 @@ final class Exchange implements AutoCloseable {
 
   /** Ends the traffic, and checks that each connection received as much as its peer sent. */
   void finish() throws Exception {
-    for (Child end : ends()) {
-      end.send(Phase.FINISHING);
-    }
+    enter(Phase.FINISHING);
     Background<List<String>> serverTotals = Background.call(server::finish);
     List<String> clientTotals = client.finish();
     assertThat(serverTotals.result()).containsExactly(clientTotals.get(1), clientTotals.get(0));
@@ -96,6 +96,11 @@ final class Exchange implements AutoCloseable {
     try (server) {
       client.close();
     }
+  }
+
+  private void enter(Phase phase) throws IOException {
+    server.send(phase);
+    client.send(phase);
   }
 
   /** Asks for progress on the way, which brings out the error of a peer that has failed. */

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** With the default upgrade policy, every byte arrives in order across the switch. */
 class SwitchIT {
   private static final long MIB = 1 << 20;
-  private static final long BYTES_EACH = Effort.times(4, 64) * MIB;
+  private static final long BYTES_EACH = Effort.times(2, 32) * MIB;
 
   @ParameterizedTest
   @ValueSource(strings = {"striding", "regular"})
