@@ -226,6 +226,7 @@ final class RingwaySelector extends AbstractSelector {
     selection.wakeup();
     synchronized (this) {
       synchronized (selectedKeys) {
+        selectedKeys.retire();
         for (RingwayKey key : keys) {
           key.cancel();
           selection.forget(key);

@@ -12,22 +12,31 @@ import org.jspecify.annotations.Nullable;
 final class SelectedKeys extends AbstractSet<SelectionKey> {
   private final KeyList keys = new KeyList();
   private int changes;
+  private volatile boolean retired;
 
   void select(RingwayKey key) {
     key.selectedIndex = keys.add(key);
     changes++;
   }
 
+  /**
+   * Empties the set for good, but leaves the list alone: the selector may be closed from another
+   * thread while its own is going through these keys, with no lock.
+   */
+  void retire() {
+    retired = true;
+  }
+
   @Override
   public int size() {
-    return keys.size();
+    return retired ? 0 : keys.size();
   }
 
   @Override
   public boolean contains(@Nullable Object candidate) {
     return candidate instanceof RingwayKey key
         && key.selectedIndex != RingwayKey.NOWHERE
-        && key.selectedIndex < keys.size()
+        && key.selectedIndex < size()
         && keys.get(key.selectedIndex) == key;
   }
 
@@ -66,7 +75,7 @@ final class SelectedKeys extends AbstractSet<SelectionKey> {
 
   /** Walks backwards, so that a removal moves only a key that it has already passed. */
   private final class Cursor implements Iterator<SelectionKey> {
-    private int index = keys.size();
+    private int index = size();
     private int expectedChanges = changes;
     private boolean removable;
 
