@@ -15,6 +15,7 @@ import java.util.function.IntConsumer;
  * <pre>
  * bell + 0    sleeper  int   the token while the waiter sleeps; the ringer clears it
  *      + 8    summary  long  a bit for each word below; the ringer sets it after that word
+ *      + 248  canary   long  a constant, in the relay alone; the waiter writes and checks it
  *      + 256  words    long  a bit for each slot; the waiter clears both by exchange
  * </pre>
  */
@@ -27,12 +28,23 @@ record BellBoard(ByteBuffer memory, int start) {
   private static final int SLEEPER = 0;
   private static final int SUMMARY = Long.BYTES;
   private static final int WORDS = 2 * APART_BYTES;
+  private static final int CANARY = WORDS - Long.BYTES;
+  private static final long CANARY_VALUE = 0x42656C6C73L;
   private static final int BELL_BYTES = WORDS + SLOTS / Byte.SIZE;
 
   static final int BYTES = BELLS * BELL_BYTES;
 
   static int indexOf(int token) {
     return token & (BELLS - 1);
+  }
+
+  void plantCanary() {
+    Ordered.putLongRelease(memory, bellAt(RELAY_TOKEN) + CANARY, CANARY_VALUE);
+  }
+
+  /** An overwritten board wakes nobody, so its sleepers cannot find that out for themselves. */
+  boolean isIntact() {
+    return Ordered.getLongAcquire(memory, bellAt(RELAY_TOKEN) + CANARY) == CANARY_VALUE;
   }
 
   /** Ringer. Returns whether the waiter sleeps, and this caller must signal its descriptor. */

@@ -60,6 +60,7 @@ final class Session implements ControlChannel.Listener {
       throw e;
     }
     bellIndexes.set(BellBoard.indexOf(BellBoard.RELAY_TOKEN));
+    board.plantCanary();
   }
 
   void start() throws IOException {
@@ -171,6 +172,9 @@ final class Session implements ControlChannel.Listener {
   }
 
   void onTick() {
+    if (!over && !board.isIntact()) {
+      onFailure(new ProtocolException("the shared wake-up bitmaps were overwritten"));
+    }
     links.values().forEach(ShmLink::onTick);
   }
 
@@ -227,6 +231,9 @@ final class Session implements ControlChannel.Listener {
   /** The peer will take the socket's end for our death, so the links must say otherwise first. */
   @Override
   public void onFailure(IOException cause) {
+    if (!links.isEmpty()) {
+      services().log().warn("reset every link with one peer: " + cause.getMessage());
+    }
     links.values().forEach(ShmLink::onSessionDropped);
     end(Refusal.causedBy(cause));
   }
