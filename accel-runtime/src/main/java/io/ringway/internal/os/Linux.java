@@ -18,6 +18,14 @@ public interface Linux {
     return NativeBindings.load(Linux.class, "JnrLinux");
   }
 
+  /**
+   * Comes before the first use of a JDK class that opens files as it initialises. One that finds no
+   * descriptor then stays broken, for the application too.
+   */
+  static void requireSpareDescriptors() throws IOException {
+    NativeBindings.requireSpareDescriptors();
+  }
+
   /** A sparse memfd whose size can never change. */
   int createSealedMemory(String name, long size) throws IOException;
 

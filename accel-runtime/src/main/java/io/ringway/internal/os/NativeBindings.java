@@ -1,5 +1,6 @@
 package io.ringway.internal.os;
 
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class NativeBindings {
   static final String PACKAGE = "io.ringway.internal.os.jnr.";
 
+  private static final String CANNOT_LOAD = "Cannot load the native bindings";
   private static final int SPARE_DESCRIPTORS = 8;
 
   /** The instance, or the IOException, that each interface came to. */
@@ -28,7 +30,7 @@ final class NativeBindings {
   static synchronized <T> T load(Class<T> api, String implementation) throws IOException {
     Object outcome = outcomes.get(api);
     if (outcome == null) {
-      requireSpareDescriptors(SPARE_DESCRIPTORS);
+      requireSpareDescriptors();
       outcome = instantiate(implementation);
       outcomes.put(api, outcome);
     }
@@ -42,13 +44,20 @@ final class NativeBindings {
    * Loading initialises JDK classes that read files, and a class that fails at that stays broken
    * for the application too. This refusal is not remembered, since descriptors come back.
    */
+  static void requireSpareDescriptors() throws IOException {
+    requireSpareDescriptors(SPARE_DESCRIPTORS);
+  }
+
   private static void requireSpareDescriptors(int count) throws IOException {
     if (count > 0) {
       InputStream held;
       try {
         held = new FileInputStream("/dev/null");
       } catch (IOException e) {
-        throw failure(e);
+        // The JDK gives no errno, but asking whether a file is readable takes no descriptor.
+        throw new File("/dev/null").canRead()
+            ? new ErrnoException(CANNOT_LOAD, ErrnoException.EMFILE, "Too many open files")
+            : failure(e);
       }
       try (held) {
         requireSpareDescriptors(count - 1);
@@ -76,6 +85,6 @@ final class NativeBindings {
     }
     // jffi puts whole stack traces into its messages.
     String cause = root.toString().lines().findFirst().orElse("");
-    return new IOException("Cannot load the native bindings: " + cause, thrown);
+    return new IOException(CANNOT_LOAD + ": " + cause, thrown);
   }
 }

@@ -24,6 +24,11 @@ public final class MemoryBudget {
     this.stats = stats;
   }
 
+  /** Finds the limit now, which opens files, so that no later call needs a descriptor. */
+  public synchronized void prepare() {
+    counters();
+  }
+
   /** A refusal counts as buffer exhaustion. */
   public synchronized boolean tryReserve(long bytes) {
     Slot pool = counters();

@@ -63,6 +63,8 @@ public final class ShmDevice implements Device {
   public void upgrade(Connection connection) throws IOException {
     if (started == null) {
       Linux linux = services.loop().linux();
+      Linux.requireSpareDescriptors();
+      services.budget().prepare();
       long maxHandshakes = Math.min(MAX_HANDSHAKES, linux.descriptorLimit() / DESCRIPTOR_SHARE);
       started = new Started(linux, new SecureRandom(), UUID.randomUUID(), maxHandshakes);
       services.loop().everySecond(this::onTick);
