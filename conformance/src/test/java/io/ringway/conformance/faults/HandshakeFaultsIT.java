@@ -1,0 +1,166 @@
+package io.ringway.conformance.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringway.conformance.harness.Await;
+import io.ringway.conformance.harness.Child;
+import io.ringway.conformance.harness.Jdk;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Reason;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * One process meets a series of dying and misbehaving peers, and keeps a healthy one throughout.
+ */
+class HandshakeFaultsIT {
+  private static final String NAME = StandIn.NAME;
+  private static final String AS_LEADER = "meet, lead, session, bell, offer, accepted";
+  private static final String AS_FOLLOWER = "meet, follow, bell, offered, accept";
+  private static final String SWITCH = ", invite, switch " + StandIn.KERNEL_BYTES;
+
+  private static Actor survivor;
+  private static Actor bystander;
+  private static Wire healthy;
+  private static long descriptors;
+
+  @BeforeAll
+  static void startSurvivor() throws Exception {
+    survivor = new Actor(Actor.brief(Jdk.last()).ringway().set("upgrade.after", 1));
+    bystander = new Actor();
+    healthy = Wire.onRings("healthy", survivor, bystander);
+    descriptors = survivor.footprint().descriptors();
+  }
+
+  @AfterEach
+  void nothingElseIsHarmedOrLeft() throws Exception {
+    survivor.must("close", NAME);
+    healthy.assertUnharmed();
+    Footprint footprint = survivor.footprint();
+    Await.until("the link is unmapped", () -> footprint.regions(Footprint.LINK).size() == 1);
+    Await.until("the bells are unmapped", () -> footprint.regions(Footprint.BELLS).size() == 1);
+    Await.until("its descriptors are closed", () -> footprint.descriptors() <= descriptors);
+  }
+
+  @AfterAll
+  static void stopSurvivor() throws Exception {
+    try (Actor first = survivor;
+        Actor second = bystander) {
+      first.child.finish();
+      second.child.finish();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "bind",
+        "meet",
+        "meet, lead",
+        "meet, lead, session",
+        "meet, lead, session, bell",
+        "meet, lead, session, bell, offer",
+        AS_LEADER + ", invite",
+        AS_LEADER + SWITCH,
+        "bind, meet, follow",
+        "bind, meet, follow, bell, offered",
+        AS_FOLLOWER,
+        AS_FOLLOWER + SWITCH
+      })
+  void aPeerKilledDuringTheUpgradeLeavesItsBytesAndACleanEnd(String steps) throws Exception {
+    try (Child standIn = StandIn.jvm().start(StandIn.class)) {
+      begin(standIn, steps);
+      survivor.must("block", "read", NAME, Actor.FOREVER);
+      standIn.kill();
+
+      assertThat(survivor.ask("join", NAME)).isEqualTo(Puppet.END);
+      assertThat(survivor.number("received", NAME)).isEqualTo(StandIn.KERNEL_BYTES);
+      assertThat(survivor.ask("write", NAME, Actor.FOREVER))
+          .isIn("Broken pipe", Actor.RESET_ON_WRITE);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, StandIn.KERNEL_BYTES + 1, -9})
+  void aFalseCountOfKernelBytesEndsInAReset(int claimed) throws Exception {
+    try (Child standIn = StandIn.jvm().start(StandIn.class)) {
+      begin(standIn, AS_LEADER + ", switch " + claimed);
+      standIn.kill();
+
+      assertThat(survivor.ask("read", NAME, Actor.FOREVER)).isEqualTo(Actor.RESET);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "an unknown type, deadbeef, read",
+    "a bell with an impossible token, 0000000700000001, select",
+    "a second session, 00000002, write"
+  })
+  void garbageOnTheControlSocketResetsThatPeersConnections(String what, String hex, String call)
+      throws Exception {
+    try (Child standIn = StandIn.jvm().start(StandIn.class)) {
+      int port = begin(standIn, AS_LEADER + SWITCH);
+      survivor.must("read", NAME, StandIn.KERNEL_BYTES - 1);
+      standIn.ask("ring");
+      Await.until(
+          "the survivor writes to the ring",
+          () -> {
+            survivor.must("write", NAME, 1);
+            return survivor.row(port).get(Counter.TX_ACCELERATED_BYTES) > 0;
+          });
+      survivor.must("block", call, NAME, Actor.FOREVER);
+      StandIn.walk(standIn, "say " + hex + ", hear");
+
+      assertThat(survivor.ask("join", NAME)).as(what).startsWith(Actor.RESET);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "meet, greet 2, hear | PROTOCOL_VERSION",
+        "meet, say deadbeef, hear | HANDSHAKE_FAILED",
+        "meet, lead, session, bell, offer 4096 | HANDSHAKE_FAILED"
+      })
+  void aPeerThatCannotBeUnderstoodStaysOnTheKernel(String steps, Reason reason) throws Exception {
+    try (Child standIn = StandIn.jvm().start(StandIn.class)) {
+      assertStaysOnKernel(begin(standIn, steps), reason);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"meet", "bind, meet"})
+  void anotherUserIsGivenNoDescriptor(String steps) throws Exception {
+    try (Child standIn = StandIn.jvm().asUser(54_321).start(StandIn.class)) {
+      int port = begin(standIn, steps);
+
+      assertThat(standIn.ask("hear")).isEqualTo("0 descriptors");
+      assertStaysOnKernel(port, Reason.UNTRUSTED_UID);
+    }
+  }
+
+  private static void assertStaysOnKernel(int port, Reason reason) throws Exception {
+    Await.until("the reason is " + reason, () -> survivor.row(port).reason().equals(reason.key()));
+    assertThat(survivor.footprint().regions(Footprint.LINK)).hasSize(1);
+    survivor.must("read", NAME, StandIn.KERNEL_BYTES - 1);
+  }
+
+  /** The survivor asks for an upgrade at its first read, so the stand-in can get there first. */
+  private static int begin(Child standIn, String steps) throws Exception {
+    int port = StandIn.dial(standIn, survivor);
+    if (steps.startsWith("bind")) {
+      standIn.ask("bind");
+    }
+    survivor.must("read", NAME, 1);
+    if (!steps.equals("bind")) {
+      StandIn.walk(standIn, steps.replace("bind, ", ""));
+    }
+    return port;
+  }
+}
