@@ -26,10 +26,10 @@ class PairingIT {
   void aProxyIsNotSkipped() throws Exception {
     try (Actor server = new Actor(auto());
         Actor client = new Actor(auto());
-        ServerSocket proxy = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+        ServerSocket proxy = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       int clientPort = (int) client.number("connect", "proxied", proxy.getLocalPort(), 0);
       try (Socket front = proxy.accept();
-          Socket back = new Socket("127.0.0.1", server.port())) {
+          Socket back = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
         Background<Long> up = relay(front, back);
         Background<Long> down = relay(back, front);
         int proxyPort = (int) server.number("accept", "proxied");

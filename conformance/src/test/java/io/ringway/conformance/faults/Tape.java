@@ -32,11 +32,12 @@ final class Tape {
   /** One write of at most this many bytes. */
   int write(long bytes) throws IOException {
     long start = sent;
+    source.clear();
     int length = (int) Math.min(bytes, LARGEST_PIECE);
     for (int i = 0; i < length; i++) {
-      source.array()[i] = byteAt(start + i);
+      source.put(i, byteAt(start + i));
     }
-    int count = channel.write(source.clear().limit(length));
+    int count = channel.write(source.limit(length));
     sent = start + count;
     return count;
   }

@@ -55,7 +55,7 @@ class ControlCodecTest {
   void everyMessageKeepsItsBytes() throws Exception {
     for (ControlMessage message : SAMPLES.keySet()) {
       ByteBuffer bytes = bytes(SAMPLES.get(message));
-      assertThat(ControlCodec.encode(message).array()).as("%s", message).isEqualTo(bytes.array());
+      assertThat(ControlCodec.encode(message)).as("%s", message).isEqualTo(bytes);
       assertThat(ControlCodec.decode(bytes)).isEqualTo(message);
     }
   }

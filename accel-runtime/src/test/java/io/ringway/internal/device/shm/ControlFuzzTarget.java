@@ -24,7 +24,8 @@ public final class ControlFuzzTarget {
     check(Arrays.copyOf(input, ControlCodec.MESSAGE_BYTES));
     for (ControlMessage valid :
         List.of(new Hello(new UUID(1, 2), 3, true, SHAPE), new Offer(3, 5, SHAPE))) {
-      byte[] edited = ControlCodec.encode(valid).array();
+      byte[] edited = new byte[ControlCodec.MESSAGE_BYTES];
+      ControlCodec.encode(valid).get(edited);
       for (int i = 0; i + 1 < input.length; i += 2) {
         edited[Byte.toUnsignedInt(input[i]) % edited.length] = input[i + 1];
         check(edited);
@@ -35,13 +36,13 @@ public final class ControlFuzzTarget {
   private static void check(byte[] bytes) {
     ControlMessage message;
     try {
-      message = decode(bytes);
+      message = ControlCodec.decode(ByteBuffer.wrap(bytes));
     } catch (ProtocolException refused) {
       require(refused.getMessage() != null, refused);
       return;
     }
     try {
-      require(decode(ControlCodec.encode(message).array()).equals(message), message);
+      require(ControlCodec.decode(ControlCodec.encode(message)).equals(message), message);
     } catch (ProtocolException e) {
       throw new AssertionError(message + " cannot be read back", e);
     }
@@ -55,10 +56,6 @@ public final class ControlFuzzTarget {
     } else if (message instanceof AddBell bell) {
       require(bell.token() >= BellBoard.RELAY_TOKEN, bell);
     }
-  }
-
-  private static ControlMessage decode(byte[] bytes) throws ProtocolException {
-    return ControlCodec.decode(ByteBuffer.wrap(bytes));
   }
 
   /** No offset of either lane may overflow. */

@@ -3,6 +3,7 @@ package io.ringway.internal.device.shm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.ring.RingGeometry;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -70,9 +71,10 @@ class SharedLayoutTest {
   }
 
   @Test
-  void bothEndsDeriveOneName() {
-    InetSocketAddress server = new InetSocketAddress("127.0.0.1", 80);
-    InetSocketAddress client = new InetSocketAddress("::ffff:127.0.0.2", 40_000);
+  void bothEndsDeriveOneName() throws Exception {
+    InetSocketAddress server = new InetSocketAddress(InetAddress.getLoopbackAddress(), 80);
+    InetSocketAddress client =
+        new InetSocketAddress(InetAddress.getAllByName("::ffff:127.0.0.2")[0], 40_000);
     String name = "ringway/1/7f000001:80-7f000002:40000";
 
     assertThat(RendezvousName.of(server, client)).isEqualTo(new RendezvousName(name, true));
