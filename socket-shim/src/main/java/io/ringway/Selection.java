@@ -184,6 +184,8 @@ final class Selection implements BooleanSupplier {
   /** Lets the JDK finish with the twins of forgotten keys. */
   void flush() throws IOException {
     kernel.look();
+    // That look may have used stale interest sets. What is really ready is found again.
+    found.clear();
   }
 
   /** Every key must be forgotten first. */

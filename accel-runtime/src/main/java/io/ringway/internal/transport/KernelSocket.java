@@ -16,6 +16,10 @@ record KernelSocket(SocketChannel channel) {
     return count == 1 ? channel.read(targets[offset]) : channel.read(targets, offset, count);
   }
 
+  long write(ByteBuffer[] sources, int offset, int count) throws IOException {
+    return count == 1 ? channel.write(sources[offset]) : channel.write(sources, offset, count);
+  }
+
   /** A blocking read that ends in SocketTimeoutException. The JDK offers that for arrays only. */
   long readWithin(ByteBuffer[] targets, int offset, int count, int millis) throws IOException {
     long room = Buffers.remaining(targets, offset, count);

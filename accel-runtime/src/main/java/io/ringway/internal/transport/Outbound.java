@@ -6,6 +6,7 @@ import io.ringway.internal.stats.SocketSlot;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.SelectionKey;
 
 /** The sending direction. It switches between two writes, never within one. */
@@ -33,17 +34,18 @@ final class Outbound extends Direction {
     enter();
     try {
       Link link = activeLink();
-      if (link == null) {
-        return (int) countKernelWrite(kernel.channel().write(source));
-      }
-      beginLinkWrite(link);
-      int taken = source.hasRemaining() ? link.write(source) : 0;
-      if (taken >= 0 && !source.hasRemaining()) {
-        return (int) countLinkWrite(taken);
+      int taken = 0;
+      if (link != null) {
+        beginLinkWrite(link);
+        taken = source.hasRemaining() ? link.write(source) : 0;
+        if (taken >= 0 && !source.hasRemaining()) {
+          return (int) countLinkWrite(taken);
+        }
       }
       single[0] = source;
       try {
-        return (int) finishLinkWrite(link, single, 0, 1, taken);
+        return (int)
+            (link == null ? writeKernel(single, 0, 1) : finishLinkWrite(link, single, 0, 1, taken));
       } finally {
         single[0] = Buffers.EMPTY;
       }
@@ -57,7 +59,7 @@ final class Outbound extends Direction {
     try {
       Link link = activeLink();
       if (link == null) {
-        return countKernelWrite(kernel.channel().write(sources, offset, count));
+        return writeKernel(sources, offset, count);
       }
       beginLinkWrite(link);
       if (Buffers.remaining(sources, offset, count) == 0) {
@@ -115,7 +117,8 @@ final class Outbound extends Direction {
   }
 
   private void decide(Link link) {
-    if (sentUrgentData || isShut() || stream.isClosed()) {
+    // An interrupt closes the kernel's channel first, and hides how much of that write went.
+    if (sentUrgentData || isShut() || stream.isClosed() || !kernel.channel().isOpen()) {
       decided = true;
       link.announceSwitch(Link.NEVER);
       if (sentUrgentData) {
@@ -130,6 +133,21 @@ final class Outbound extends Direction {
     if (decided) {
       stream.onOutputDecided();
     }
+  }
+
+  /** A reader's timed read makes the JDK's blocking write return short, so this one loops. */
+  private long writeKernel(ByteBuffer[] sources, int offset, int count) throws IOException {
+    long total = countKernelWrite(kernel.write(sources, offset, count));
+    try {
+      while (owner.isBlocking() && Buffers.remaining(sources, offset, count) > 0) {
+        total += countKernelWrite(kernel.write(sources, offset, count));
+      }
+    } catch (ClosedByInterruptException e) {
+      throw e;
+    } catch (IOException e) {
+      // As the kernel does, report the bytes that went. The next write fails in its turn.
+    }
+    return total;
   }
 
   private long countKernelWrite(long written) {

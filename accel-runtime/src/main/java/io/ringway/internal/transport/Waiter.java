@@ -13,9 +13,12 @@ import org.jspecify.annotations.Nullable;
  * so that one sleep covers links and kernel channels. Used by the selecting thread alone.
  */
 public final class Waiter {
+  private static final int POLLS_PER_SWEEP = 256;
+
   private final Selector kernel;
   private final IdentityHashMap<Object, Doorbell> bySource = new IdentityHashMap<>(4);
   private Doorbell[] doorbells = {};
+  private int polls;
 
   public Waiter(Selector kernel) {
     this.kernel = kernel;
@@ -38,6 +41,10 @@ public final class Waiter {
   }
 
   public void poll() {
+    // A selector that is never idle must still let go of dead peers.
+    if (++polls % POLLS_PER_SWEEP == 0) {
+      sweep();
+    }
     for (Doorbell doorbell : doorbells) {
       doorbell.poll();
     }
@@ -45,13 +52,10 @@ public final class Waiter {
 
   /** Returns whether the selector may sleep. {@link #disarm} follows in either case. */
   public boolean arm() {
+    sweep();
     boolean quiet = true;
     for (Doorbell doorbell : doorbells) {
-      if (doorbell.isObsolete()) {
-        remove(doorbell);
-      } else {
-        quiet &= doorbell.arm();
-      }
+      quiet &= doorbell.arm();
     }
     return quiet;
   }
@@ -64,6 +68,14 @@ public final class Waiter {
 
   public void close() {
     Arrays.stream(doorbells).forEach(this::remove);
+  }
+
+  private void sweep() {
+    for (Doorbell doorbell : doorbells) {
+      if (doorbell.isObsolete()) {
+        remove(doorbell);
+      }
+    }
   }
 
   private void remove(Doorbell doorbell) {

@@ -44,6 +44,17 @@ class SelectorContract extends Contract {
   }
 
   @Test
+  void droppedInterestDoesNotEndTheSelectThatAlsoRemovesACancelledKey() throws Exception {
+    SelectionKey writable = nonBlocking(pipe().sink()).register(selector, OP_WRITE);
+    assertThat(selector.select(ignored -> {})).isOne();
+    writable.interestOps(0);
+    key.cancel();
+    long start = System.nanoTime();
+    assertThat(selector.select(100)).isZero();
+    assertThat(System.nanoTime() - start).isGreaterThan(TimeUnit.MILLISECONDS.toNanos(90));
+  }
+
+  @Test
   void selectHoldsTheMonitorsOfTheSelectorAndTheSelectedSetOnly() throws Exception {
     Set<SelectionKey> selected = selector.selectedKeys();
     Set<SelectionKey> keys = selector.keys();

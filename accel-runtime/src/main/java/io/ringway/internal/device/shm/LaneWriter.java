@@ -175,7 +175,11 @@ final class LaneWriter {
     }
   }
 
-  private void holdBack() {
+  private void holdBack() throws CorruptRingException {
+    long read = bytesRead();
+    if (read > bytesSent) {
+      throw new CorruptRingException("count of bytes read", read);
+    }
     long mark = bytesSent - backlog.resumeThreshold();
     if (mark != resumeAt) {
       Ordered.putLongRelease(memory, header + Lane.RESUME_AT, mark);
