@@ -3,7 +3,9 @@ package io.ringway.conformance.contract;
 import static io.ringway.conformance.contract.Io.receive;
 import static io.ringway.conformance.contract.Io.send;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.ringway.conformance.harness.Await;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -13,6 +15,7 @@ import java.nio.channels.Pipe;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.junit.jupiter.api.AfterEach;
@@ -22,6 +25,8 @@ abstract class Contract {
   static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
   static final InetSocketAddress ANY_PORT = new InetSocketAddress(LOOPBACK, 0);
   static final InetSocketAddress UNRESOLVED = InetSocketAddress.createUnresolved("a.invalid", 1);
+
+  private static final Duration EAGER_WAIT = Duration.ofSeconds(2);
 
   private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
 
@@ -90,12 +95,30 @@ abstract class Contract {
 
   /** Sends a byte each way, and checks the path that they took. */
   static Pair proven(Pair pair) throws Exception {
+    long start = System.nanoTime();
+    greet(pair);
+    if (System.nanoTime() - start >= EAGER_WAIT.toNanos()) {
+      // The machine is so busy that the first write gave up waiting. The upgrade goes on.
+      Await.until(
+          "the path is taken",
+          () -> {
+            greet(pair);
+            return catchThrowable(() -> assertRoute(pair)) == null;
+          });
+    }
+    assertRoute(pair);
+    return pair;
+  }
+
+  private static void greet(Pair pair) throws Exception {
     send(pair.near(), ">");
     assertThat(receive(pair.far(), 1)).isEqualTo(">");
     send(pair.far(), "<");
     assertThat(receive(pair.near(), 1)).isEqualTo("<");
+  }
+
+  private static void assertRoute(Pair pair) throws Exception {
     Route.assertTakenBy(pair.near());
     Route.assertTakenBy(pair.far());
-    return pair;
   }
 }

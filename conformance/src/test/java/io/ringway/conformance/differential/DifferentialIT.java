@@ -35,7 +35,8 @@ class DifferentialIT {
             .option("-Djqwik.tries.default=" + Effort.times(200, 1_500))
             .lifetime(Duration.ofMinutes(10));
     try (NetworkNamespace network = NetworkNamespace.create()) {
-      // BBR paces its packets on a timer, so that not even the JDK would repeat its own outcomes.
+      // Pacing and a small window hold packets for a timer, and the JDK would not repeat itself.
+      network.run("sh", "-c", "ip route replace local 127.0.0.1 dev lo initcwnd 500 quickack 1");
       network.run("sh", "-c", "echo reno >/proc/sys/net/ipv4/tcp_congestion_control");
       try (Child suite =
           Suite.start(jvm.in(network), DifferentialIT.class.getPackageName(), ".*Property")) {

@@ -3,14 +3,12 @@ package io.ringway.conformance.differential;
 import static java.net.StandardSocketOptions.TCP_NODELAY;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
-import jdk.net.ExtendedSocketOptions;
 
 /** One end of a connection, with its own selector. No call blocks for long. */
 final class End implements AutoCloseable {
@@ -53,17 +51,6 @@ final class End implements AutoCloseable {
     }
     return "%d bytes with hash %08x, then %s"
         .formatted(buffer.position(), buffer.flip().hashCode(), stop);
-  }
-
-  /** Keeps the congestion window from holding back small writes until a timer fires. */
-  void acknowledge() {
-    try {
-      if (channel.isOpen()) {
-        channel.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 
   int register(int interest) throws IOException {

@@ -60,9 +60,6 @@ record Step(boolean onClient, Call call, int argument) {
       return this + " -> " + callOn(onClient ? client : server);
     } catch (IOException | IllegalStateException e) {
       return this + " -> " + describe(e);
-    } finally {
-      client.acknowledge();
-      server.acknowledge();
     }
   }
 
