@@ -28,6 +28,7 @@
     <module>conformance</module>
     <module>jcstress</module>
     <module>distribution</module>
+    <module>frameworks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,66 @@
+package io.ringway.frameworks;
+
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The process at either end of an {@link Echo}. Arguments: class, host and port (0 to serve). */
+final class EchoProgram {
+  private static final int CONNECTIONS = 3;
+
+  /** Around a stride, a TLS record and a packet's limit, and far beyond the hot ring. */
+  private static final int[] SIZES = {
+    1, 63, 64, 65, 1_000, 16_383, 16_385, 65_535, 65_537, 300_000, 2_000_003, 7, 100, 100, 100
+  };
+
+  private final List<Echo.Client> clients = new ArrayList<>();
+  private final ExecutorService threads = Executors.newFixedThreadPool(CONNECTIONS);
+  private final AtomicLong messages = new AtomicLong();
+
+  private EchoProgram(Echo echo, InetSocketAddress server) throws Exception {
+    for (int i = 0; i < CONNECTIONS; i++) {
+      clients.add(echo.connect(server));
+    }
+  }
+
+  public static void main(String[] arguments) {
+    Commands.runAndExit(
+        () -> {
+          Echo echo = (Echo) Class.forName(arguments[0]).getDeclaredConstructor().newInstance();
+          var address = new InetSocketAddress(arguments[1], Integer.parseInt(arguments[2]));
+          if (address.getPort() == 0) {
+            int port = echo.serve(address);
+            return command -> port;
+          }
+          EchoProgram client = new EchoProgram(echo, address);
+          return command -> client.round();
+        });
+  }
+
+  /** Echoes every size on every connection at once, and returns the bytes checked. */
+  private long round() throws Exception {
+    List<Future<Long>> results = new ArrayList<>();
+    for (Echo.Client client : clients) {
+      results.add(threads.submit(() -> echoEverySize(client)));
+    }
+    long bytes = 0;
+    for (Future<Long> result : results) {
+      bytes += result.get();
+    }
+    return bytes;
+  }
+
+  private long echoEverySize(Echo.Client client) throws Exception {
+    long bytes = 0;
+    for (int size : SIZES) {
+      long number = messages.incrementAndGet();
+      Payloads.check(number, size, client.echo(Payloads.make(number, size)));
+      bytes += size;
+    }
+    return bytes;
+  }
+}
