@@ -98,6 +98,20 @@ final class Handshake implements ControlChannel.Listener {
     }
   }
 
+  /** Meets a peer that already holds the name, but does not wait for one. */
+  void visit() {
+    try {
+      ControlSocket socket = linux.connect(name.text());
+      if (socket != null) {
+        greet(socket);
+      } else {
+        end(Reason.TOO_MANY_HANDSHAKES);
+      }
+    } catch (IOException e) {
+      onFailure(e);
+    }
+  }
+
   private void onVisitor() {
     try {
       ControlSocket socket = listener == null ? null : listener.accept();

@@ -76,7 +76,13 @@ public final class ShmDevice implements Device {
     Handshake handshake = new Handshake(this, connection, started.random.nextLong());
     byConnection.put(connection, handshake);
     byOwnTicket.put(handshake.ticket(), handshake);
-    handshake.meet();
+    // Half of the places are kept for visits. Otherwise two busy processes could fill theirs with
+    // different connections, and each wait in vain for the other.
+    if (byConnection.size() <= started.maxHandshakes / 2) {
+      handshake.meet();
+    } else {
+      handshake.visit();
+    }
   }
 
   @Override
