@@ -32,6 +32,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Handshake implements ControlChannel.Listener {
   private static final long TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  /** Giving up on an offer is final if the follower then takes it, and offers queue in a burst. */
+  private static final long OFFER_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(60);
+
   private static final int MEETING_TRIES = 50;
   private static final int MEETING_RETRY_MILLIS = 2;
 
@@ -179,6 +183,7 @@ final class Handshake implements ControlChannel.Listener {
       onFailure(e);
       return;
     }
+    deadlineNanos = System.nanoTime() + OFFER_TIMEOUT_NANOS;
     device.offered(hello.ticket(), this);
     offered.session.channel().send(new Offer(hello.ticket(), offered.slot, device.shape()), fd);
   }
