@@ -104,7 +104,8 @@ final class KafkaProgram {
   private Commands.Handler consumer(String broker) {
     KafkaConsumer<byte[], byte[]> consumer =
         new KafkaConsumer<>(
-            Map.of("bootstrap.servers", broker, "group.id", "test", "auto.offset.reset", "earliest"),
+            Map.of(
+                "bootstrap.servers", broker, "group.id", "test", "auto.offset.reset", "earliest"),
             new ByteArrayDeserializer(),
             new ByteArrayDeserializer());
     consumer.subscribe(List.of(TOPIC));

@@ -1,6 +1,5 @@
 package io.ringway.frameworks;
 
-
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
@@ -28,7 +27,8 @@ import javax.net.ssl.SSLEngine;
 /** Length-prefixed frames over TLS, with the keys that the javax.net.ssl properties name. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel.
 final class NettyTlsEcho implements Echo {
-  private final EventLoopGroup loops = new MultiThreadIoEventLoopGroup(2, NioIoHandler.newFactory());
+  private final EventLoopGroup loops =
+      new MultiThreadIoEventLoopGroup(2, NioIoHandler.newFactory());
 
   @Override
   public int serve(InetSocketAddress address) throws InterruptedException {
