@@ -30,7 +30,8 @@ final class EchoProgram {
   public static void main(String[] arguments) {
     Commands.runAndExit(
         () -> {
-          Echo echo = (Echo) Class.forName(arguments[0]).getDeclaredConstructor().newInstance();
+          Class<? extends Echo> type = Class.forName(arguments[0]).asSubclass(Echo.class);
+          Echo echo = type.getDeclaredConstructor().newInstance();
           var address = new InetSocketAddress(arguments[1], Integer.parseInt(arguments[2]));
           if (address.getPort() == 0) {
             int port = echo.serve(address);

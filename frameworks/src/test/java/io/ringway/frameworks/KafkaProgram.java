@@ -25,7 +25,7 @@ import org.apache.kafka.common.utils.Utils;
 
 /** A KRaft broker, a producer or a consumer. A client answers with the bytes of one batch. */
 final class KafkaProgram {
-  private static final String HOST = "127.0.0.1";
+  private static final String HOST = InetAddress.getLoopbackAddress().getHostAddress();
   private static final String TOPIC = "payloads";
   private static final int[] SIZES = {1, 100, 1_000, 4_097, 20_000, 65_537, 500_000};
   private static final int RECORDS_PER_BATCH = 10 * SIZES.length;
@@ -45,8 +45,8 @@ final class KafkaProgram {
   private static Commands.Handler broker() throws IOException {
     String broker;
     String controller;
-    try (ServerSocket first = new ServerSocket(0, 1, InetAddress.getByName(HOST));
-        ServerSocket second = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+    try (ServerSocket first = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        ServerSocket second = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       broker = HOST + ":" + first.getLocalPort();
       controller = HOST + ":" + second.getLocalPort();
     }
