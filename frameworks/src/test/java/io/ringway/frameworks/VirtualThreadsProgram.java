@@ -3,6 +3,7 @@ package io.ringway.frameworks;
 import io.ringway.conformance.harness.Await;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
@@ -15,7 +16,7 @@ import java.util.concurrent.CountDownLatch;
 final class VirtualThreadsProgram {
   static final int CONNECTIONS = 10_000;
 
-  private static final String HOST = "127.0.0.1";
+  private static final InetAddress HOST = InetAddress.getLoopbackAddress();
   private static final int MESSAGE_BYTES = 48;
 
   private final List<SocketChannel> channels = new ArrayList<>();
