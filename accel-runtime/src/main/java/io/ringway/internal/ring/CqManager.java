@@ -25,6 +25,7 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
 
   private long position;
   private boolean hasCurrent;
+  private int nextOffset;
   private int packetOffset;
   private int packetLength;
   private int flowTag;
@@ -39,6 +40,7 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
     cqDepth = layout.geometry().cqDepth();
     consumedOffset = layout.consumedOffset();
     droppedOffset = layout.droppedOffset();
+    nextOffset = rq.currentOffset();
   }
 
   /** Posts every buffer of a fresh ring, and returns the manager that its geometry calls for. */
@@ -56,6 +58,7 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   public final boolean poll() throws CorruptRingException {
     while (!hasCurrent) {
       int entry = entryAt(position);
+      touchNextPayload();
       long tail = Cqe.tailAcquire(memory, entry);
       if (!Cqe.isReady(tail, Cqe.ownerAt(position, cqDepth))) {
         return false;
@@ -87,6 +90,7 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   /** Whether an unreleased packet waits. A filler is never published ahead of its packet. */
   public final boolean hasPacket() {
     long seen = (long) POSITION.getAcquire(this);
+    touchNextPayload();
     while (!Cqe.isReady(Cqe.tailAcquire(memory, entryAt(seen)), Cqe.ownerAt(seen, cqDepth))) {
       // The reader may have moved on meanwhile, and the writer reused the entry.
       long now = (long) POSITION.getAcquire(this);
@@ -112,8 +116,13 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   /** Checks a byte count. For a packet, calls {@link #makeCurrent}; for a filler, does not. */
   abstract void decode(int byteCount) throws CorruptRingException;
 
-  /** Frees the receive space of the entry last decoded. */
-  abstract void freeSpace();
+  /** Frees the receive space of the entry last decoded. Returns where the next packet will lie. */
+  abstract int freeSpace();
+
+  /** Fetches the payload's first cache line alongside its entry, instead of after it. */
+  private void touchNextPayload() {
+    Ordered.getIntAcquire(memory, nextOffset);
+  }
 
   final void makeCurrent(int offset, int length) {
     packetOffset = offset;
@@ -141,7 +150,7 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   }
 
   private void consumeEntry() {
-    freeSpace();
+    nextOffset = freeSpace();
     long next = position + 1;
     POSITION.setRelease(this, next);
     Ordered.putLongRelease(memory, consumedOffset, next);

@@ -21,7 +21,8 @@ final class RegularCqManager extends CqManager {
   }
 
   @Override
-  void freeSpace() {
+  int freeSpace() {
     rq.retireCurrent();
+    return rq.currentOffset();
   }
 }

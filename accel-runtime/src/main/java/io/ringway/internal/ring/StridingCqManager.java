@@ -40,12 +40,13 @@ final class StridingCqManager extends CqManager {
   }
 
   @Override
-  void freeSpace() {
+  int freeSpace() {
     counters.add(Counter.RING_STRIDES, entryStrides);
     stridesFreed += entryStrides;
     if (stridesFreed == stridesPerBuffer) {
       stridesFreed = 0;
       rq.retireCurrent();
     }
+    return rq.currentOffset() + stridesFreed * strideBytes;
   }
 }

@@ -3,7 +3,6 @@ package io.ringway.internal.transport;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ abstract sealed class Direction implements BooleanSupplier permits Inbound, Outb
 
   private final int op;
   private final Spinner spinner;
-  private final ReentrantLock lock = new ReentrantLock();
+  private final Turn lock = new Turn();
 
   private volatile boolean choresDue;
   private volatile boolean shut;
@@ -65,7 +64,7 @@ abstract sealed class Direction implements BooleanSupplier permits Inbound, Outb
 
   /** Takes the lock, which keeps the link mapped until {@link #leave}. */
   final void enter() throws ClosedChannelException {
-    lock.lock();
+    lock.take();
     if (stream.isClosed()) {
       leave();
       throw new ClosedChannelException();
@@ -73,7 +72,7 @@ abstract sealed class Direction implements BooleanSupplier permits Inbound, Outb
   }
 
   final void leave() {
-    lock.unlock();
+    lock.give();
     if (choresDue) {
       tryChores();
     }
@@ -81,7 +80,7 @@ abstract sealed class Direction implements BooleanSupplier permits Inbound, Outb
 
   /** Waits for the read or write in progress to end. */
   final void awaitIdle() {
-    lock.lock();
+    lock.take();
     leave();
   }
 
@@ -91,15 +90,14 @@ abstract sealed class Direction implements BooleanSupplier permits Inbound, Outb
   }
 
   private void tryChores() {
-    // A thread that finds itself interrupted closes the channel from inside its own read or write.
-    while (choresDue && !lock.isHeldByCurrentThread() && lock.tryLock()) {
+    while (choresDue && lock.tryTake()) {
       try {
         choresDue = false;
         if (!retired) {
           retireOrDoChores();
         }
       } finally {
-        lock.unlock();
+        lock.give();
       }
     }
   }

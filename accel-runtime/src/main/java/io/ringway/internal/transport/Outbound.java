@@ -72,6 +72,13 @@ final class Outbound extends Direction {
   }
 
   void writeUrgent(int data) throws IOException {
+    if (needsPlaceInStream(data) && write(ByteBuffer.wrap(new byte[] {(byte) data})) == 0) {
+      throw new IOException("Socket buffer full");
+    }
+  }
+
+  /** Sends an urgent byte through the kernel, or says whether the link's reader would keep it. */
+  private boolean needsPlaceInStream(int data) throws IOException {
     enter();
     try {
       Link link = activeLink();
@@ -80,12 +87,12 @@ final class Outbound extends Direction {
         sentUrgentData = true;
         kernel.channel().socket().sendUrgentData(data);
         requestChores();
-      } else if (isShut()) {
-        throw brokenPipe();
-      } else if (link.isUrgentInlineAtPeer()
-          && write(ByteBuffer.wrap(new byte[] {(byte) data})) == 0) {
-        throw new IOException("Socket buffer full");
+        return false;
       }
+      if (isShut()) {
+        throw brokenPipe();
+      }
+      return link.isUrgentInlineAtPeer();
     } finally {
       leave();
     }
