@@ -10,6 +10,7 @@ import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Stats;
 import io.ringway.internal.transport.Device;
 import io.ringway.internal.transport.Transport;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,28 +34,34 @@ public final class Boot {
     return started != null ? started : start();
   }
 
-  private static synchronized Transport start() {
+  private static Transport start() {
+    List<String> warnings = new ArrayList<>();
+    Log log = new Log(settings());
+    Transport started = startOnce(log, warnings);
+    // Only now, and with no lock held: a logger's back end may itself open channels.
+    warnings.forEach(log::warn);
+    return started;
+  }
+
+  private static synchronized Transport startOnce(Log log, List<String> warnings) {
     Transport started = transport;
     if (started == null) {
-      Services services = services(settings());
+      warnings.addAll(settings().warnings());
+      Services services = services(settings(), log, warnings);
       started = new Transport(services, new Devices(services));
       transport = started;
       services.loop().execute(new Housekeeping(services));
       services.loop().start();
       ExitHook.install(services);
-      for (String warning : services.settings().warnings()) {
-        services.log().warn(warning);
-      }
     }
     return started;
   }
 
-  private static Services services(Settings settings) {
-    Log log = new Log(settings);
+  private static Services services(Settings settings, Log log, List<String> warnings) {
     int slots = settings.get(Setting.STATS_SOCKETS);
     Stats stats =
         settings.get(Setting.STATS)
-            ? Stats.open(settings.get(Setting.STATS_DIR), slots, log::warn)
+            ? Stats.open(settings.get(Setting.STATS_DIR), slots, warnings::add)
             : Stats.inMemory(slots);
     MemoryBudget budget = new MemoryBudget(settings.get(Setting.MEMORY_LIMIT), stats);
     return new Services(settings, stats, log, new ServiceLoop(log), budget);

@@ -2,12 +2,21 @@ package io.ringway.internal.boot;
 
 import io.ringway.internal.config.ReportMode;
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.ExitReport;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** Prints the exit report and retires the stats segment. */
 final class ExitHook extends Thread {
+  private static final Duration LOGGER_PATIENCE = Duration.ofSeconds(5);
+
   private final Services services;
+
+  /** Stays false if the logger hangs, so that the hook still prints the report. */
+  private volatile boolean reported;
 
   private ExitHook(Services services) {
     super("ringway-exit");
@@ -15,26 +24,45 @@ final class ExitHook extends Thread {
   }
 
   static void install(Services services) {
+    ExitHook hook = new ExitHook(services);
     try {
-      Runtime.getRuntime().addShutdownHook(new ExitHook(services));
+      Runtime.getRuntime().addShutdownHook(hook);
     } catch (IllegalStateException alreadyExiting) {
       services.stats().close();
+      return;
+    }
+    if (services.settings().get(Setting.LOG_SYSTEM)) {
+      // Hooks run at once and in no order, and one of them closes the logger's handlers.
+      boolean unused = JdkInternals.runBeforeShutdownHooks(hook::reportAheadOfHooks);
     }
   }
 
   @Override
   public void run() {
     try {
-      ReportMode mode = services.settings().get(Setting.REPORT);
-      if (mode != ReportMode.OFF) {
-        ExitReport.render(
-                services.stats().snapshot(),
-                mode == ReportMode.ON,
-                services.settings().nonDefault())
-            .ifPresent(services.log()::reportAtExit);
-      }
+      report(true);
     } finally {
       services.stats().close();
+    }
+  }
+
+  /** On a thread of its own: the exiting one may be interrupted, and a handler may hang. */
+  private void reportAheadOfHooks() {
+    CompletableFuture.runAsync(() -> report(false), task -> new Thread(task, getName()).start())
+        .completeOnTimeout(null, LOGGER_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  private void report(boolean hooksAreRunning) {
+    ReportMode mode = services.settings().get(Setting.REPORT);
+    if (mode != ReportMode.OFF && !reported) {
+      ExitReport.render(
+              services.stats().snapshot(), mode == ReportMode.ON, services.settings().nonDefault())
+          .ifPresent(
+              report -> {
+                services.log().report(report, hooksAreRunning);
+                reported = true;
+              });
     }
   }
 }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * It is itself called by reflection, because javac warns of it in a way that cannot be suppressed.
  */
 public final class JdkInternals {
+  private static final int APPLICATION_HOOKS_STEP = 1;
+
   private JdkInternals() {}
 
   /** A new instance of the provider that the JDK would have chosen on Linux. */
@@ -61,6 +63,37 @@ public final class JdkInternals {
       return (int) getter.invokeExact(jdkChannel);
     } catch (Throwable notTheJdksChannel) {
       return -1;
+    }
+  }
+
+  /**
+   * Makes the JVM run {@code task} as it exits, just before it starts the shutdown hooks, of which
+   * at least one must have been added. False if this JDK has no such place.
+   */
+  public static boolean runBeforeShutdownHooks(Runnable task) {
+    try {
+      Class<?> shutdown = Class.forName("java.lang.Shutdown");
+      Lookup inside = constructor(Lookup.class, Class.class).newInstance(shutdown);
+      var steps =
+          (Runnable[]) inside.findStaticVarHandle(shutdown, "hooks", Runnable[].class).get();
+      Object lock = inside.findStaticVarHandle(shutdown, "lock", Object.class).get();
+      synchronized (lock) {
+        Runnable startHooks = steps[APPLICATION_HOOKS_STEP];
+        if (startHooks == null) {
+          return false;
+        }
+        steps[APPLICATION_HOOKS_STEP] =
+            () -> {
+              try {
+                task.run();
+              } finally {
+                startHooks.run();
+              }
+            };
+      }
+      return true;
+    } catch (ReflectiveOperationException | RuntimeException unknownJdk) {
+      return false;
     }
   }
 

@@ -122,7 +122,7 @@ final class PrivateClassLoader extends ClassLoader {
       throw new ClassNotFoundException(name);
     }
     try (InputStream in = file.openStream()) {
-      byte[] bytes = in.readAllBytes();
+      byte[] bytes = LoggerSwap.apply(name, in.readAllBytes());
       return defineClass(name, bytes, 0, bytes.length, getClass().getProtectionDomain());
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);

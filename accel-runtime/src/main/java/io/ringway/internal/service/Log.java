@@ -22,17 +22,15 @@ public final class Log {
 
   /** One line about something that did not stop the program. */
   public void warn(String message) {
-    if (system != null) {
-      system.warn(message);
-    } else {
+    if (system == null || !system.warn(message)) {
       write("Ringway: " + message + "\n");
     }
   }
 
-  /** Several lines, from a shutdown hook. */
-  public void reportAtExit(String report) {
-    if (system == null || !system.warnAtExit(report.stripTrailing())) {
-      write(report.stripTrailing() + "\n");
+  /** Several lines. Once the shutdown hooks run, a logger may have closed, and is passed over. */
+  public void report(String report, boolean hooksAreRunning) {
+    if (system == null || hooksAreRunning || !system.warn(report)) {
+      write(report + "\n");
     }
   }
 
