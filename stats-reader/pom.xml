@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>io.ringway</groupId>
+      <artifactId>config</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.ringway</groupId>
       <artifactId>stats-shm</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,5 +1,8 @@
 package io.ringway.reader;
 
+import io.ringway.internal.config.InvalidSettingException;
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
 import io.ringway.internal.stats.SegmentFile;
 import io.ringway.internal.stats.StatsFolder;
 import java.io.IOException;
@@ -20,19 +23,18 @@ final class FolderOption {
       names = "--dir",
       paramLabel = "FOLDER",
       description =
-          "The folder of segments. Default: the property ringway.stats.dir, else RINGWAY_STATS_DIR, else /dev/shm/ringway-<uid>.")
+          "The folder of segments. Default: the setting ringway.stats.dir (a property, RINGWAY_STATS_DIR, or a line in the file that RINGWAY_CONFIG names), else /dev/shm/ringway-<uid>.")
   private @Nullable Path dir;
 
   StatsFolder folder() throws Failure {
     if (dir != null) {
       return new StatsFolder(dir);
     }
-    String setting =
-        System.getProperty(
-            "ringway.stats.dir", System.getenv().getOrDefault("RINGWAY_STATS_DIR", ""));
     try {
-      return new StatsFolder(
-          setting.isBlank() ? StatsFolder.defaultPath() : Path.of(setting.strip()));
+      Path named = Settings.loadOnly(Setting.STATS_DIR).orElse(null);
+      return new StatsFolder(named != null ? named : StatsFolder.defaultPath());
+    } catch (InvalidSettingException e) {
+      throw new Failure(String.valueOf(e.getMessage()));
     } catch (IOException e) {
       throw new Failure(Path.of("/proc/self/status"), e);
     }

@@ -33,12 +33,21 @@ public final class Settings {
    * @throws InvalidSettingException for the first value that is not allowed
    */
   public static Settings load() {
+    return new Settings(processSources());
+  }
+
+  /** As {@link #load}, for one setting that no profile changes. The others are not checked. */
+  public static <T> T loadOnly(Setting<T> setting) {
+    return resolve(setting, processSources(), Profile.DEFAULT);
+  }
+
+  private static Sources processSources() {
     Properties system = System.getProperties();
     Map<String, String> properties = new HashMap<>();
     for (String name : system.stringPropertyNames()) {
       properties.put(name, system.getProperty(name, ""));
     }
-    return new Settings(new Sources(properties, System.getenv()));
+    return new Sources(properties, System.getenv());
   }
 
   /** As {@link #load}, with these as the only system properties and an empty environment. */
