@@ -139,7 +139,9 @@ final class Upgrade implements Connection {
       fallBack(Reason.REMOTE_PEER);
       return;
     }
-    explain(Reason.UPGRADING);
+    if (attempts == 0) { // A retry keeps the last verdict until it has a new one.
+      explain(Reason.UPGRADING);
+    }
     try {
       device.upgrade(this);
     } catch (IOException e) {
@@ -189,7 +191,7 @@ final class Upgrade implements Connection {
 
   @Override
   public boolean attach(Link link) {
-    explain(Reason.UPGRADING);
+    explain(Reason.RING_READY);
     boolean attached = stream.attach(link);
     phase.set(Phase.OVER);
     return attached;

@@ -95,6 +95,7 @@ final class Ledger {
     }
     slot.closed = true;
     if (slot instanceof SocketSlot socket) {
+      socket.settleReason(System.nanoTime());
       countOpenSocket(socket, -1);
     } else if (Anomaly.anyIn(slot)) {
       keepRecord(slot, slot.scope == Scope.RING ? closedRings : closedPools);

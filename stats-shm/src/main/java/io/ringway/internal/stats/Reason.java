@@ -7,11 +7,11 @@ public enum Reason {
   NONE(
       "Not held on the kernel. A connection's first bytes go through the kernel while it upgrades, and a listener carries none. Nothing to do."),
   SHORT_CONNECTION(
-      "Too few reads and writes so far to repay an upgrade. Keep connections open and reuse them, or set ringway.upgrade=eager."),
-  UPGRADING(
-      "The upgrade had begun but not finished. Nothing to do: it completes in the background."),
+      "Made too few reads and writes to repay an upgrade, or closed before one could finish. Keep connections open and reuse them, or set ringway.upgrade=eager."),
+  UPGRADING("The upgrade is under way in the background. Nothing to do."),
+  RING_READY("The upgrade is done, and the ring waits for the next read or write. Nothing to do."),
   PLAIN_PEER(
-      "Nobody answered the offer to upgrade. Start the peer with Ringway too, in the same network namespace and with no proxy or NAT between the two."),
+      "Nobody answered the offer to upgrade. Start the peer with Ringway too, in the same network namespace and with no proxy or NAT between the two. A peer that has Ringway is silent too if its settings keep the connection on the kernel, or it has made too few reads and writes: see its stats."),
   REMOTE_PEER(
       "The peer is on another host, and shared memory reaches only this one. Run both ends on one host to accelerate them."),
   UNTRUSTED_UID(

@@ -8,12 +8,16 @@ import org.jspecify.annotations.Nullable;
 /** A socket's counters and labels. Any thread may set a label; after close that does nothing. */
 @SuppressWarnings("EnumOrdinal") // The segment names each code, so the order may change.
 public final class SocketSlot extends Slot {
+  /** A handshake that fails this soon before a close was cut off by the peer's close. */
+  private static final long CLOSING_NANOS = 250_000_000;
+
   // Guarded by the ledger. Kept here too because the slot's memory may pass to another socket.
   long id;
   Protocol protocol = Protocol.TCP;
   Reason reason = Reason.NONE;
   @Nullable InetSocketAddress local;
   @Nullable InetSocketAddress remote;
+  private @Nullable Long firstFailureNanos;
 
   SocketSlot(Ledger ledger, int index, ByteBuffer memory) {
     super(ledger, Scope.SOCKET, index, memory);
@@ -25,6 +29,9 @@ public final class SocketSlot extends Slot {
 
   public void reason(Reason reason) {
     synchronized (ledger) {
+      if (reason == Reason.HANDSHAKE_FAILED && firstFailureNanos == null) {
+        firstFailureNanos = System.nanoTime();
+      }
       this.reason = reason;
       label(SlotHeader.REASON, reason);
     }
@@ -43,6 +50,17 @@ public final class SocketSlot extends Slot {
         copyIdentityTo(this);
         endChange();
       }
+    }
+  }
+
+  /** At close: a connection that ended in the middle of its upgrade was too short for one. */
+  void settleReason(long nowNanos) {
+    boolean cutOff =
+        reason == Reason.HANDSHAKE_FAILED
+            && firstFailureNanos != null
+            && nowNanos - firstFailureNanos < CLOSING_NANOS;
+    if (cutOff || reason == Reason.UPGRADING || reason == Reason.RING_READY) {
+      reason = Reason.SHORT_CONNECTION;
     }
   }
 

@@ -22,6 +22,7 @@ public final class StatsFolder {
   private static final int FOLDER_TYPE = 0040000;
   private static final int LINK_TYPE = 0120000;
   private static final int WRITABLE_BY_OTHERS = 0022;
+  private static final int OPEN_TO_OTHERS = 0077;
   private static final int NAME_ATTEMPTS = 100;
 
   /** How long a file is left alone when only its silence says that its process is dead. */
@@ -115,6 +116,9 @@ public final class StatsFolder {
       throw new IOException("it belongs to another user, uid " + owner);
     } else if ((mode & WRITABLE_BY_OTHERS) != 0) {
       throw new IOException("other users can write to it; its mode should be 0700");
+    } else if ((mode & OPEN_TO_OTHERS) != 0 && path.equals(defaultPath())) {
+      // A folder that the user chose may serve other purposes, so only our own is changed.
+      Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
     }
   }
 

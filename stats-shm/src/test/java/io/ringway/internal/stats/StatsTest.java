@@ -43,6 +43,36 @@ class StatsTest {
     assertThat(row.get("rx_bytes")).isEqualTo((1L << 40) + 5);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "UPGRADING, 0, SHORT_CONNECTION",
+    "RING_READY, 60, SHORT_CONNECTION",
+    "HANDSHAKE_FAILED, 0, SHORT_CONNECTION",
+    "HANDSHAKE_FAILED, 1, HANDSHAKE_FAILED",
+    "PLAIN_PEER, 0, PLAIN_PEER"
+  })
+  void upgradeCutOffByACloseCountsAsAShortConnection(Reason last, long seconds, Reason counted) {
+    Stats stats = Stats.inMemory(1);
+    SocketSlot socket = socket(stats, Reason.SHORT_CONNECTION);
+    long before = System.nanoTime();
+    socket.reason(last);
+    socket.settleReason(seconds == 0 ? before : System.nanoTime() + seconds * 1_000_000_000);
+    assertThat(socket.reason).isEqualTo(counted);
+  }
+
+  @Test
+  void closedSocketIsNeverCountedAsUpgrading() {
+    Stats stats = Stats.inMemory(1);
+    SocketSlot listed = socket(stats, Reason.UPGRADING);
+    SocketSlot unlisted = socket(stats, Reason.UPGRADING);
+    stats.heartbeat();
+    listed.close();
+    unlisted.close();
+    assertThat(stats.snapshot().reasons())
+        .containsExactly(
+            new ReasonTally("short_connection", Reason.SHORT_CONNECTION.advice(), 2, 0));
+  }
+
   @Test
   void reusedSlotStartsFromZeroUnderANewId() {
     Stats stats = Stats.inMemory(1);

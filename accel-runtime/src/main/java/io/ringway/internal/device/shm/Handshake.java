@@ -39,6 +39,9 @@ final class Handshake implements ControlChannel.Listener {
   private static final int MEETING_TRIES = 50;
   private static final int MEETING_RETRY_MILLIS = 2;
 
+  /** A shorter silence says nothing of the peer, since one end always asks first. */
+  private static final int ANSWER_MILLIS = 100;
+
   /** What the leader holds while the follower decides. */
   private record Offered(Session session, long ticket, int slot, LinkMemory memory) {}
 
@@ -84,7 +87,7 @@ final class Handshake implements ControlChannel.Listener {
       listener = linux.listen(name.text());
       if (listener != null) {
         boundTheName = true;
-        connection.explain(Reason.PLAIN_PEER);
+        loop.after(ANSWER_MILLIS, this::explainSilence);
         loop.watch(listener.fd(), this::onVisitor);
         return;
       }
@@ -113,6 +116,12 @@ final class Handshake implements ControlChannel.Listener {
       }
     } catch (IOException e) {
       onFailure(e);
+    }
+  }
+
+  private void explainSilence() {
+    if (listener != null) {
+      connection.explain(Reason.PLAIN_PEER);
     }
   }
 
