@@ -27,16 +27,15 @@ record Wire(String name, Actor server, Actor client, int clientPort) {
     return this;
   }
 
+  /** The wait may include loading the native bindings, which is slow on a busy machine. */
   void talkUntil(String what, Callable<Boolean> condition) throws Exception {
-    try {
-      Await.until(
-          what,
-          () -> {
-            talk();
-            return condition.call();
-          });
-    } catch (AssertionError e) {
-      throw new AssertionError(e.getMessage() + "; the server has " + server.row(clientPort), e);
+    long deadline = System.nanoTime() + Await.PATIENCE.multipliedBy(3).toNanos();
+    for (talk(); !condition.call(); talk()) {
+      if (System.nanoTime() - deadline > 0) {
+        String said = server.child.standardError() + client.child.standardError();
+        throw new AssertionError("talked in vain until " + what + ". They said:\n" + said);
+      }
+      Thread.sleep(10);
     }
   }
 
