@@ -1,17 +1,26 @@
 package io.ringway;
 
+import io.ringway.internal.transport.DatagramBinding.Membership;
+import io.ringway.internal.transport.Datagrams.KernelCall;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.MulticastSocket;
 import java.net.NetworkInterface;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketOption;
+import java.nio.ByteBuffer;
+import java.nio.channels.AlreadyConnectedException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.DatagramChannel;
+import java.nio.channels.IllegalBlockingModeException;
 import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** What {@link DatagramChannel#socket()} returns: like the JDK's, a {@link MulticastSocket}. */
@@ -19,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class DatagramSocketAdaptor extends MulticastSocket {
   private final RingwayDatagramChannel channel;
   private final MulticastSocket inner;
+  private final ReentrantLock timeToLiveLock = new ReentrantLock();
 
   DatagramSocketAdaptor(RingwayDatagramChannel channel, MulticastSocket inner) throws IOException {
     // Every constructor that a subclass can reach opens a socket, which we have no use for.
@@ -35,41 +45,117 @@ final class DatagramSocketAdaptor extends MulticastSocket {
 
   @Override
   public void bind(@Nullable SocketAddress local) throws SocketException {
-    inner.bind(local);
-    channel.publishAddresses();
+    change(() -> inner.bind(local));
   }
 
   @Override
   public void connect(InetAddress address, int port) {
-    inner.connect(address, port);
-    channel.publishAddresses();
+    changePeer(() -> inner.connect(address, port));
   }
 
   @Override
   public void connect(SocketAddress remote) throws SocketException {
-    inner.connect(remote);
-    channel.publishAddresses();
+    try {
+      channel.datagrams().changePeer(() -> inner.connect(remote));
+    } catch (IOException e) {
+      throw translate(e);
+    }
   }
 
   @Override
   public void disconnect() {
-    inner.disconnect();
-    channel.publishAddresses();
+    changePeer(inner::disconnect);
   }
 
   @Override
   public void send(DatagramPacket packet) throws IOException {
-    channel.send(packet);
+    synchronized (packet) {
+      try {
+        if (!channel.isOpen()) {
+          throw new ClosedChannelException();
+        }
+        if (!channel.isBlocking()) {
+          throw new IllegalBlockingModeException();
+        }
+        channel.send(
+            ByteBuffer.wrap(packet.getData(), packet.getOffset(), packet.getLength()),
+            targetOf(packet));
+      } catch (AlreadyConnectedException e) {
+        throw new IllegalArgumentException("Connected and packet address differ", e);
+      } catch (ClosedChannelException e) {
+        throw translate(e);
+      }
+    }
+  }
+
+  private SocketAddress targetOf(DatagramPacket packet) {
+    if (packet.getAddress() == null) {
+      SocketAddress peer = inner.getRemoteSocketAddress();
+      if (peer == null) {
+        throw new IllegalArgumentException("Address not set");
+      }
+      packet.setSocketAddress(peer);
+    }
+    return packet.getSocketAddress();
   }
 
   @Override
   public void send(DatagramPacket packet, byte timeToLive) throws IOException {
-    channel.send(packet, timeToLive);
+    timeToLiveLock.lock();
+    try {
+      int usual = getTimeToLive();
+      setTTL(timeToLive);
+      try {
+        send(packet);
+      } finally {
+        setTimeToLive(usual);
+      }
+    } finally {
+      timeToLiveLock.unlock();
+    }
   }
 
   @Override
   public void receive(DatagramPacket packet) throws IOException {
-    channel.receive(packet);
+    synchronized (packet) {
+      try {
+        channel.receive(packet);
+      } catch (ClosedByInterruptException e) {
+        throw e;
+      } catch (ClosedChannelException e) {
+        throw translate(e);
+      }
+    }
+  }
+
+  private void change(KernelCall call) throws SocketException {
+    try {
+      channel.datagrams().change(call);
+    } catch (IOException e) {
+      throw translate(e);
+    }
+  }
+
+  private void changePeer(KernelCall call) {
+    try {
+      channel.datagrams().changePeer(call);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static SocketException translate(IOException cause) {
+    if (cause instanceof SocketException same) {
+      return same;
+    }
+    String message = cause instanceof ClosedChannelException ? "Socket closed" : cause.getMessage();
+    SocketException translated = new SocketException(message);
+    translated.initCause(cause);
+    return translated;
+  }
+
+  private static Membership membership(SocketAddress group, @Nullable NetworkInterface via) {
+    return new Membership(((InetSocketAddress) group).getAddress(), via, null, false);
   }
 
   @Override
@@ -174,7 +260,7 @@ final class DatagramSocketAdaptor extends MulticastSocket {
 
   @Override
   public void setReuseAddress(boolean on) throws SocketException {
-    inner.setReuseAddress(on);
+    change(() -> inner.setReuseAddress(on));
   }
 
   @Override
@@ -184,7 +270,7 @@ final class DatagramSocketAdaptor extends MulticastSocket {
 
   @Override
   public void setBroadcast(boolean on) throws SocketException {
-    inner.setBroadcast(on);
+    change(() -> inner.setBroadcast(on));
   }
 
   @Override
@@ -225,21 +311,25 @@ final class DatagramSocketAdaptor extends MulticastSocket {
   @Override
   public void joinGroup(InetAddress group) throws IOException {
     inner.joinGroup(group);
+    channel.datagrams().joined(new Membership(group, null, null, false));
   }
 
   @Override
   public void leaveGroup(InetAddress group) throws IOException {
     inner.leaveGroup(group);
+    channel.datagrams().left(new Membership(group, null, null, false));
   }
 
   @Override
   public void joinGroup(SocketAddress group, @Nullable NetworkInterface via) throws IOException {
     inner.joinGroup(group, via);
+    channel.datagrams().joined(membership(group, via));
   }
 
   @Override
   public void leaveGroup(SocketAddress group, @Nullable NetworkInterface via) throws IOException {
     inner.leaveGroup(group, via);
+    channel.datagrams().left(membership(group, via));
   }
 
   @Override

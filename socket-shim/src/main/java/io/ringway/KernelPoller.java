@@ -94,7 +94,11 @@ final class KernelPoller implements Consumer<SelectionKey> {
   public void accept(SelectionKey twin) {
     if (twin.attachment() instanceof RingwayKey key) {
       try {
-        found.add(key, twin.readyOps());
+        int ops = twin.readyOps();
+        if (key.watch != null) {
+          key.watch.onKernelReady(ops);
+        }
+        found.add(key, ops);
         sawEvent = true;
       } catch (CancelledKeyException closedMeanwhile) {
         // A cancelled key is not reported.

@@ -1,29 +1,50 @@
 package io.ringway;
 
+import static java.net.StandardSocketOptions.SO_BROADCAST;
+import static java.net.StandardSocketOptions.SO_REUSEADDR;
+import static java.net.StandardSocketOptions.SO_REUSEPORT;
+
+import io.ringway.internal.transport.Buffers;
+import io.ringway.internal.transport.DatagramBinding.Membership;
+import io.ringway.internal.transport.Datagrams;
 import io.ringway.internal.transport.Transport;
+import io.ringway.internal.transport.Waiter;
+import io.ringway.internal.transport.Watch;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ref.Reference;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.MulticastSocket;
 import java.net.NetworkInterface;
 import java.net.SocketAddress;
 import java.net.SocketOption;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.MembershipKey;
+import java.nio.channels.NotYetConnectedException;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** A datagram channel on the kernel, which Ringway's selector accepts and the stats show. */
+/** Addresses and options are the JDK's. Every datagram passes through {@link Datagrams}. */
 final class RingwayDatagramChannel extends DatagramChannel implements Wrapper {
+  /** One more than the longest datagram, so that a gathered one that is too long stays so. */
+  private static final int STAGING_BYTES = 65_536;
+
   private final DatagramChannel inner;
   private final InnerKeys innerKeys;
-  private final KernelSlot slot;
+  private final Datagrams datagrams;
+
+  /** Scattering reads and gathering writes pass through a buffer, which is kept for the next. */
+  private final AtomicReference<@Nullable ByteBuffer> spareStaging = new AtomicReference<>();
 
   /** By the inner channel's key, since joining a group again returns the same key. */
   private final Map<MembershipKey, MembershipKey> memberships = new ConcurrentHashMap<>();
@@ -34,148 +55,163 @@ final class RingwayDatagramChannel extends DatagramChannel implements Wrapper {
   RingwayDatagramChannel(SelectorProvider provider, DatagramChannel inner, Transport transport) {
     super(provider);
     this.inner = inner;
-    this.innerKeys = new InnerKeys(inner);
-    this.slot = new KernelSlot(transport.stats());
-    // The JDK closes a datagram channel that is dropped, and the slot must go with it.
-    Abandoned.closeAfter(this, slot::release);
+    Rings rings = new Rings(inner, transport);
+    innerKeys = rings.keys;
+    datagrams = rings.datagrams;
+    // The JDK closes a datagram channel that is dropped.
+    Abandoned.closeAfter(this, datagrams::close);
+  }
+
+  Datagrams datagrams() {
+    return datagrams;
   }
 
   @Override
   public DatagramChannel bind(@Nullable SocketAddress local) throws IOException {
-    inner.bind(local);
-    publishAddresses();
+    datagrams.change(() -> inner.bind(local));
     return this;
   }
 
   @Override
   public DatagramChannel connect(SocketAddress remote) throws IOException {
-    inner.connect(remote);
-    publishAddresses();
+    datagrams.changePeer(() -> inner.connect(remote));
     return this;
   }
 
   @Override
   public DatagramChannel disconnect() throws IOException {
-    inner.disconnect();
-    publishAddresses();
+    datagrams.changePeer(inner::disconnect);
     return this;
   }
 
-  void publishAddresses() {
-    slot.showDatagrams(inner);
+  /** For an inherited channel, which may be bound already. */
+  void publishAddresses() throws IOException {
+    datagrams.change(() -> {});
   }
 
   @Override
   public @Nullable SocketAddress receive(ByteBuffer buffer) throws IOException {
-    int start = buffer.position();
-    SocketAddress sender;
+    requireWritable(buffer);
     try {
-      sender = inner.receive(buffer);
+      return datagrams.receive(buffer);
+    } catch (ClosedChannelException e) {
+      throw afterClose(e);
     } finally {
-      afterKernelIo();
+      Reference.reachabilityFence(this);
     }
-    slot.countReceive(sender != null, buffer.position() - start);
-    return sender;
   }
 
   @Override
   public int read(ByteBuffer buffer) throws IOException {
-    int bytes;
-    try {
-      bytes = inner.read(buffer);
-    } finally {
-      afterKernelIo();
-    }
-    slot.countReceive(bytes > 0, bytes);
-    return bytes;
+    int start = buffer.position();
+    requireConnected();
+    requireWritable(buffer);
+    // Unlike a receive, a read with no room leaves the datagram where it is.
+    return buffer.hasRemaining() && receive(buffer) != null ? buffer.position() - start : 0;
   }
 
   @Override
   public long read(ByteBuffer[] buffers, int offset, int length) throws IOException {
-    long bytes;
-    try {
-      bytes = inner.read(buffers, offset, length);
-    } finally {
-      afterKernelIo();
+    Objects.checkFromIndexSize(offset, length, buffers.length);
+    requireConnected();
+    for (int i = offset; i < offset + length; i++) {
+      requireWritable(buffers[i]);
     }
-    slot.countReceive(bytes > 0, bytes);
-    return bytes;
+    ByteBuffer staging = takeStaging(Buffers.remaining(buffers, offset, length));
+    int read = read(staging);
+    for (int i = offset, done = 0; done < read; i++) {
+      ByteBuffer part = buffers[i];
+      int bytes = Math.min(part.remaining(), read - done);
+      part.put(part.position(), staging, done, bytes).position(part.position() + bytes);
+      done += bytes;
+    }
+    spareStaging.set(staging);
+    return read;
   }
 
   @Override
   public int send(ByteBuffer buffer, SocketAddress target) throws IOException {
-    int bytes;
-    try {
-      bytes = inner.send(buffer, target);
-    } finally {
-      afterKernelIo();
-    }
-    slot.countSend(!buffer.hasRemaining(), bytes);
-    return bytes;
+    Objects.requireNonNull(buffer);
+    return target instanceof InetSocketAddress address && !address.isUnresolved()
+        ? transmit(buffer, address)
+        : inner.send(buffer, target); // Throws what the JDK throws for such a target.
   }
 
   @Override
   public int write(ByteBuffer buffer) throws IOException {
-    int bytes;
-    try {
-      bytes = inner.write(buffer);
-    } finally {
-      afterKernelIo();
-    }
-    slot.countSend(!buffer.hasRemaining(), bytes);
-    return bytes;
+    Objects.requireNonNull(buffer);
+    requireConnected();
+    return transmit(buffer, null);
   }
 
   @Override
   public long write(ByteBuffer[] buffers, int offset, int length) throws IOException {
-    long bytes;
-    try {
-      bytes = inner.write(buffers, offset, length);
-    } finally {
-      afterKernelIo();
+    Objects.checkFromIndexSize(offset, length, buffers.length);
+    requireConnected();
+    ByteBuffer staging = takeStaging(Buffers.remaining(buffers, offset, length));
+    for (int i = offset, done = 0; done < staging.limit(); i++) {
+      int bytes = Math.min(buffers[i].remaining(), staging.limit() - done);
+      staging.put(done, buffers[i], buffers[i].position(), bytes);
+      done += bytes;
     }
-    slot.countSend(bytes > 0, bytes);
-    return bytes;
+    int written = transmit(staging, null);
+    for (int i = offset; written > 0 && i < offset + length; i++) {
+      buffers[i].position(buffers[i].limit());
+    }
+    spareStaging.set(staging);
+    return written;
   }
 
-  /** The adaptor's send. */
-  void send(DatagramPacket packet) throws IOException {
+  private int transmit(ByteBuffer buffer, @Nullable InetSocketAddress target) throws IOException {
     try {
-      inner.socket().send(packet);
+      return datagrams.send(buffer, target);
+    } catch (ClosedChannelException e) {
+      throw afterClose(e);
     } finally {
-      afterKernelIo();
+      Reference.reachabilityFence(this);
     }
-    slot.countSend(true, packet.getLength());
-  }
-
-  /** The adaptor's send with a time to live of its own. */
-  @SuppressWarnings("deprecation")
-  void send(DatagramPacket packet, byte timeToLive) throws IOException {
-    try {
-      ((MulticastSocket) inner.socket()).send(packet, timeToLive);
-    } finally {
-      afterKernelIo();
-    }
-    slot.countSend(true, packet.getLength());
   }
 
   /** The adaptor's receive, with its timeout. */
   void receive(DatagramPacket packet) throws IOException {
     try {
-      inner.socket().receive(packet);
+      datagrams.receive(packet);
+    } catch (ClosedChannelException e) {
+      throw afterClose(e);
     } finally {
-      afterKernelIo();
+      if (!inner.isOpen()) {
+        close();
+      }
     }
-    slot.countReceive(true, packet.getLength());
   }
 
-  /** Catches up with the inner channel, which an interrupt closes and a first datagram binds. */
-  private void afterKernelIo() throws IOException {
-    if (!inner.isOpen()) {
-      close();
-    } else if (!slot.isShown()) {
-      publishAddresses();
+  private ByteBuffer takeStaging(long wanted) {
+    int bytes = (int) Math.min(wanted, STAGING_BYTES);
+    ByteBuffer spare = spareStaging.getAndSet(null);
+    return spare != null && spare.capacity() >= bytes
+        ? spare.clear().limit(bytes)
+        : ByteBuffer.allocateDirect(Math.min(2 * bytes, STAGING_BYTES)).limit(bytes);
+  }
+
+  private void requireConnected() throws ClosedChannelException {
+    if (!isOpen()) {
+      throw new ClosedChannelException();
     }
+    if (!datagrams.isConnected()) {
+      throw new NotYetConnectedException();
+    }
+  }
+
+  private static void requireWritable(ByteBuffer buffer) {
+    if (buffer.isReadOnly()) {
+      throw new IllegalArgumentException("Read-only buffer");
+    }
+  }
+
+  /** An interrupt closes the channel, whether the JDK's channel saw it or not. */
+  private ClosedChannelException afterClose(ClosedChannelException cause) throws IOException {
+    close();
+    return cause;
   }
 
   @Override
@@ -190,6 +226,8 @@ final class RingwayDatagramChannel extends DatagramChannel implements Wrapper {
   }
 
   private MembershipKey wrap(MembershipKey joined) {
+    datagrams.joined(
+        new Membership(joined.group(), joined.networkInterface(), joined.sourceAddress(), false));
     memberships.keySet().removeIf(key -> !key.isValid());
     return memberships.computeIfAbsent(joined, key -> new RingwayMembershipKey(this, key));
   }
@@ -215,7 +253,11 @@ final class RingwayDatagramChannel extends DatagramChannel implements Wrapper {
 
   @Override
   public <T> DatagramChannel setOption(SocketOption<T> name, T value) throws IOException {
-    inner.setOption(name, value);
+    if (name == SO_BROADCAST || name == SO_REUSEADDR || name == SO_REUSEPORT) {
+      datagrams.change(() -> inner.setOption(name, value));
+    } else {
+      inner.setOption(name, value);
+    }
     return this;
   }
 
@@ -251,12 +293,32 @@ final class RingwayDatagramChannel extends DatagramChannel implements Wrapper {
 
   @Override
   protected void implConfigureBlocking(boolean block) throws IOException {
-    innerKeys.configureBlocking(block);
+    datagrams.configureBlocking(block, () -> innerKeys.configureBlocking(block));
   }
 
   @Override
   protected void implCloseSelectableChannel() throws IOException {
-    slot.release();
-    inner.close();
+    datagrams.close();
+  }
+
+  /** Joins the socket to its selectors without referring to the channel, which may be dropped. */
+  private static final class Rings implements InnerKeys.WatchSource {
+    final InnerKeys keys;
+    final Datagrams datagrams;
+
+    Rings(DatagramChannel inner, Transport transport) {
+      keys = new InnerKeys(inner, this);
+      datagrams = transport.openDatagrams(inner, keys::nudge);
+    }
+
+    @Override
+    public @Nullable Watch watch(Waiter waiter, Runnable onReady) {
+      return datagrams.watch(waiter, onReady);
+    }
+
+    @Override
+    public void onDeregistered() {
+      // A datagram socket's close waits for no selector.
+    }
   }
 }

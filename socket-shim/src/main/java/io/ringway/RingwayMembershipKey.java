@@ -1,5 +1,6 @@
 package io.ringway;
 
+import io.ringway.internal.transport.DatagramBinding.Membership;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
@@ -25,12 +26,14 @@ final class RingwayMembershipKey extends MembershipKey {
   @Override
   public MembershipKey block(InetAddress source) throws IOException {
     inner.block(source);
+    channel.datagrams().joined(new Membership(group(), networkInterface(), source, true));
     return this;
   }
 
   @Override
   public MembershipKey unblock(InetAddress source) {
     inner.unblock(source);
+    channel.datagrams().left(new Membership(group(), networkInterface(), source, true));
     return this;
   }
 
@@ -41,7 +44,10 @@ final class RingwayMembershipKey extends MembershipKey {
 
   @Override
   public void drop() {
-    inner.drop();
+    if (inner.isValid()) {
+      inner.drop();
+      channel.datagrams().left(new Membership(group(), networkInterface(), sourceAddress(), false));
+    }
   }
 
   @Override

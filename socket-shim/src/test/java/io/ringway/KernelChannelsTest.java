@@ -84,7 +84,7 @@ class KernelChannelsTest {
       assertThat(sent.get(Counter.TX_KERNEL_PACKETS)).isEqualTo(3);
       assertThat(sent.get(Counter.TX_KERNEL_BYTES)).isEqualTo(12);
       Row received = rowsAt(target).get(0);
-      assertThat(received.reason()).isEqualTo(Reason.UNSUPPORTED_CHANNEL.key());
+      assertThat(received.reason()).isEqualTo(Reason.SHORT_CONNECTION.key());
       assertThat(received.get(Counter.RX_KERNEL_PACKETS)).isEqualTo(3);
       assertThat(received.get(Counter.RX_KERNEL_BYTES)).isEqualTo(12);
       assertThat(received.get(Counter.RX_WOULD_BLOCK)).isEqualTo(1);

@@ -8,6 +8,7 @@ import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Stats;
+import io.ringway.internal.transport.DatagramDevice;
 import io.ringway.internal.transport.Device;
 import io.ringway.internal.transport.Transport;
 import java.util.ArrayList;
@@ -48,11 +49,11 @@ public final class Boot {
     if (started == null) {
       warnings.addAll(settings().warnings());
       Services services = services(settings(), log, warnings);
-      started = new Transport(services, new Devices(services));
+      started = new Transport(services, new Devices(services), new DatagramDevices(services));
       transport = started;
       services.loop().execute(new Housekeeping(services));
       services.loop().start();
-      ExitHook.install(services);
+      ExitHook.install(services, started);
     }
     return started;
   }
@@ -72,6 +73,14 @@ public final class Boot {
     @Override
     public List<Device> get() {
       return List.of(new ShmDevice(services));
+    }
+  }
+
+  /** The datagram devices, in the order in which they are offered a send. */
+  private record DatagramDevices(Services services) implements Supplier<List<DatagramDevice>> {
+    @Override
+    public List<DatagramDevice> get() {
+      return List.of();
     }
   }
 

@@ -5,6 +5,7 @@ import io.ringway.internal.config.Setting;
 import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.ExitReport;
+import io.ringway.internal.transport.Transport;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -14,17 +15,19 @@ final class ExitHook extends Thread {
   private static final Duration LOGGER_PATIENCE = Duration.ofSeconds(5);
 
   private final Services services;
+  private final Transport transport;
 
   /** Stays false if the logger hangs, so that the hook still prints the report. */
   private volatile boolean reported;
 
-  private ExitHook(Services services) {
+  private ExitHook(Services services, Transport transport) {
     super("ringway-exit");
     this.services = services;
+    this.transport = transport;
   }
 
-  static void install(Services services) {
-    ExitHook hook = new ExitHook(services);
+  static void install(Services services, Transport transport) {
+    ExitHook hook = new ExitHook(services, transport);
     try {
       Runtime.getRuntime().addShutdownHook(hook);
     } catch (IllegalStateException alreadyExiting) {
@@ -54,6 +57,7 @@ final class ExitHook extends Thread {
   }
 
   private void report(boolean hooksAreRunning) {
+    transport.settleAtExit();
     ReportMode mode = services.settings().get(Setting.REPORT);
     if (mode != ReportMode.OFF && !reported) {
       ExitReport.render(

@@ -5,8 +5,10 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.net.DatagramPacket;
 import java.nio.channels.Pipe;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.spi.SelectorProvider;
@@ -97,6 +99,35 @@ public final class JdkInternals {
     }
   }
 
+  /** The most that a receive may put in the packet, which its length need not show. */
+  public static int capacityOf(DatagramPacket packet) {
+    return (int) PacketFields.CAPACITY.get(packet);
+  }
+
+  /** Sets the length as a receive does. The public setter would shrink the capacity too. */
+  public static void setLengthKeepingCapacity(DatagramPacket packet, int length) {
+    PacketFields.LENGTH.set(packet, length);
+  }
+
+  private static Lookup trustedLookup() throws ReflectiveOperationException {
+    int trustedModes = -1;
+    return constructor(Lookup.class, Class.class, Class.class, int.class)
+        .newInstance(Object.class, null, trustedModes);
+  }
+
+  private static final class PacketFields {
+    static final VarHandle CAPACITY = find("bufLength");
+    static final VarHandle LENGTH = find("length");
+
+    private static VarHandle find(String name) {
+      try {
+        return trustedLookup().findVarHandle(DatagramPacket.class, name, int.class);
+      } catch (ReflectiveOperationException e) {
+        throw new LinkageError("this JDK's DatagramPacket has no " + name, e);
+      }
+    }
+  }
+
   @SuppressWarnings("unchecked") // The factory's constructor makes the type that it is given.
   private static <T> Constructor<T> constructor(Class<T> type, Class<?>... parameters)
       throws ReflectiveOperationException {
@@ -112,15 +143,11 @@ public final class JdkInternals {
 
   /** Initialised on first use, since method handles are slow to start. */
   private static final class DescriptorGetter {
-    private static final int TRUSTED_MODES = -1;
     static final @Nullable MethodHandle HANDLE = find();
 
     private static @Nullable MethodHandle find() {
       try {
-        Lookup trusted =
-            constructor(Lookup.class, Class.class, Class.class, int.class)
-                .newInstance(Object.class, null, TRUSTED_MODES);
-        return trusted
+        return trustedLookup()
             .findVirtual(
                 Class.forName("sun.nio.ch.SelChImpl"), "getFDVal", MethodType.methodType(int.class))
             .asType(MethodType.methodType(int.class, SelectableChannel.class));

@@ -13,6 +13,7 @@ import io.ringway.internal.stats.SocketState;
 import io.ringway.internal.stats.Stats;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.DatagramChannel;
 import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.function.Supplier;
@@ -25,6 +26,8 @@ public final class Transport {
   private final UpgradeMode mode;
   private final long spinNanos;
   private final Supplier<List<Device>> deviceFactory;
+  private final Supplier<List<DatagramDevice>> datagramDeviceFactory;
+  private volatile @Nullable List<DatagramDevice> datagramDevices;
 
   // The service thread's alone.
   private @Nullable List<Device> devices;
@@ -32,6 +35,15 @@ public final class Transport {
 
   /** The devices are made on the service thread, when the first connection needs one. */
   public Transport(Services services, Supplier<List<Device>> deviceFactory) {
+    this(services, deviceFactory, List::of);
+  }
+
+  /** The datagram devices are made when the first datagram socket is bound. */
+  public Transport(
+      Services services,
+      Supplier<List<Device>> deviceFactory,
+      Supplier<List<DatagramDevice>> datagramDeviceFactory) {
+    this.datagramDeviceFactory = datagramDeviceFactory;
     this.services = services;
     this.deviceFactory = deviceFactory;
     settings = services.settings();
@@ -63,6 +75,32 @@ public final class Transport {
       }
     }
     return stream;
+  }
+
+  /** Takes over a JDK channel. The callback makes its selectors look at it again. */
+  public Datagrams openDatagrams(DatagramChannel channel, Runnable nudgeSelectors) {
+    return new Datagrams(this, channel, nudgeSelectors);
+  }
+
+  /** Brings the drop counters up to date for the exit report. */
+  public void settleAtExit() {
+    List<DatagramDevice> made = datagramDevices;
+    if (made != null) {
+      made.forEach(DatagramDevice::settleAtExit);
+    }
+  }
+
+  synchronized List<DatagramDevice> datagramDevices() {
+    List<DatagramDevice> made = datagramDevices;
+    if (made == null) {
+      made = isOff() ? List.of() : datagramDeviceFactory.get();
+      datagramDevices = made;
+    }
+    return made;
+  }
+
+  boolean isOff() {
+    return mode == UpgradeMode.OFF;
   }
 
   public Stats stats() {

@@ -17,5 +17,8 @@ public interface Watch {
   /** Asks for one callback when one of these ops is ready. Poll once more after it. */
   void arm(int ops);
 
+  /** The kernel has reported these ops of the same socket. */
+  default void onKernelReady(int ops) {}
+
   void close();
 }

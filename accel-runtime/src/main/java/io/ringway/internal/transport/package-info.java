@@ -7,6 +7,10 @@
  * the switch, promising to stop sleeping in the kernel, and the writer announces how many bytes
  * went through the kernel first. A {@link io.ringway.internal.transport.Waiter} is how a selector
  * waits for links.
+ *
+ * <p>{@link io.ringway.internal.transport.Datagrams} is one UDP socket. Each {@link
+ * io.ringway.internal.transport.DatagramDevice} may open a port on it, which hears of its changes,
+ * may take its sends, and may offer it sources to receive from beside the kernel's queue.
  */
 @NullMarked
 package io.ringway.internal.transport;

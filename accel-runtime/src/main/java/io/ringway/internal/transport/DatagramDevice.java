@@ -1,0 +1,15 @@
+package io.ringway.internal.transport;
+
+import org.jspecify.annotations.Nullable;
+
+/** A way to move datagrams past the kernel. Making one must be cheap, and load no native code. */
+public interface DatagramDevice {
+  /**
+   * Called on the program's thread when a socket has been bound, explicitly or not, unless upgrades
+   * are off. Returns null if the device will never serve this socket.
+   */
+  @Nullable DatagramPort open(DatagramEndpoint socket);
+
+  /** Brings the drop counters up to date for the exit report. Called by the exit hook's thread. */
+  void settleAtExit();
+}

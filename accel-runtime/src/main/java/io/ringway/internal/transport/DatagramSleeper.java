@@ -1,0 +1,79 @@
+package io.ringway.internal.transport;
+
+import static java.nio.channels.SelectionKey.OP_READ;
+
+import java.io.IOException;
+import java.nio.channels.DatagramChannel;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/**
+ * Lets a blocking receive sleep on the kernel's queue and on the sources at once, in a JDK selector
+ * of its own. Used under the receive lock, apart from {@link #wake}.
+ */
+final class DatagramSleeper implements Consumer<SelectionKey> {
+  private final DatagramInbox inbox;
+  private final Selector selector;
+  private final Waiter waiter;
+  private final DatagramWatch watch;
+
+  // A waker stores its news and then loads this; the sleeper does the opposite.
+  private volatile boolean asleep;
+
+  DatagramSleeper(DatagramChannel kernel, DatagramInbox inbox) throws IOException {
+    this.inbox = inbox;
+    selector = kernel.provider().openSelector();
+    try {
+      kernel.register(selector, OP_READ);
+    } catch (IOException e) {
+      selector.close();
+      throw e;
+    }
+    waiter = new Waiter(selector);
+    watch = new DatagramWatch(inbox, waiter, () -> {});
+  }
+
+  /** Also ends on an interrupt, and may end early. A timeout of 0 is none. */
+  void sleep(BooleanSupplier hasNews, long timeoutMillis) throws IOException {
+    asleep = true;
+    try {
+      watch.catchUp();
+      waiter.poll();
+      watch.arm(OP_READ);
+      if (waiter.arm() && watch.poll(OP_READ) == 0 && !hasNews.getAsBoolean()) {
+        selector.select(this, timeoutMillis);
+      }
+    } finally {
+      asleep = false;
+      waiter.disarm();
+    }
+  }
+
+  @Override
+  public void accept(SelectionKey key) {
+    if (key.attachment() instanceof Doorbell doorbell) {
+      doorbell.silence();
+    } else {
+      inbox.budget.owe();
+    }
+  }
+
+  void wake() {
+    if (asleep) {
+      selector.wakeup();
+    }
+  }
+
+  /** Lets go of sources that have left. */
+  void catchUp() {
+    watch.catchUp();
+  }
+
+  void close() throws IOException {
+    watch.close();
+    waiter.close();
+    selector.close();
+  }
+}

@@ -1,0 +1,343 @@
+package io.ringway.internal.transport;
+
+import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.SocketSlot;
+import io.ringway.internal.transport.DatagramBinding.Membership;
+import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.DatagramChannel;
+import java.nio.channels.spi.SelectorProvider;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One datagram socket: the JDK's channel, and the devices that serve it. It holds no reference to
+ * the outer channel, which closes itself after a {@link ClosedByInterruptException}.
+ *
+ * <p>Locks are taken in this order: receive, send, state.
+ */
+public final class Datagrams implements DatagramEndpoint {
+  /** A call on the JDK's channel or its adaptor. */
+  public interface KernelCall {
+    void run() throws IOException;
+  }
+
+  private final Transport transport;
+  private final DatagramChannel kernel;
+  private final Runnable nudgeSelectors;
+  private final DatagramReceiver receiver;
+  private final DatagramSender sender;
+  private final ReentrantLock stateLock = new ReentrantLock();
+
+  // Written under the state lock.
+  private final List<Membership> memberships = new ArrayList<>();
+  private @Nullable DatagramLabels labels;
+  private volatile DatagramPort[] ports = {};
+  private volatile @Nullable DatagramBinding binding;
+  private volatile boolean bound;
+
+  private volatile boolean blocking = true;
+  private volatile boolean closed;
+
+  Datagrams(Transport transport, DatagramChannel kernel, Runnable nudgeSelectors) {
+    this.transport = transport;
+    this.kernel = kernel;
+    this.nudgeSelectors = nudgeSelectors;
+    receiver = new DatagramReceiver(this, kernel, transport);
+    sender = new DatagramSender(this, kernel);
+  }
+
+  /** Returns null if a non-blocking socket has no datagram. */
+  public @Nullable InetSocketAddress receive(ByteBuffer target) throws IOException {
+    bindIfUnbound();
+    return receiver.receive(target);
+  }
+
+  /** Receives as the JDK's adaptor does, within its timeout. */
+  public void receive(DatagramPacket packet) throws IOException {
+    bindIfUnbound();
+    receiver.receive(packet);
+  }
+
+  /** The target is resolved, or null for the connected peer. */
+  public int send(ByteBuffer datagram, @Nullable InetSocketAddress target) throws IOException {
+    bindIfUnbound();
+    return sender.send(datagram, target);
+  }
+
+  public boolean isConnected() {
+    DatagramBinding current = binding;
+    return current != null && current.remote() != null;
+  }
+
+  /** Makes a call that may bind the socket or change an option, and tells the devices. */
+  public void change(KernelCall call) throws IOException {
+    stateLock.lock();
+    try {
+      call.run();
+    } finally {
+      try {
+        refresh();
+      } finally {
+        stateLock.unlock();
+      }
+    }
+  }
+
+  /** As {@link #change}, for connect and disconnect, which wait for I/O in progress to end. */
+  public void changePeer(KernelCall call) throws IOException {
+    whileIdle(() -> change(call));
+  }
+
+  /** Records a join or a block that the kernel has accepted. */
+  public void joined(Membership membership) {
+    changeMemberships(membership, true);
+  }
+
+  /** Records a drop or an unblock. */
+  public void left(Membership membership) {
+    changeMemberships(membership, false);
+  }
+
+  private void changeMemberships(Membership membership, boolean joined) {
+    stateLock.lock();
+    try {
+      if (!joined) {
+        memberships.removeIf(held -> held.endsWith(membership));
+      } else if (!memberships.contains(membership)) {
+        memberships.add(membership);
+      }
+      refresh();
+    } finally {
+      stateLock.unlock();
+    }
+  }
+
+  /** Runs {@code onKernel}, which sets the JDK's channel to the mode, unless that must not be. */
+  public void configureBlocking(boolean block, KernelCall onKernel) throws IOException {
+    whileIdle(
+        () -> {
+          if (!receiver.waitsHere()) {
+            onKernel.run();
+          }
+          blocking = block;
+        });
+  }
+
+  /** Returns null while the kernel can report all of the socket's readiness. */
+  public @Nullable Watch watch(Waiter waiter, Runnable onReady) {
+    DatagramInbox inbox = receiver.inbox;
+    if (inbox.sources().isEmpty()) {
+      return null;
+    }
+    inbox.budget.owe();
+    return new DatagramWatch(inbox, waiter, onReady);
+  }
+
+  /** Frees blocked threads, and waits for them to leave. A second call does nothing. */
+  public void close() throws IOException {
+    closed = true;
+    try {
+      kernel.close();
+    } finally {
+      receiver.wake();
+      whileIdle(() -> change(this::retire));
+    }
+  }
+
+  private void retire() throws IOException {
+    DatagramPort[] retired = ports;
+    ports = new DatagramPort[0];
+    try {
+      receiver.lock.doChores();
+      receiver.close();
+    } finally {
+      for (DatagramPort port : retired) {
+        port.close();
+      }
+      if (labels != null) {
+        labels.close();
+      }
+    }
+  }
+
+  private void whileIdle(KernelCall call) throws IOException {
+    receiver.lock.lock();
+    sender.lock.lock();
+    try {
+      call.run();
+    } finally {
+      sender.lock.unlock();
+      receiver.lock.unlock();
+    }
+  }
+
+  /** Binds ahead of the JDK, so that the devices know of the socket before anything blocks. */
+  private void bindIfUnbound() throws IOException {
+    if (!bound) {
+      change(
+          () -> {
+            if (kernel.getLocalAddress() == null) {
+              kernel.bind(null);
+            }
+          });
+      requireOpen();
+    }
+  }
+
+  private void refresh() {
+    DatagramBinding before = binding;
+    DatagramBinding after = readBinding(before);
+    if (after == null || after.equals(before)) {
+      return;
+    }
+    binding = after;
+    if (before == null) {
+      openPorts(after);
+    } else {
+      labels().show(after);
+      for (DatagramPort port : ports) {
+        port.onChanged(before, after);
+      }
+    }
+  }
+
+  /** Null if the socket is unbound or closed. */
+  private @Nullable DatagramBinding readBinding(@Nullable DatagramBinding before) {
+    try {
+      if (closed || !(kernel.getLocalAddress() instanceof InetSocketAddress local)) {
+        return null;
+      }
+      boolean reuse =
+          (before != null && before.reuse())
+              || kernel.getOption(StandardSocketOptions.SO_REUSEADDR)
+              || kernel.getOption(StandardSocketOptions.SO_REUSEPORT);
+      return new DatagramBinding(
+          local,
+          (InetSocketAddress) kernel.getRemoteAddress(),
+          reuse,
+          kernel.getOption(StandardSocketOptions.SO_BROADCAST),
+          List.copyOf(memberships));
+    } catch (IOException closedMeanwhile) {
+      return null;
+    }
+  }
+
+  private void openPorts(DatagramBinding first) {
+    Reason reason = transport.isOff() ? Reason.UPGRADE_OFF : Reason.SHORT_CONNECTION;
+    labels = new DatagramLabels(transport.stats(), first, reason);
+    List<DatagramPort> opened = new ArrayList<>();
+    try {
+      for (DatagramDevice device : transport.datagramDevices()) {
+        DatagramPort port = device.open(this);
+        if (port != null) {
+          opened.add(port);
+        }
+      }
+    } finally {
+      ports = opened.toArray(new DatagramPort[0]);
+      bound = true;
+    }
+  }
+
+  DatagramPort[] ports() {
+    return ports;
+  }
+
+  boolean isBlocking() {
+    return blocking;
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  void requireOpen() throws ClosedChannelException {
+    if (closed || !bound) {
+      throw new ClosedChannelException();
+    }
+  }
+
+  /** Blocking I/O on an interrupted thread closes the channel, even when it need not wait. */
+  static void failIfInterrupted() throws ClosedByInterruptException {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new ClosedByInterruptException();
+    }
+  }
+
+  private DatagramLabels labels() {
+    return Objects.requireNonNull(labels);
+  }
+
+  @Override
+  public DatagramBinding binding() {
+    return Objects.requireNonNull(binding);
+  }
+
+  @Override
+  public SocketSlot counters() {
+    return labels().counters;
+  }
+
+  @Override
+  public SelectorProvider kernelProvider() {
+    return kernel.provider();
+  }
+
+  @Override
+  public void offer(DatagramSource source) {
+    receiver.lock.submit(() -> receiver.adopt(source));
+    receiver.wake();
+  }
+
+  @Override
+  public void withdraw(DatagramSource source) {
+    receiver.lock.submit(() -> receiver.dismiss(source));
+    receiver.wake();
+  }
+
+  @Override
+  public void wake() {
+    receiver.wake();
+    nudgeSelectors.run();
+  }
+
+  @Override
+  public void betweenSends(Runnable task) {
+    sender.lock.submit(task);
+  }
+
+  @Override
+  public List<InetSocketAddress> recentSenders() {
+    return receiver.inbox.senders.list();
+  }
+
+  @Override
+  public void enterPath(DataPath path) {
+    labels().enterPath(path);
+  }
+
+  @Override
+  public void leavePath(DataPath path, Reason reason) {
+    labels().leavePath(path, reason);
+  }
+
+  @Override
+  public void explain(Reason reason) {
+    labels().explain(reason);
+  }
+
+  @Override
+  public void addQueuedBytes(long change) {
+    labels().addQueuedBytes(change);
+  }
+}
