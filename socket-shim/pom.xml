@@ -124,8 +124,15 @@
               <artifactSet>
                 <includes>
                   <include>io.ringway:*</include>
+                  <include>org.hdrhistogram:HdrHistogram</include>
                 </includes>
               </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>org.HdrHistogram</pattern>
+                  <shadedPattern>io.ringway.internal.hdrhistogram</shadedPattern>
+                </relocation>
+              </relocations>
               <extraJars>
                 <extraJar>${project.build.directory}/ringway-private.jar</extraJar>
               </extraJars>
@@ -135,6 +142,12 @@
                   <excludes>
                     <exclude>io/ringway/internal/os/jnr/*.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.hdrhistogram:HdrHistogram</artifact>
+                  <excludes>
+                    <exclude>META-INF/**</exclude>
                   </excludes>
                 </filter>
               </filters>

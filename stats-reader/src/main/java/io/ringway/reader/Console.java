@@ -12,6 +12,18 @@ record Console(PrintWriter out, PrintWriter err, Terminal terminal) {
     lines.forEach(out::println);
   }
 
+  /** Breaks a line between words, keeping its indent. */
+  void printWrapped(String line, int width) {
+    String indent = " ".repeat(line.length() - line.stripLeading().length());
+    String rest = line;
+    while (rest.length() > width && rest.lastIndexOf(' ', width) > indent.length()) {
+      int space = rest.lastIndexOf(' ', width);
+      out.println(rest.substring(0, space));
+      rest = indent + rest.substring(space + 1);
+    }
+    out.println(rest);
+  }
+
   void warn(String message) {
     out.flush();
     err.println("ringway-stats: " + Text.printable(message));

@@ -38,6 +38,13 @@ final class Converters {
     }
   }
 
+  static final class ListeningPort implements ITypeConverter<Integer> {
+    @Override
+    public Integer convert(String text) {
+      return text.equals("0") ? 0 : (int) wholeNumber(text, 65_535, "a port from 0 to 65535");
+    }
+  }
+
   private static long wholeNumber(String text, long max, String allowed) {
     long value = text.matches("\\d{1,18}") ? Long.parseLong(text) : 0;
     if (value < 1 || value > max) {

@@ -38,7 +38,7 @@ final class ExplainCommand implements Callable<Integer> {
     switch (output.format) {
       case TABLE -> {
         int width = console.terminal().size().columns();
-        words(found, snapshot).forEach(line -> printWrapped(line, width));
+        words(found, snapshot).forEach(line -> console.printWrapped(line, width));
       }
       case JSON -> {
         Map<String, Object> object = new LinkedHashMap<>();
@@ -105,24 +105,12 @@ final class ExplainCommand implements Callable<Integer> {
     return lines;
   }
 
-  private static Map<String, Object> fields(ReasonTally reason) {
+  static Map<String, Object> fields(ReasonTally reason) {
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("reason", reason.key());
     fields.put("sockets", reason.sockets());
     fields.put("kernel_bytes", reason.kernelBytes());
     fields.put("advice", reason.advice());
     return fields;
-  }
-
-  /** Breaks a line between words, keeping its indent. */
-  private void printWrapped(String line, int width) {
-    String indent = " ".repeat(line.length() - line.stripLeading().length());
-    String rest = line;
-    while (rest.length() > width && rest.lastIndexOf(' ', width) > indent.length()) {
-      int space = rest.lastIndexOf(' ', width);
-      console.out().println(rest.substring(0, space));
-      rest = indent + rest.substring(space + 1);
-    }
-    console.out().println(rest);
   }
 }

@@ -26,6 +26,8 @@ import picocli.CommandLine.ScopeType;
       ShowCommand.class,
       WatchCommand.class,
       ExplainCommand.class,
+      ReportCommand.class,
+      ServeCommand.class,
       CleanCommand.class,
       GenerateCompletion.class
     })

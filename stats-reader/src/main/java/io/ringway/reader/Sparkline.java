@@ -7,7 +7,7 @@ import java.util.Deque;
 /** The latest values of a rate, drawn from zero to the highest of them. */
 final class Sparkline {
   private static final String BARS = "▁▂▃▄▅▆▇█";
-  private static final int LENGTH = 24;
+  static final int LENGTH = 24;
 
   private final Deque<Double> values = new ArrayDeque<>();
 

@@ -11,6 +11,7 @@ import io.ringway.internal.stats.Stats;
 import io.ringway.internal.transport.DatagramDevice;
 import io.ringway.internal.transport.Device;
 import io.ringway.internal.transport.Transport;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -49,6 +50,10 @@ public final class Boot {
     if (started == null) {
       warnings.addAll(settings().warnings());
       Services services = services(settings(), log, warnings);
+      Path runLogs = settings().get(Setting.RUNLOG_DIR).orElse(null);
+      if (runLogs != null) {
+        RunLogHook.install(services, runLogs, warnings::add);
+      }
       started = new Transport(services, new Devices(services), new DatagramDevices(services));
       transport = started;
       services.loop().execute(new Housekeeping(services));

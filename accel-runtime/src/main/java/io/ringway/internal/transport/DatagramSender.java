@@ -78,5 +78,6 @@ final class DatagramSender {
     SocketSlot counters = socket.counters();
     counters.add(packets, 1);
     counters.add(bytes, length);
+    counters.recordSent(length);
   }
 }

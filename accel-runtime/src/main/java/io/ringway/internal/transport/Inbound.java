@@ -46,7 +46,7 @@ final class Inbound extends Direction {
         }
         link = stream.requireLink();
       }
-      return readLink(link, target, deadline);
+      return (int) recordSize(readLink(link, target, deadline));
     } finally {
       leave();
     }
@@ -61,7 +61,7 @@ final class Inbound extends Direction {
           return read;
         }
       }
-      return scatter(stream.requireLink(), targets, offset, offset + count);
+      return recordSize(scatter(stream.requireLink(), targets, offset, offset + count));
     } finally {
       leave();
     }
@@ -169,6 +169,7 @@ final class Inbound extends Direction {
       kernelBytes += read;
       counters.add(Counter.RX_KERNEL_BYTES, read);
       counters.add(Counter.RX_KERNEL_PACKETS, 1);
+      counters.recordReceived(read);
       stream.onKernelTraffic();
     } else if (read == 0) {
       counters.add(Counter.RX_WOULD_BLOCK, 1);
@@ -193,6 +194,13 @@ final class Inbound extends Direction {
   private long announced() {
     Link link = stream.link();
     return link == null ? Link.UNDECIDED : link.announcedKernelBytes();
+  }
+
+  private long recordSize(long read) {
+    if (read > 0) {
+      counters.recordReceived(read);
+    }
+    return read;
   }
 
   private long scatter(Link link, ByteBuffer[] targets, int from, int end) throws IOException {

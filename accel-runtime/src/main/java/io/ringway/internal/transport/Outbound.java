@@ -162,6 +162,7 @@ final class Outbound extends Direction {
       kernelBytes += written;
       counters.add(Counter.TX_KERNEL_BYTES, written);
       counters.add(Counter.TX_KERNEL_PACKETS, 1);
+      counters.recordSent(written);
       stream.onKernelTraffic();
     } else {
       counters.add(Counter.TX_WOULD_BLOCK, 1);
@@ -220,6 +221,7 @@ final class Outbound extends Direction {
     if (written > 0) {
       counters.add(Counter.TX_ACCELERATED_BYTES, written);
       counters.add(Counter.TX_ACCELERATED_PACKETS, 1);
+      counters.recordSent(written);
     }
     return written;
   }

@@ -181,6 +181,13 @@ public final class Setting<T> {
           ReportMode.AUTO,
           "The exit report: `auto` prints it only if something went wrong.");
 
+  public static final Setting<Optional<Path>> RUNLOG_DIR =
+      row(
+          "runlog.dir",
+          new Location(),
+          Optional.empty(),
+          "A folder in which the process leaves a [run log](run-log.md) at exit.");
+
   public static final Setting<Optional<Path>> LOG_FILE =
       row(
           "log.file",

@@ -64,7 +64,8 @@ public final class ExitReport {
     return lines;
   }
 
-  private static String place(Row row) {
+  /** A ring or a pool, in words. */
+  public static String place(Row row) {
     String closed = row.open() ? "" : " (closed)";
     if (row.scope() == Scope.POOL) {
       return "pool '"

@@ -32,6 +32,7 @@ final class Ledger {
   private final SlotTable closedPools;
   private final Map<Slot, Published> unlisted = new HashMap<>();
   private long lastId;
+  private @Nullable SocketCensus census;
 
   Ledger(Segment segment) {
     memory = segment.memory;
@@ -52,7 +53,7 @@ final class Ledger {
       @Nullable InetSocketAddress remote,
       Reason reason) {
     int index = sockets.take();
-    SocketSlot socket = new SocketSlot(this, index, sockets.memory(index));
+    SocketSlot socket = new SocketSlot(this, index, sockets.memory(index), census);
     socket.id = beginOpen(socket);
     socket.protocol = protocol;
     socket.local = local;
@@ -64,6 +65,9 @@ final class Ledger {
     socket.endChange();
     addToTotal(Counter.SOCKETS_OPENED, 1);
     countOpenSocket(socket, 1);
+    if (census != null) {
+      census.opened(socket, state, local.getPort());
+    }
     return socket;
   }
 
@@ -97,6 +101,9 @@ final class Ledger {
     if (slot instanceof SocketSlot socket) {
       socket.settleReason(System.nanoTime());
       countOpenSocket(socket, -1);
+      if (census != null) {
+        census.closed(socket);
+      }
     } else if (Anomaly.anyIn(slot)) {
       keepRecord(slot, slot.scope == Scope.RING ? closedRings : closedPools);
     }
@@ -110,6 +117,18 @@ final class Ledger {
     }
     slot.vacate();
     table(slot.scope).giveBack(slot.index);
+  }
+
+  synchronized SocketCensus startCensus() {
+    census = new SocketCensus(this);
+    return census;
+  }
+
+  synchronized long total(Counter counter) {
+    long inNoSlot = memory.getLong(totalsOffset + counter.ordinal() * Long.BYTES);
+    return counter.scope() == Scope.PROCESS
+        ? inNoSlot
+        : inNoSlot + table(counter.scope()).sum(SlotLayout.valueOffset(counter));
   }
 
   /** Brings the totals up to date with slots in private memory, without holding up a connect. */

@@ -56,6 +56,15 @@ final class SlotTable {
     return memory.order(Layout.ORDER);
   }
 
+  /** One field added over all slots that were ever used. */
+  long sum(int field) {
+    long sum = 0;
+    for (int index = 0; index < used; index++) {
+      sum += segment.memory.getLong(offset + index * slotBytes + field);
+    }
+    return sum;
+  }
+
   private boolean reserveMore() {
     int more = Math.min(SLOTS_PER_RESERVATION, capacity - reserved);
     if (more == 0 || !segment.reserve(offset + reserved * slotBytes, more * slotBytes)) {

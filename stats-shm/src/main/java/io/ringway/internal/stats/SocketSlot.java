@@ -19,8 +19,27 @@ public final class SocketSlot extends Slot {
   @Nullable InetSocketAddress remote;
   private @Nullable Long firstFailureNanos;
 
-  SocketSlot(Ledger ledger, int index, ByteBuffer memory) {
+  // Null unless the run log is on.
+  final @Nullable SizeCounts receivedSizes;
+  final @Nullable SizeCounts sentSizes;
+
+  SocketSlot(Ledger ledger, int index, ByteBuffer memory, @Nullable SocketCensus census) {
     super(ledger, Scope.SOCKET, index, memory);
+    receivedSizes = census == null ? null : census.newReceivedSizes();
+    sentSizes = census == null ? null : census.newSentSizes();
+  }
+
+  /** Notes the size of a read or datagram for the run log. By whoever counts the packet. */
+  public void recordReceived(long bytes) {
+    if (receivedSizes != null) {
+      receivedSizes.record(bytes);
+    }
+  }
+
+  public void recordSent(long bytes) {
+    if (sentSizes != null) {
+      sentSizes.record(bytes);
+    }
   }
 
   public void path(DataPath path) {

@@ -112,6 +112,20 @@ public final class Stats {
     }
   }
 
+  /** Follows the sockets that open from now on, for the run log. */
+  public SocketCensus startCensus() {
+    return ledger.startCensus();
+  }
+
+  /** One total, without the cost of a snapshot. Unlisted sockets count as of the last heartbeat. */
+  public long total(Counter counter) {
+    return ledger.total(counter);
+  }
+
+  public long total(Sum sum) {
+    return total(sum.first) + total(sum.second);
+  }
+
   public Snapshot snapshot() {
     ledger.publishUnlisted();
     try {

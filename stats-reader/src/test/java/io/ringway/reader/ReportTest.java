@@ -1,0 +1,121 @@
+package io.ringway.reader;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.SocketSlot;
+import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.StatsFolder;
+import io.ringway.internal.stats.runlog.RunLogFile;
+import io.ringway.internal.stats.runlog.RunRecorder;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReportTest {
+  private static final String MARKUP = "</td><script>a&b\033[2J";
+
+  @TempDir Path dir;
+  private Path log;
+
+  @BeforeEach
+  void writeLog() throws IOException {
+    Stats stats = Stats.open(Optional.of(dir), 8, System.err::println);
+    RunRecorder recorder = new RunRecorder(stats);
+    SteadyWriter.socket(stats, 7000, Reason.PLAIN_PEER).add(Counter.RX_KERNEL_BYTES, 100);
+    SocketSlot fast = SteadyWriter.socket(stats, 7001, Reason.NONE);
+    fast.add(Counter.TX_ACCELERATED_BYTES, 300);
+    fast.recordSent(300);
+    stats.openRing(fast, MARKUP).add(Counter.RING_OUT_OF_BUFFER_DROPS, 4);
+    log = RunLogFile.write(recorder.finish(Map.of("odd", MARKUP), Set.of("odd")), dir);
+  }
+
+  @Test
+  void jsonOfLogAndOfSegmentHasTheTotalsOfShow() throws IOException {
+    String totals = Run.in(dir, "show --format json").json().get(0).get("totals").toString();
+    JsonObject fromLog = report(log, "json").json().get(0);
+    JsonObject fromSegment = report(new StatsFolder(dir).files().get(0), "json").json().get(0);
+    assertThat(fromLog.get("totals")).hasToString(totals);
+    assertThat(fromSegment.get("totals")).hasToString(totals);
+    assertThat(fromSegment.get("peers")).isEqualTo(fromLog.get("peers"));
+    assertThat(fromSegment.get("anomalies")).isEqualTo(fromLog.get("anomalies"));
+    assertThat(fromLog.get("message_sizes"))
+        .hasToString("{\"rx\":[],\"tx\":[{\"min_bytes\":288,\"max_bytes\":303,\"count\":1}]}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"table", "html"})
+  void findingsComeFirst(String format) {
+    assertThat(report(log, format).out())
+        .containsSubsequence(
+            "Out-of-buffer drops: 4",
+            "75.0% of 400 B was accelerated",
+            "plain_peer: 1 socket",
+            "Rates per second",
+            "Message sizes",
+            "127.0.0.1:41000",
+            "Non-default settings")
+        .doesNotContain("\033");
+  }
+
+  @Test
+  void pageIsSelfContainedAndNamesStayText() {
+    assertThat(report(log, "html").out())
+        .containsSubsequence("Findings", "<svg", "<path", "<svg", "<rect")
+        .contains("&lt;/td&gt;&lt;script&gt;a&amp;b")
+        .doesNotContain("<script", "src=", "href=", "url(", "NaN");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"table", "json", "html"})
+  void damagedRegionIsNamedAndTheOthersAreShown(String format) throws IOException {
+    damageLastRegion();
+    Run run = report(log, format);
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).hasLineCount(1).contains("region 'anomalies' is damaged");
+    assertThat(run.out()).contains("127.0.0.1:41000").doesNotContain("No drops");
+  }
+
+  @Test
+  void damagedRegionIsNullInJson() throws IOException {
+    damageLastRegion();
+    JsonObject json = JsonParser.parseString(report(log, "json").out()).getAsJsonObject();
+    assertThat(json.get("anomalies").isJsonNull()).isTrue();
+    assertThat(json.get("missing")).hasToString("[\"anomalies\"]");
+  }
+
+  @Test
+  void unusableFileFailsInOneLine() throws IOException {
+    report(dir.resolve("absent"), "table").assertFailed(1, "no such file");
+    report(dir, "table").assertFailed(1, dir.toString());
+    report(Files.writeString(log, "hello"), "html").assertFailed(1, "not a Ringway run log");
+    report(log, "csv").assertFailed(2, "csv");
+  }
+
+  private void damageLastRegion() throws IOException {
+    byte[] bytes = Files.readAllBytes(log);
+    bytes[bytes.length - 9]++;
+    Files.write(log, bytes);
+  }
+
+  private static Run report(Path file, String format) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    Console console = new Console(new PrintWriter(out), new PrintWriter(err), Terminal.NONE);
+    int status = Main.run(console, "report", file.toString(), "--format", format);
+    return new Run(status, out.toString(), err.toString());
+  }
+}

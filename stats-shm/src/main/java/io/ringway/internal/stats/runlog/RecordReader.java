@@ -1,0 +1,63 @@
+package io.ringway.internal.stats.runlog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ringway.internal.stats.Text;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.DataFormatException;
+
+/** The fields of one record, in order. Lengths alone say where anything ends. */
+final class RecordReader {
+  interface Parser<T> {
+    T parse(RecordReader record) throws DataFormatException;
+  }
+
+  static final int MAX_RECORDS = 4096;
+
+  private final ByteBuffer in;
+
+  private RecordReader(ByteBuffer in) {
+    this.in = in;
+  }
+
+  /** All records up to the buffer's limit. Fields that a parser leaves are of a later release. */
+  static <T> List<T> records(ByteBuffer buffer, Parser<T> parser) throws DataFormatException {
+    RecordReader all = new RecordReader(buffer.slice());
+    List<T> records = new ArrayList<>();
+    while (all.in.hasRemaining()) {
+      if (records.size() == MAX_RECORDS) {
+        throw new DataFormatException("it has more than " + MAX_RECORDS + " records");
+      }
+      records.add(parser.parse(new RecordReader(all.bytes())));
+    }
+    return records;
+  }
+
+  long number() throws DataFormatException {
+    return take(Long.BYTES).getLong();
+  }
+
+  boolean flag() throws DataFormatException {
+    return take(1).get() != 0;
+  }
+
+  /** Made safe to print. */
+  String text() throws DataFormatException {
+    return Text.printable(UTF_8.decode(bytes()).toString());
+  }
+
+  ByteBuffer bytes() throws DataFormatException {
+    return take(take(Integer.BYTES).getInt());
+  }
+
+  private ByteBuffer take(int length) throws DataFormatException {
+    if (length < 0 || length > in.remaining()) {
+      throw new DataFormatException("a field runs past the end of its record");
+    }
+    ByteBuffer field = in.slice(in.position(), length);
+    in.position(in.position() + length);
+    return field;
+  }
+}
