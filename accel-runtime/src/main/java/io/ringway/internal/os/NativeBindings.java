@@ -32,6 +32,12 @@ final class NativeBindings {
     if (outcome == null) {
       requireSpareDescriptors();
       outcome = instantiate(implementation);
+      if (outcome instanceof IOException && outcomes.isEmpty()) {
+        // The program may have taken the last descriptor meanwhile, and a loader stays spoilt.
+        loader = null;
+        requireSpareDescriptors();
+        outcome = instantiate(implementation);
+      }
       outcomes.put(api, outcome);
     }
     if (outcome instanceof IOException failure) {
