@@ -33,6 +33,7 @@ class ArchitectureTest {
   private static final String TRANSPORT = "io.ringway.internal.transport..";
   private static final String RING = "io.ringway.internal.ring..";
   private static final String DEVICE = "io.ringway.internal.device..";
+  private static final String TRACE = "io.ringway.internal.trace..";
   private static final String WIRE = "io.ringway.internal.wire..";
   private static final String OS = "io.ringway.internal.os..";
   private static final String BINDINGS = "io.ringway.internal.os.jnr..";
@@ -62,6 +63,13 @@ class ArchitectureTest {
   @Test
   void wireMakesNoNativeCall() {
     forbid(WIRE, resideInAnyPackage(OS, DEVICE, BOOT));
+  }
+
+  @Test
+  void traceKnowsNoDeviceAndMakesNoNativeCall() {
+    forbid(
+        TRACE, resideInAPackage(INTERNAL).and(not(resideInAnyPackage(TRACE, RING, CONFIG, STATS))));
+    forbid(RING, resideInAPackage(TRACE));
   }
 
   @Test

@@ -28,6 +28,8 @@ import picocli.CommandLine.ScopeType;
       ExplainCommand.class,
       ReportCommand.class,
       ServeCommand.class,
+      ErrorsCommand.class,
+      LogLevelCommand.class,
       CleanCommand.class,
       GenerateCompletion.class
     })

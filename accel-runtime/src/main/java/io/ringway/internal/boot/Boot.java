@@ -93,6 +93,7 @@ public final class Boot {
     @Override
     public void run() {
       services.loop().everySecond(services.stats()::heartbeat);
+      services.loop().everySecond(services.tracer()::tick);
       services.stats().removeDeadSegments();
     }
   }

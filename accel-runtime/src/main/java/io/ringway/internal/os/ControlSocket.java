@@ -14,6 +14,9 @@ public interface ControlSocket extends AutoCloseable {
   /** The peer's pid, or 0 if it is outside this pid namespace. */
   int peerPid();
 
+  /** The peer's path, or a zero and its abstract name, or no bytes if it has no name. */
+  byte[] peerName();
+
   /**
    * Sends some of the bytes, advances the position and returns their number, 0 if the socket is
    * full. Copies of the descriptors ride on the first byte, so they went unless the result is 0.

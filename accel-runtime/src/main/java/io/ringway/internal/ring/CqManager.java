@@ -63,7 +63,11 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
       if (!Cqe.isReady(tail, Cqe.ownerAt(position, cqDepth))) {
         return false;
       }
-      accept(tail, Cqe.byteCount(memory, entry));
+      try {
+        accept(tail, Cqe.byteCount(memory, entry));
+      } catch (CorruptRingException e) {
+        throw blame(e);
+      }
     }
     return true;
   }
@@ -78,6 +82,20 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
 
   public final int flowTag() {
     return flowTag;
+  }
+
+  /** Adds the oldest entry, which is the current packet's, to an error that it has caused. */
+  public final CorruptRingException blame(CorruptRingException error) {
+    int entry = entryAt(position);
+    String decoded =
+        CqeDecoder.describe(
+            (entry - cqOffset) / Cqe.BYTES,
+            Cqe.tailAcquire(memory, entry),
+            Cqe.byteCount(memory, entry),
+            Cqe.syndrome(memory, entry),
+            this instanceof StridingCqManager);
+    ByteBuffer payload = rq.currentBufferFrom(nextOffset);
+    return error.in(new FailedCompletion(decoded, rq.currentRequest(), payload));
   }
 
   /** Gives the current packet's entry and strides back to the writer. */
@@ -116,6 +134,9 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   /** Checks a byte count. For a packet, calls {@link #makeCurrent}; for a filler, does not. */
   abstract void decode(int byteCount) throws CorruptRingException;
 
+  /** Makes the entry last seen stand for all that is left of the current buffer. */
+  void takeRestOfBuffer() {}
+
   /** Frees the receive space of the entry last decoded. Returns where the next packet will lie. */
   abstract int freeSpace();
 
@@ -132,7 +153,8 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
 
   private void accept(long tail, int byteCount) throws CorruptRingException {
     if (Cqe.opcode(tail) != Cqe.OPCODE_RECEIVE) {
-      throw new CorruptRingException("opcode", Cqe.opcode(tail));
+      acceptFlush(tail);
+      return;
     }
     if (Cqe.wqeCounter(tail) != (rq.position() & 0xFFFF)) {
       throw new CorruptRingException("WQE counter", Cqe.wqeCounter(tail));
@@ -147,6 +169,22 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
       counters.add(Counter.RING_FILLERS, 1);
       consumeEntry();
     }
+  }
+
+  /** Of all other entries, a flush alone is no error. It gives a buffer back with no packet. */
+  private void acceptFlush(long tail) throws CorruptRingException {
+    if (!Cqe.isError(tail)) {
+      throw new CorruptRingException("opcode", Cqe.opcode(tail));
+    }
+    int syndrome = Cqe.syndrome(memory, entryAt(position));
+    if (syndrome != Cqe.SYNDROME_FLUSHED) {
+      throw new CorruptRingException(syndrome);
+    }
+    if (Cqe.wqeCounter(tail) != (rq.position() & 0xFFFF)) {
+      throw new CorruptRingException("WQE counter", Cqe.wqeCounter(tail));
+    }
+    takeRestOfBuffer();
+    consumeEntry();
   }
 
   private void consumeEntry() {

@@ -11,6 +11,7 @@ import java.nio.ByteOrder;
  * <pre>
  * 44  byte count   regular: the length
  *                  striding: filler (31), strides (29:16), length (15:0)
+ * 55  syndrome     why an entry with an error opcode failed
  * 56  flow word    drops since the last entry (31:24), flow tag (23:0)
  * 60  WQE counter  low 16 bits of the buffer's position in the RQ
  * 63  opcode (7:4), owner (0)
@@ -23,11 +24,17 @@ import java.nio.ByteOrder;
 public final class Cqe {
   public static final int BYTES = 64;
   public static final int BYTE_COUNT_OFFSET = 44;
+  public static final int SYNDROME_OFFSET = 55;
   public static final int TAIL_OFFSET = 56;
 
   public static final int OPCODE_UNWRITTEN = 0;
   public static final int OPCODE_RECEIVE = 2;
+  public static final int OPCODE_SEND_ERROR = 13;
+  public static final int OPCODE_RECEIVE_ERROR = 14;
   public static final int OPCODE_INVALID = 15;
+
+  /** The request was given back unused, as happens when a queue is torn down. */
+  public static final int SYNDROME_FLUSHED = 5;
 
   public static final int MAX_DROPS = 0xFF;
   public static final int MAX_FLOW_TAG = 0xFF_FFFF;
@@ -70,6 +77,14 @@ public final class Cqe {
 
   static int opcode(long tail) {
     return (int) tail >>> 4 & 0xF;
+  }
+
+  static boolean isError(long tail) {
+    return opcode(tail) == OPCODE_SEND_ERROR || opcode(tail) == OPCODE_RECEIVE_ERROR;
+  }
+
+  static int syndrome(ByteBuffer memory, int entry) {
+    return Byte.toUnsignedInt(memory.get(entry + SYNDROME_OFFSET));
   }
 
   static int wqeCounter(long tail) {

@@ -53,6 +53,17 @@ final class ReceiveQueue {
     return currentOffset;
   }
 
+  /** The shared entry that posted the current buffer. */
+  WorkRequest currentRequest() {
+    ByteBuffer shared = memory.slice(rqOffset, entries.length * Integer.BYTES);
+    return new WorkRequest("rq", shared, Integer.BYTES, position, 1);
+  }
+
+  /** The current buffer, from an offset within it. */
+  ByteBuffer currentBufferFrom(int offset) {
+    return memory.slice(offset, currentOffset + bufferBytes - offset);
+  }
+
   void retireCurrent() {
     pool.give(entries[index(position++)]);
     if (pool.available() >= batch) {

@@ -40,6 +40,11 @@ final class StridingCqManager extends CqManager {
   }
 
   @Override
+  void takeRestOfBuffer() {
+    entryStrides = stridesPerBuffer - stridesFreed;
+  }
+
+  @Override
   int freeSpace() {
     counters.add(Counter.RING_STRIDES, entryStrides);
     stridesFreed += entryStrides;

@@ -34,6 +34,15 @@ public final class Log {
     }
   }
 
+  /** Never through System.Logger, whose back end may send it to a socket that is traced. */
+  void trace(String line) {
+    write("Ringway: " + line + "\n");
+  }
+
+  boolean usesSystemLogger() {
+    return system != null;
+  }
+
   private synchronized void write(String text) {
     if (file != null) {
       try {

@@ -2,6 +2,7 @@ package io.ringway.internal.transport;
 
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.SocketSlot;
+import io.ringway.internal.trace.Tracer;
 import java.io.IOException;
 import java.net.SocketException;
 import java.net.SocketTimeoutException;
@@ -208,7 +209,7 @@ final class Inbound extends Direction {
     long total = readLink(link, index < end ? targets[index] : Buffers.EMPTY, FOREVER);
     while (total > 0 && !targets[index].hasRemaining()) {
       index = Buffers.firstWithRoom(targets, index + 1, end);
-      int read = index < end ? link.read(targets[index]) : 0;
+      int read = index < end ? take(link, targets[index]) : 0;
       if (read <= 0) {
         break;
       }
@@ -230,7 +231,7 @@ final class Inbound extends Direction {
       if (!target.hasRemaining()) {
         return 0;
       }
-      int read = link.read(target);
+      int read = take(link, target);
       if (read > 0) {
         counters.add(Counter.RX_ACCELERATED_BYTES, read);
         counters.add(Counter.RX_ACCELERATED_PACKETS, 1);
@@ -249,6 +250,10 @@ final class Inbound extends Direction {
       }
     }
     return -1;
+  }
+
+  private int take(Link link, ByteBuffer target) {
+    return Tracer.isOn() ? stream.tap().read(link, target) : link.read(target);
   }
 
   private int endOfStream(int code) throws SocketException {

@@ -3,6 +3,7 @@ package io.ringway.internal.transport;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketSlot;
+import io.ringway.internal.trace.Tracer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
@@ -37,7 +38,7 @@ final class Outbound extends Direction {
       int taken = 0;
       if (link != null) {
         beginLinkWrite(link);
-        taken = source.hasRemaining() ? link.write(source) : 0;
+        taken = source.hasRemaining() ? give(link, source) : 0;
         if (taken >= 0 && !source.hasRemaining()) {
           return (int) countLinkWrite(taken);
         }
@@ -65,7 +66,7 @@ final class Outbound extends Direction {
       if (Buffers.remaining(sources, offset, count) == 0) {
         return 0;
       }
-      return finishLinkWrite(link, sources, offset, count, link.write(sources, offset, count));
+      return finishLinkWrite(link, sources, offset, count, give(link, sources, offset, count, 0));
     } finally {
       leave();
     }
@@ -115,6 +116,7 @@ final class Outbound extends Direction {
     // Also for an output that stayed on the kernel: the peer words a later reset by it.
     if (decided && isShut() && !endSent) {
       endSent = true;
+      stream.tap().onOutputEnded();
       link.shutdownOutput();
     }
     if (trimDue) {
@@ -202,7 +204,7 @@ final class Outbound extends Direction {
         }
         break;
       }
-      long more = link.write(sources, offset, count);
+      long more = give(link, sources, offset, count, total);
       if (more < 0) {
         if (total == 0) {
           return writeToAbsentPeer((int) more, sources, offset, count);
@@ -215,6 +217,16 @@ final class Outbound extends Direction {
       counters.add(Counter.TX_WOULD_BLOCK, 1);
     }
     return countLinkWrite(total);
+  }
+
+  private int give(Link link, ByteBuffer source) {
+    return Tracer.isOn() ? stream.tap().write(link, source) : link.write(source);
+  }
+
+  private long give(Link link, ByteBuffer[] sources, int offset, int count, long uncounted) {
+    return Tracer.isOn()
+        ? stream.tap().write(link, sources, offset, count, uncounted)
+        : link.write(sources, offset, count);
   }
 
   private long countLinkWrite(long written) {

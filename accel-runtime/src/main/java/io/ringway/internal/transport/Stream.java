@@ -26,6 +26,7 @@ public final class Stream {
   private final Inbound inbound;
   private final Outbound outbound;
   private final Upgrade upgrade;
+  private final StreamTap tap;
 
   /**
    * The two directions, and the selectors of a closed channel. The last to retire ends the link.
@@ -47,7 +48,9 @@ public final class Stream {
       SocketChannel channel,
       SocketSlot counters,
       InetSocketAddress local,
-      InetSocketAddress remote) {
+      InetSocketAddress remote,
+      StreamTap tap) {
+    this.tap = tap;
     this.owner = owner;
     this.counters = counters;
     kernel = new KernelSocket(channel);
@@ -232,6 +235,10 @@ public final class Stream {
     }
   }
 
+  StreamTap tap() {
+    return tap;
+  }
+
   Upgrade upgrade() {
     return upgrade;
   }
@@ -258,6 +265,7 @@ public final class Stream {
         return false;
       }
       attached.setUrgentInline(urgentInline);
+      tap.open(attached);
       link = attached;
     }
     wakeAll();
@@ -304,6 +312,7 @@ public final class Stream {
     if (current == null) {
       counters.close();
     } else {
+      tap.close(resetOnClose);
       current.close(resetOnClose);
       current.release();
     }

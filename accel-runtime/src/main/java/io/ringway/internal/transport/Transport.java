@@ -66,7 +66,8 @@ public final class Transport {
     }
     SocketSlot counters =
         stats().openSocket(Protocol.TCP, SocketState.CONNECTED, local, remote, reason);
-    Stream stream = new Stream(this, owner, channel, counters, local, remote);
+    StreamTap tap = new StreamTap(services.tracer(), role, counters, local, remote);
+    Stream stream = new Stream(this, owner, channel, counters, local, remote, tap);
     if (reason == Reason.SHORT_CONNECTION) {
       if (isEager()) {
         stream.upgrade().beginEagerly(role);

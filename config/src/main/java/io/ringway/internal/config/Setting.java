@@ -202,6 +202,34 @@ public final class Setting<T> {
           false,
           "Whether warnings and the exit report go through `System.Logger`.");
 
+  public static final Setting<LogLevel> LOG_LEVEL =
+      row(
+          "log.level",
+          new Choice<>(List.of(LogLevel.values())),
+          LogLevel.WARN,
+          "`control` adds a line for each control message, and `data` for each packet too.");
+
+  public static final Setting<Integer> LOG_PAYLOAD =
+      row(
+          "log.payload",
+          Amount.size(0, 64 * KIB),
+          0,
+          "Bytes of each packet that the log shows at level `data`.");
+
+  public static final Setting<Optional<Path>> TRACE_PCAP =
+      row(
+          "trace.pcap",
+          new Location(),
+          Optional.empty(),
+          "A file that takes accelerated traffic as pcapng. `%p` in its name becomes the pid.");
+
+  public static final Setting<Integer> TRACE_PCAP_LIMIT =
+      row(
+          "trace.pcap.limit",
+          Amount.size(KIB, 1024 * MIB),
+          100 * MIB,
+          "The size at which the capture stops.");
+
   private final String key;
   private final Syntax<T> syntax;
   private final T defaultValue;

@@ -96,6 +96,10 @@ interface Syntax<T> {
       return new Amount(min, max, false, false, false);
     }
 
+    static Amount size(int min, int max) {
+      return new Amount(min, max, true, false, false);
+    }
+
     static Amount powerOfTwoCount(int min, int max) {
       return new Amount(min, max, false, true, false);
     }

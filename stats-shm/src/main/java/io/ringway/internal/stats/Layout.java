@@ -38,6 +38,7 @@ final class Layout {
     static final int START_MILLIS = PID_NAMESPACE + Long.BYTES;
     static final int HEARTBEAT_MILLIS = START_MILLIS + Long.BYTES;
     static final int EXITED = HEARTBEAT_MILLIS + Long.BYTES;
+    static final int LOG_LEVEL = EXITED + Integer.BYTES;
     static final int NAME = 2 * CACHE_LINE_BYTES;
     static final int NAME_BYTES = 384;
     static final int BYTES = NAME + NAME_BYTES;
@@ -71,6 +72,7 @@ final class Layout {
     static final int SELECTORS = 8;
     static final int CLOSED_RINGS = 9;
     static final int CLOSED_POOLS = 10;
+    static final int ERRORS = 11;
 
     private RegionType() {}
   }
@@ -144,6 +146,31 @@ final class Layout {
     static final int POOL_BYTES = SETTING + SETTING_BYTES;
 
     private SlotHeader() {}
+  }
+
+  static final class ErrorRecord {
+    /** Odd while the record is being overwritten. */
+    static final int SEQUENCE = 0;
+
+    static final int NUMBER = SEQUENCE + Long.BYTES;
+    static final int MILLIS = NUMBER + Long.BYTES;
+    static final int SOCKET_ID = MILLIS + Long.BYTES;
+    static final int LOCAL = SOCKET_ID + Long.BYTES;
+    static final int REMOTE = LOCAL + Address.BYTES;
+    static final int SYNDROME = REMOTE + Address.BYTES;
+    static final int SYNDROME_BYTES = 48;
+    static final int DETAIL = SYNDROME + SYNDROME_BYTES;
+    static final int DETAIL_BYTES = 128;
+    static final int SOURCE_FAMILY = DETAIL + DETAIL_BYTES;
+
+    /** Of the whole address, even if that is more than the record holds. */
+    static final int SOURCE_LENGTH = SOURCE_FAMILY + Short.BYTES;
+
+    static final int SOURCE = SOURCE_LENGTH + Short.BYTES;
+    static final int SOURCE_BYTES = 124;
+    static final int BYTES = SOURCE + SOURCE_BYTES;
+
+    private ErrorRecord() {}
   }
 
   static final class Address {

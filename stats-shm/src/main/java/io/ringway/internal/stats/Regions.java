@@ -49,6 +49,19 @@ final class Regions {
         exited);
   }
 
+  boolean has(int type) {
+    for (int i = 0; i < count; i++) {
+      if (memory.getInt(Header.BYTES + i * RegionEntry.BYTES + RegionEntry.TYPE) == type) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  int logLevel() {
+    return memory.getInt(Header.LOG_LEVEL);
+  }
+
   Region find(int type, int minRecordBytes, int maxRecords) throws SegmentException {
     for (int i = 0; i < count; i++) {
       int entry = Header.BYTES + i * RegionEntry.BYTES;

@@ -1,6 +1,7 @@
 package io.ringway.internal.stats;
 
 import io.ringway.internal.stats.Layout.CounterRecord;
+import io.ringway.internal.stats.Layout.ErrorRecord;
 import io.ringway.internal.stats.Layout.Header;
 import io.ringway.internal.stats.Layout.LabelRecord;
 import io.ringway.internal.stats.Layout.ReasonRecord;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("EnumOrdinal") // The segment describes its own order, so that may change.
 final class Segment {
-  private static final int REGIONS = RegionType.CLOSED_POOLS;
+  private static final int REGIONS = RegionType.ERRORS;
   private static final int POOL_SLOTS = 64;
   private static final int SELECTOR_SLOTS = 1024;
   private static final int CLOSED_RING_SLOTS = 64;
@@ -114,6 +115,7 @@ final class Segment {
     addTable(head, RegionType.SELECTORS, Scope.SELECTOR, SELECTOR_SLOTS);
     addTable(head, RegionType.CLOSED_RINGS, Scope.RING, CLOSED_RING_SLOTS);
     addTable(head, RegionType.CLOSED_POOLS, Scope.POOL, CLOSED_POOL_SLOTS);
+    addRegion(head, RegionType.ERRORS, ErrorRecord.BYTES, ErrorTable.ENTRIES, 0);
 
     ByteBuffer description = ByteBuffer.allocate(tablesAt).order(Layout.ORDER);
     description.put(0, head, 0, head.capacity());

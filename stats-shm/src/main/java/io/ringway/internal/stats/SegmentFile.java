@@ -7,6 +7,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
 
 /**
  * A segment mapped read-only. It stays readable after its process has removed the file, and it
@@ -51,6 +52,26 @@ public final class SegmentFile {
     requireUncut();
     try {
       return SegmentParser.parse(memory);
+    } catch (InternalError pageGone) {
+      throw cutWhileMapped();
+    }
+  }
+
+  /** The latest errors, oldest first. */
+  public List<ErrorEntry> errors() throws SegmentException {
+    requireUncut();
+    try {
+      return ErrorTable.read(memory);
+    } catch (InternalError pageGone) {
+      throw cutWhileMapped();
+    }
+  }
+
+  /** The code of the process's log level, or zero if it shows none. */
+  public int logLevel() throws SegmentException {
+    requireUncut();
+    try {
+      return new Regions(memory).logLevel();
     } catch (InternalError pageGone) {
       throw cutWhileMapped();
     }

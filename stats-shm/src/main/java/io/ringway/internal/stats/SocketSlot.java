@@ -42,6 +42,13 @@ public final class SocketSlot extends Slot {
     }
   }
 
+  /** The number by which readers know this socket. */
+  public long id() {
+    synchronized (ledger) {
+      return id;
+    }
+  }
+
   public void path(DataPath path) {
     label(SlotHeader.PATH, path);
   }

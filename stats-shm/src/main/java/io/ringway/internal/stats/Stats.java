@@ -22,12 +22,16 @@ public final class Stats {
   private final Ledger ledger;
   private final @Nullable StatsFolder folder;
   private final @Nullable Path file;
+  private final ErrorTable errors;
+  private final @Nullable LevelRequest levelRequest;
 
   private Stats(Segment segment, @Nullable StatsFolder folder, @Nullable Path file) {
     this.segment = segment;
     this.ledger = new Ledger(segment);
     this.folder = folder;
     this.file = file;
+    errors = new ErrorTable(segment);
+    levelRequest = file == null ? null : new LevelRequest(file);
   }
 
   /**
@@ -93,6 +97,24 @@ public final class Stats {
 
   public Slot openSelector() {
     return ledger.openSelector();
+  }
+
+  /** Adds to the latest errors. The socket may be closed, or null if the error has none. */
+  public void recordError(
+      @Nullable SocketSlot socket, String syndrome, Source source, String detail) {
+    synchronized (ledger) {
+      errors.add(socket, syndrome, source, detail);
+    }
+  }
+
+  public void showLogLevel(int code) {
+    VarHandle.releaseFence();
+    segment.memory.putInt(Header.LOG_LEVEL, code);
+  }
+
+  /** The code of the log level that the owner has asked for, or {@link LevelRequest#NONE}. */
+  public int takeLevelRequest() {
+    return levelRequest == null ? LevelRequest.NONE : levelRequest.take();
   }
 
   /** Shows that the process lives, and publishes what unlisted sockets counted. Once a second. */

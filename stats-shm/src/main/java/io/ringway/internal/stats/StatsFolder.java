@@ -74,6 +74,7 @@ public final class StatsFolder {
     dead.removeIf(file -> !isDead(file));
     List<Path> removed = new ArrayList<>();
     for (Path file : dead.subList(0, Math.max(0, dead.size() - keep))) {
+      new LevelRequest(file).remove();
       if (Files.deleteIfExists(file)) {
         removed.add(file);
       }

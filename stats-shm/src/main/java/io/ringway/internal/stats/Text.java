@@ -7,6 +7,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
+import java.util.HexFormat;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,19 @@ public final class Text {
           });
     }
     return safe.toString();
+  }
+
+  /** Bytes as printable ASCII. A quote, a backslash and every other byte become {@code \xNN}. */
+  public static String escape(byte[] bytes) {
+    StringBuilder text = new StringBuilder(bytes.length);
+    for (byte value : bytes) {
+      if (value >= ' ' && value <= '~' && value != '"' && value != '\\') {
+        text.append((char) value);
+      } else {
+        text.append("\\x").append(HexFormat.of().toHexDigits(value));
+      }
+    }
+    return text.toString();
   }
 
   /** "127.0.0.1:80" or "[::1]:80", and "*" for no address. */

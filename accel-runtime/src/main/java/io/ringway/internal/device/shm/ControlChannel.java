@@ -3,11 +3,17 @@ package io.ringway.internal.device.shm;
 import io.ringway.internal.os.ControlSocket;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.service.Services;
+import io.ringway.internal.stats.SocketSlot;
+import io.ringway.internal.stats.Source;
+import io.ringway.internal.trace.Tracer;
+import io.ringway.internal.trace.Way;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
 /** Whole messages over a control socket, on the service thread. It never waits for the peer. */
 final class ControlChannel {
@@ -31,6 +37,7 @@ final class ControlChannel {
 
   private final Linux linux;
   private final ServiceLoop loop;
+  private final Tracer tracer;
   private final ControlSocket socket;
   private final ByteBuffer incoming = ByteBuffer.allocate(ControlCodec.MESSAGE_BYTES);
   private final Queue<Outgoing> outgoing = new ArrayDeque<>();
@@ -41,10 +48,11 @@ final class ControlChannel {
   private boolean closed;
 
   /** Takes over the socket, even if it throws. */
-  ControlChannel(Linux linux, ServiceLoop loop, ControlSocket socket, Listener listener)
+  ControlChannel(Linux linux, Services services, ControlSocket socket, Listener listener)
       throws IOException {
     this.linux = linux;
-    this.loop = loop;
+    loop = services.loop();
+    tracer = services.tracer();
     this.socket = socket;
     this.listener = listener;
     try {
@@ -59,6 +67,21 @@ final class ControlChannel {
     listener = next;
   }
 
+  /** Keeps an error entry that names the peer. Comes before {@link #close}. */
+  void noteError(@Nullable SocketSlot about, String syndrome, @Nullable String detail) {
+    tracer.errors().note(about, syndrome, Source.unix(socket.peerName()), peer() + ": " + detail);
+  }
+
+  private String peer() {
+    return "pid=" + socket.peerPid() + " uid=" + Integer.toUnsignedString(socket.peerUid());
+  }
+
+  private void trace(Way way, Object message) {
+    if (tracer.logsControl()) {
+      tracer.control(way, "shm " + peer(), ControlCodec.MESSAGE_BYTES, message);
+    }
+  }
+
   void send(ControlMessage message) {
     send(message, NO_FD);
   }
@@ -69,6 +92,7 @@ final class ControlChannel {
       closeFd(fd);
       return;
     }
+    trace(Way.TX, message);
     outgoing.add(new Outgoing(ControlCodec.encode(message), fd));
     try {
       if (outgoing.size() > MAX_QUEUED_MESSAGES) {
@@ -140,14 +164,24 @@ final class ControlChannel {
       int fd = incomingFd;
       incomingFd = NO_FD;
       try {
-        ControlMessage message = ControlCodec.decode(incoming.flip());
-        listener.onMessage(message, fd);
+        listener.onMessage(decode(), fd);
       } finally {
         incoming.clear();
         closeFd(fd);
       }
     }
     return read > 0;
+  }
+
+  private ControlMessage decode() throws ProtocolException {
+    try {
+      ControlMessage message = ControlCodec.decode(incoming.flip());
+      trace(Way.RX, message);
+      return message;
+    } catch (ProtocolException e) {
+      trace(Way.RX, "malformed: " + e.getMessage());
+      throw e;
+    }
   }
 
   private void keepFd(int fd) {

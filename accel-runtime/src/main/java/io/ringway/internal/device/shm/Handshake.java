@@ -140,7 +140,7 @@ final class Handshake implements ControlChannel.Listener {
   private void greet(ControlSocket socket) throws IOException {
     connection.explain(Reason.UPGRADING);
     deadlineNanos = System.nanoTime() + TIMEOUT_NANOS;
-    channel = new ControlChannel(linux, loop, socket, this);
+    channel = new ControlChannel(linux, device.services(), socket, this);
     if (!device.trusts(socket.peerUid())) {
       throw new RefusedException(Refusal.UNTRUSTED);
     }
@@ -316,6 +316,11 @@ final class Handshake implements ControlChannel.Listener {
   public void onFailure(IOException cause) {
     Refusal refusal = Refusal.causedBy(cause);
     if (channel != null) {
+      if (refusal == Refusal.UNTRUSTED || refusal == Refusal.VERSION) {
+        channel.noteError(connection.counters(), refusal.here.key(), "refused");
+      } else if (cause instanceof ProtocolException) {
+        channel.noteError(connection.counters(), "protocol_error", cause.getMessage());
+      }
       channel.send(new Refuse(ticket, refusal));
     }
     end(refusal.here);

@@ -71,11 +71,11 @@ final class LaneReader {
 
   private int readPacket(ByteBuffer target, int offset, int room) throws CorruptRingException {
     if (cq.flowTag() != flowTag) {
-      throw new CorruptRingException("flow tag", cq.flowTag());
+      throw cq.blame(new CorruptRingException("flow tag", cq.flowTag()));
     }
     int left = cq.packetLength() - packetBytesRead;
     if (left == 0) {
-      throw new CorruptRingException("packet length", 0);
+      throw cq.blame(new CorruptRingException("packet length", 0));
     }
     int length = Math.min(left, room);
     target.put(offset, memory, cq.packetOffset() + packetBytesRead, length);

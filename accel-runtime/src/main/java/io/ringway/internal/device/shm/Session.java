@@ -7,9 +7,7 @@ import io.ringway.internal.device.shm.ControlMessage.Refuse;
 import io.ringway.internal.device.shm.ControlMessage.RemoveBell;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.Mapping;
-import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.service.Services;
-import io.ringway.internal.transport.Connection;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.BitSet;
@@ -42,7 +40,6 @@ final class Session implements ControlChannel.Listener {
   private int bellGeneration = 1;
 
   private volatile boolean over;
-  private boolean reportedCorruption;
 
   /** On success the session has taken over the channel, and the caller must {@link #start} it. */
   Session(ShmDevice device, ControlChannel channel, int memoryFd, boolean leader)
@@ -178,16 +175,6 @@ final class Session implements ControlChannel.Listener {
     links.values().forEach(ShmLink::onTick);
   }
 
-  /** One line for each peer is enough: the counters have the rest. */
-  void reportCorruption(Connection connection, CorruptRingException cause) {
-    if (!reportedCorruption) {
-      reportedCorruption = true;
-      services()
-          .log()
-          .warn("reset the link with " + connection.remoteAddress() + ": " + cause.getMessage());
-    }
-  }
-
   @Override
   public void onMessage(ControlMessage message, int fd) throws IOException {
     if (message instanceof AddBell bell) {
@@ -231,6 +218,9 @@ final class Session implements ControlChannel.Listener {
   /** The peer will take the socket's end for our death, so the links must say otherwise first. */
   @Override
   public void onFailure(IOException cause) {
+    if (cause instanceof ProtocolException) {
+      channel.noteError(null, "protocol_error", cause.getMessage());
+    }
     if (!links.isEmpty()) {
       services().log().warn("reset every link with one peer: " + cause.getMessage());
     }

@@ -11,6 +11,7 @@ import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.Source;
 import io.ringway.internal.transport.Connection;
 import io.ringway.internal.transport.Link;
 import io.ringway.internal.transport.Waiter;
@@ -234,14 +235,16 @@ final class ShmLink implements Link {
   /** Resets the link because its memory holds garbage. That is an error completion. */
   private int fail(CorruptRingException cause) {
     if (cut() && retain()) {
-      services.loop().execute(() -> reportFailure(cause));
+      // Here and now, since the program may exit as soon as it hears of the reset.
+      Source source = Source.of(connection.remoteAddress());
+      services.tracer().errors().report(connection.counters(), source, cause);
+      services.loop().execute(this::countFailure);
     }
     return BROKEN;
   }
 
-  private void reportFailure(CorruptRingException cause) {
+  private void countFailure() {
     counters.add(Counter.RING_ERROR_COMPLETIONS, 1);
-    session.reportCorruption(connection, cause);
     connection.onLinkEvent();
     release();
   }

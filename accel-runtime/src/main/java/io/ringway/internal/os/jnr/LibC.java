@@ -60,7 +60,7 @@ public interface LibC {
 
   int accept4(int fd, long noAddress, long noLength, int flags);
 
-  int getpeername(int fd, @Out byte[] address, @In int[] length);
+  int getpeername(int fd, @Out byte[] address, @In @Out int[] length);
 
   long send(int fd, @In byte[] bytes, long length, int flags);
 

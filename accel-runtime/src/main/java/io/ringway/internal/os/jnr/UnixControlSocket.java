@@ -8,6 +8,7 @@ import static io.ringway.internal.os.jnr.Native.C;
 import io.ringway.internal.os.ControlSocket;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.function.IntConsumer;
 import jnr.unixsocket.Credentials;
 import jnr.unixsocket.UnixSocketChannel;
@@ -16,6 +17,10 @@ import jnr.unixsocket.UnixSocketOptions;
 final class UnixControlSocket implements ControlSocket {
   private static final int MSG_NOSIGNAL = 0x4000;
   private static final int MSG_CMSG_CLOEXEC = 0x4000_0000;
+  private static final int NAME_OFFSET = 2;
+
+  /** More than a sockaddr_un, which has no room for the terminator of the longest path. */
+  private static final int ADDRESS_BYTES = 128;
 
   private final Descriptor socket;
   private final int peerUid;
@@ -51,6 +56,18 @@ final class UnixControlSocket implements ControlSocket {
   @Override
   public int peerPid() {
     return peerPid;
+  }
+
+  @Override
+  public byte[] peerName() {
+    byte[] address = new byte[ADDRESS_BYTES];
+    int[] length = {address.length};
+    if (C.getpeername(socket.number(), address, length) != 0 || length[0] <= NAME_OFFSET) {
+      return new byte[0];
+    }
+    // The length of a path counts its terminator. In an abstract name every zero belongs.
+    int end = address[NAME_OFFSET] == 0 ? length[0] : length[0] - 1;
+    return Arrays.copyOfRange(address, NAME_OFFSET, end);
   }
 
   @Override

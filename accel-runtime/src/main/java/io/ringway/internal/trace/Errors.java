@@ -1,0 +1,103 @@
+package io.ringway.internal.trace;
+
+import io.ringway.internal.ring.CorruptRingException;
+import io.ringway.internal.ring.FailedCompletion;
+import io.ringway.internal.stats.SocketSlot;
+import io.ringway.internal.stats.Source;
+import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.Text;
+import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Every error goes into the segment, and a few a minute into the log. Any thread may report. */
+public final class Errors {
+  static final int REPORTS_PER_MINUTE = 10;
+
+  private final Stats stats;
+  private final Output output;
+  private volatile int payloadBytes;
+
+  // Guarded by this.
+  private long minuteBeganNanos;
+  private int reported;
+  private long suppressed;
+
+  Errors(Stats stats, Output output) {
+    this.stats = stats;
+    this.output = output;
+  }
+
+  /** Keeps an entry, but logs nothing: for what strangers cause, such as a refused peer. */
+  public void note(@Nullable SocketSlot socket, String syndrome, Source source, String detail) {
+    stats.recordError(socket, syndrome, source, detail);
+  }
+
+  public void report(@Nullable SocketSlot socket, Source source, CorruptRingException cause) {
+    report(
+        socket, cause.syndrome(), source, String.valueOf(cause.getMessage()), cause.completion());
+  }
+
+  /** Keeps an entry and logs it, along with the completion if there is one. */
+  public void report(
+      @Nullable SocketSlot socket,
+      String syndrome,
+      Source source,
+      String detail,
+      @Nullable FailedCompletion completion) {
+    note(socket, syndrome, source, detail);
+    if (!admit(System.nanoTime())) {
+      return;
+    }
+    StringJoiner text = new StringJoiner("\n  ");
+    text.add(
+        "error "
+            + syndrome
+            + (socket == null ? "" : " on socket " + socket.id())
+            + (source.isKnown() ? " from " + source : "")
+            + ": "
+            + Text.printable(detail));
+    if (completion != null) {
+      text.add("cqe: " + completion.decoded());
+      completion.request().dump().forEach(text::add);
+      int shown = payloadBytes;
+      if (shown > 0 && completion.payload().hasRemaining()) {
+        text.add("payload=" + Payload.remainingIn(completion.payload()).quote(shown));
+      }
+    }
+    output.warn(text.toString());
+  }
+
+  void showPayload(int bytes) {
+    payloadBytes = bytes;
+  }
+
+  void tick() {
+    endMinuteIfDue(System.nanoTime());
+  }
+
+  private synchronized boolean admit(long nowNanos) {
+    endMinuteIfDue(nowNanos);
+    if (reported == REPORTS_PER_MINUTE) {
+      suppressed++;
+      return false;
+    }
+    if (reported++ == 0) {
+      minuteBeganNanos = nowNanos;
+    }
+    return true;
+  }
+
+  synchronized void endMinuteIfDue(long nowNanos) {
+    if (reported > 0 && nowNanos - minuteBeganNanos >= TimeUnit.MINUTES.toNanos(1)) {
+      if (suppressed > 0) {
+        output.warn(
+            "did not log "
+                + Text.count(suppressed, "more error")
+                + "; ringway-stats errors lists the latest");
+      }
+      reported = 0;
+      suppressed = 0;
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.ringway.internal.stats;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Map;
+
+/**
+ * The file {@code <segment>.level}, through which a process's owner asks for another log level. It
+ * holds the level's code as one digit. The process looks for it once a second, and removes it.
+ */
+public final class LevelRequest {
+  public static final int NONE = 0;
+
+  private final Path segment;
+  private final Path path;
+  private final File file;
+
+  public LevelRequest(Path segment) {
+    this.segment = segment;
+    path = Path.of(segment + ".level");
+    file = path.toFile();
+  }
+
+  /** Leaves a request for the process, which must be this user's. */
+  public void make(int code) throws IOException {
+    if (!isOwnFile(segment)) {
+      throw new IOException("only the user who runs the process can change its log level");
+    }
+    Path draft = Files.createTempFile(path.toAbsolutePath().getParent(), "level", ".tmp");
+    try {
+      Files.writeString(draft, Integer.toString(code));
+      Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  public boolean isWaiting() {
+    return file.exists();
+  }
+
+  public void remove() throws IOException {
+    Files.deleteIfExists(path);
+  }
+
+  /** Removes the request and returns its code, or {@link #NONE} unless this user made one. */
+  int take() {
+    if (!isWaiting()) {
+      return NONE;
+    }
+    try {
+      try {
+        return isOwnFile(path) ? readCode() : NONE;
+      } finally {
+        remove();
+      }
+    } catch (IOException withdrawn) {
+      return NONE;
+    }
+  }
+
+  private int readCode() throws IOException {
+    try (InputStream in = Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS)) {
+      return Math.max(NONE, Character.digit(in.read(), 10));
+    }
+  }
+
+  private static boolean isOwnFile(Path file) throws IOException {
+    Map<String, Object> status =
+        Files.readAttributes(file, "unix:uid,isRegularFile", LinkOption.NOFOLLOW_LINKS);
+    return (Boolean) status.getOrDefault("isRegularFile", false)
+        && Integer.toUnsignedLong((Integer) status.getOrDefault("uid", -1)) == Proc.effectiveUid();
+  }
+}
