@@ -1,7 +1,9 @@
 package io.ringway.frameworks;
 
 import io.ringway.conformance.harness.Command;
+import io.ringway.conformance.harness.FabricHosts;
 import io.ringway.conformance.harness.Jdk;
+import io.ringway.conformance.harness.Jvm;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;
@@ -46,6 +48,15 @@ class NettyIT {
   void tlsRunsOverRegularRingsBetweenTwoJdks() throws Exception {
     EchoPair pair = new EchoPair(Launcher.on(Jdk.last()), Launcher.on(Jdk.first()), "127.0.0.1");
     assertTlsRunsOver("shm", pair.option("-Dringway.rq=regular"));
+  }
+
+  @Test
+  void tlsRunsOverTheFabricBetweenTwoHosts() throws Exception {
+    try (FabricHosts hosts = new FabricHosts()) {
+      Jvm server = hosts.onNear(Jvm.on(Jdk.first()).ringway());
+      Jvm client = hosts.onFar(Jvm.on(Jdk.last()).ringway());
+      assertTlsRunsOver("ucx", new EchoPair(server, client, FabricHosts.NEAR));
+    }
   }
 
   private static void assertTlsRunsOver(String path, EchoPair pair) throws Exception {

@@ -3,6 +3,7 @@ package io.ringway.internal.boot;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.shm.ShmDevice;
+import io.ringway.internal.device.ucx.UcxDevice;
 import io.ringway.internal.service.Log;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.ServiceLoop;
@@ -77,7 +78,7 @@ public final class Boot {
   private record Devices(Services services) implements Supplier<List<Device>> {
     @Override
     public List<Device> get() {
-      return List.of(new ShmDevice(services));
+      return List.of(new ShmDevice(services), new UcxDevice(services));
     }
   }
 

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JdkInternals {
   private static final int APPLICATION_HOOKS_STEP = 1;
+  private static final int LAST_EXIT_STEP = 9;
 
   private JdkInternals() {}
 
@@ -95,6 +96,19 @@ public final class JdkInternals {
       }
       return true;
     } catch (ReflectiveOperationException | RuntimeException unknownJdk) {
+      return false;
+    }
+  }
+
+  /** Makes the JVM run {@code task} once the shutdown hooks have ended. False if it cannot. */
+  public static boolean runAfterShutdownHooks(Runnable task) {
+    try {
+      Class<?> shutdown = Class.forName("java.lang.Shutdown");
+      Lookup inside = constructor(Lookup.class, Class.class).newInstance(shutdown);
+      MethodType type = MethodType.methodType(void.class, int.class, boolean.class, Runnable.class);
+      inside.findStatic(shutdown, "add", type).invoke(LAST_EXIT_STEP, true, task);
+      return true;
+    } catch (Throwable unknownJdkOrStepTaken) {
       return false;
     }
   }

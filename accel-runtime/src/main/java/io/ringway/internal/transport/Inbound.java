@@ -11,6 +11,7 @@ import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** The receiving direction: exactly the announced count of kernel bytes, then the link's. */
 final class Inbound extends Direction {
@@ -124,6 +125,12 @@ final class Inbound extends Direction {
       } catch (ClosedChannelException e) {
         throw e;
       } catch (IOException e) {
+        if (awaitsAnnouncement()) {
+          if (napForAnnouncement(deadline, napMillis)) {
+            continue;
+          }
+          return 0;
+        }
         // The peer may have switched, written and died, all during this read.
         if (hasSwitched()) {
           break;
@@ -131,12 +138,34 @@ final class Inbound extends Direction {
         stream.takeResetNotice();
         throw e;
       }
+      if (read < 0 && awaitsAnnouncement()) {
+        if (napForAnnouncement(deadline, napMillis)) {
+          continue;
+        }
+        return 0;
+      }
       boolean switched = countKernelRead(read);
       if (read > 0 || !switched) {
         return read;
       }
     }
     return SWITCHED;
+  }
+
+  /** Until then the kernel's end of the stream may hide bytes that are still on their way. */
+  private boolean awaitsAnnouncement() {
+    return invited
+        && !isShut()
+        && stream.requireLink().canKernelOvertakeAnnouncement()
+        && announced() == Link.UNDECIDED;
+  }
+
+  /** Returns false, at once, on a non-blocking channel. The next kernel read sees any close. */
+  private boolean napForAnnouncement(long deadline, int millis) throws SocketTimeoutException {
+    if (owner.isBlocking()) {
+      LockSupport.parkNanos(Math.min(nanosUntil(deadline), TimeUnit.MILLISECONDS.toNanos(millis)));
+    }
+    return owner.isBlocking();
   }
 
   /** A switch makes no sound in the kernel, so a reader that expects one only naps there. */

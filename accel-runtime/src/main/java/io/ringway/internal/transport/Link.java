@@ -44,6 +44,14 @@ public interface Link {
   /** Receiver. The peer's announcement: a count, {@link #NEVER} or {@link #UNDECIDED}. */
   long announcedKernelBytes();
 
+  /**
+   * Whether the kernel's end of the stream can arrive ahead of the announcement. Such a link sees
+   * to it that one always follows an invitation, if only through the link's failure.
+   */
+  default boolean canKernelOvertakeAnnouncement() {
+    return false;
+  }
+
   /** Receiver. Returns the bytes read, 0 if none wait, or a negative code once all are read. */
   int read(ByteBuffer target);
 

@@ -181,10 +181,12 @@ final class Upgrade implements Connection {
     boolean again =
         switch (reason) {
           case TOO_MANY_HANDSHAKES -> true;
-          case PLAIN_PEER, HANDSHAKE_FAILED, NO_DESCRIPTORS -> ++attempts < MAX_ATTEMPTS;
+          case PLAIN_PEER, FABRIC_UNANSWERED, HANDSHAKE_FAILED, NO_DESCRIPTORS ->
+              ++attempts < MAX_ATTEMPTS;
           default -> false;
         };
-    operationsLeft = reason == Reason.PLAIN_PEER ? 0 : transport.operationsBeforeUpgrade();
+    boolean unanswered = reason == Reason.PLAIN_PEER || reason == Reason.FABRIC_UNANSWERED;
+    operationsLeft = unanswered ? 0 : transport.operationsBeforeUpgrade();
     phase.compareAndSet(Phase.UNDER_WAY, again ? Phase.COUNTING : Phase.OVER);
     stopWaiting();
   }

@@ -140,6 +140,34 @@ public final class Setting<T> {
           "Ring memory of the whole process. `auto` is a quarter of the container's or host's"
               + " memory.");
 
+  public static final Setting<List<Cidr>> FABRIC_NETWORKS =
+      row(
+          "fabric.networks",
+          new Syntax.Networks(),
+          List.of(),
+          "Connections with other hosts in these networks move to UCX.");
+
+  public static final Setting<Optional<Path>> FABRIC_SECRET_FILE =
+      row(
+          "fabric.secret-file",
+          new Location(),
+          Optional.empty(),
+          "The secret that the fabric's hosts share: at least 32 bytes, for its owner alone.");
+
+  public static final Setting<String> FABRIC_TRANSPORTS =
+      row(
+          "fabric.transports",
+          new Syntax.Transports(),
+          "ib",
+          "The transports that UCX may use. `ib` is all of InfiniBand and RoCE, and nothing else.");
+
+  public static final Setting<Duration> FABRIC_TIMEOUT =
+      row(
+          "fabric.timeout",
+          new Time(Duration.ofHours(1)),
+          Duration.ofSeconds(30),
+          "How long a fabric peer may be silent before its connections are reset. At least 2s.");
+
   public static final Setting<Duration> SPIN =
       row(
               "spin",
@@ -266,7 +294,7 @@ public final class Setting<T> {
 
   /** The name as an environment variable, such as {@code RINGWAY_RQ_DEPTH}. */
   public String variable() {
-    return key.toUpperCase(Locale.ROOT).replace('.', '_');
+    return key.toUpperCase(Locale.ROOT).replace('.', '_').replace('-', '_');
   }
 
   public T defaultValue() {

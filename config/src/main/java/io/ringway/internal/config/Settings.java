@@ -15,8 +15,12 @@ public final class Settings {
   private static final int MIN_RQ_DEPTH = 4;
   private static final int MAX_RQ_BYTES = 256 * Units.MIB;
 
+  /** Heartbeats are a second apart. */
+  private static final int MIN_FABRIC_TIMEOUT_SECONDS = 2;
+
   private final Map<Setting<?>, Object> values = new HashMap<>();
   private final List<String> warnings;
+  private final byte[] fabricSecret;
 
   Settings(Sources sources) {
     Profile profile = resolve(Setting.PROFILE, sources, Profile.DEFAULT);
@@ -25,6 +29,8 @@ public final class Settings {
     }
     warnings = sources.warnings();
     checkRingSize(sources);
+    checkFabricTimeout(sources);
+    fabricSecret = readFabricSecret(sources);
   }
 
   /**
@@ -73,6 +79,31 @@ public final class Settings {
               + " bytes, since a ring holds at most "
               + Units.formatSize(MAX_RQ_BYTES));
     }
+  }
+
+  private void checkFabricTimeout(Sources sources) {
+    Assignment timeout = sources.find(Setting.FABRIC_TIMEOUT);
+    if (timeout != null && get(Setting.FABRIC_TIMEOUT).toSeconds() < MIN_FABRIC_TIMEOUT_SECONDS) {
+      throw timeout.invalid(Setting.FABRIC_TIMEOUT, "at least " + MIN_FABRIC_TIMEOUT_SECONDS + "s");
+    }
+  }
+
+  private byte[] readFabricSecret(Sources sources) {
+    Assignment networks = sources.find(Setting.FABRIC_NETWORKS);
+    if (networks == null || get(Setting.FABRIC_NETWORKS).isEmpty()) {
+      return new byte[0];
+    }
+    Assignment file = sources.find(Setting.FABRIC_SECRET_FILE);
+    if (file == null || get(Setting.FABRIC_SECRET_FILE).isEmpty()) {
+      throw networks.invalid(
+          Setting.FABRIC_NETWORKS, "networks only together with " + Setting.FABRIC_SECRET_FILE);
+    }
+    return SecretFile.read(get(Setting.FABRIC_SECRET_FILE).orElseThrow(), file);
+  }
+
+  /** The secret in {@code ringway.fabric.secret-file}, or no bytes if the fabric is off. */
+  public byte[] fabricSecret() {
+    return fabricSecret.clone();
   }
 
   @SuppressWarnings("unchecked") // Each value came from its own setting.

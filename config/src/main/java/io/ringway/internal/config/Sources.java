@@ -80,7 +80,7 @@ final class Sources {
   private @Nullable Setting<?> recognise(String name, String source) {
     String key = name.toLowerCase(Locale.ROOT).replace('_', '.');
     for (Setting<?> setting : Setting.values()) {
-      if (setting.key().equals(key)) {
+      if (setting.key().equals(key) || setting.key().replace('-', '.').equals(key)) {
         return setting;
       }
     }

@@ -228,6 +228,48 @@ interface Syntax<T> {
     }
   }
 
+  /** A list of {@link Cidr}s. */
+  record Networks() implements Syntax<List<Cidr>> {
+    @Override
+    public List<Cidr> parse(String text) {
+      List<Cidr> networks = new ArrayList<>();
+      for (String network : Text.split(text, ",; \t")) {
+        networks.add(Cidr.parse(network));
+      }
+      return List.copyOf(networks);
+    }
+
+    @Override
+    public String format(List<Cidr> value) {
+      return join(value);
+    }
+
+    @Override
+    public String allowed() {
+      return "networks separated by commas, such as \"10.1.0.0/16, fd00::/64\"";
+    }
+  }
+
+  /** UCX's names for its transports, joined as UCX wants them. Only UCX knows which exist. */
+  record Transports() implements Syntax<String> {
+    @Override
+    public String parse(String text) {
+      String names = String.join(",", Text.split(text.toLowerCase(Locale.ROOT), ",; \t"));
+      require(names.matches("\\^?[a-z][a-z0-9_:,]*"), text);
+      return names;
+    }
+
+    @Override
+    public String format(String value) {
+      return value;
+    }
+
+    @Override
+    public String allowed() {
+      return "names as in UCX_TLS, separated by commas, such as \"rc, ud\" or \"tcp\"";
+    }
+  }
+
   /** A list of {@link Rule}s. */
   record Rules() implements Syntax<List<Rule>> {
     @Override

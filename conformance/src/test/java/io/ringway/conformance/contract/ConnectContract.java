@@ -162,7 +162,7 @@ class ConnectContract extends Contract {
 
   @Test
   void connectTurnsAWildcardBindIntoARealAddress() throws Exception {
-    ServerSocketChannel listener = listener();
+    ServerSocketChannel listener = own(ServerSocketChannel.open()).bind(ANY_PORT);
     SocketChannel client = own(SocketChannel.open()).bind(new InetSocketAddress(0));
     int port = client.socket().getLocalPort();
     client.connect(listener.getLocalAddress());

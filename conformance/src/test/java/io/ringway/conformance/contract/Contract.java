@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.ringway.conformance.harness.Await;
+import io.ringway.conformance.harness.Variant;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -56,7 +57,7 @@ abstract class Contract {
   }
 
   final ServerSocketChannel listener() throws IOException {
-    return own(ServerSocketChannel.open()).bind(ANY_PORT);
+    return own(ServerSocketChannel.open()).bind(new InetSocketAddress(Variant.current().host(), 0));
   }
 
   final DatagramChannel boundDatagramChannel() throws IOException {
@@ -82,7 +83,7 @@ abstract class Contract {
 
   /** A connection that has seen no I/O yet. */
   final Pair untouchedPair() throws IOException {
-    return untouchedPair(LOOPBACK);
+    return untouchedPair(Variant.current().host());
   }
 
   final Pair untouchedPair(InetAddress address) throws IOException {

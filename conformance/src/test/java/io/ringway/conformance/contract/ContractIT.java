@@ -21,7 +21,7 @@ class ContractIT {
 
   private static Stream<Variant> variantsFor(Jdk jdk) {
     return Effort.full() || jdk.equals(Jdk.first())
-        ? Stream.of(Variant.values())
+        ? Stream.of(Variant.JDK, Variant.KERNEL, Variant.STRIDING, Variant.REGULAR)
         : Stream.of(Variant.JDK, Variant.STRIDING);
   }
 

@@ -29,21 +29,26 @@ final class Route {
       stats = ProcessStats.own();
     }
     Row socket = stats.rowOf(channel);
-    if (variant.usesRings()) {
-      assertOnRings(socket, variant);
+    if (variant == Variant.FABRIC) {
+      // A few contracts are about loopback addresses, which never take the fabric.
+      boolean loopback = channel.socket().getInetAddress().isLoopbackAddress();
+      assertAccelerated(socket, loopback ? "shm" : "ucx", loopback ? "striding" : "ucx");
+    } else if (variant.usesRings()) {
+      assertAccelerated(socket, "shm", variant.name().toLowerCase(Locale.ROOT));
     } else {
       assertOnKernel(socket);
     }
   }
 
-  private static void assertOnRings(Row socket, Variant variant) throws IOException {
-    assertThat(socket.path()).as("%s", socket).isEqualTo("shm");
+  private static void assertAccelerated(Row socket, String path, String ringName)
+      throws IOException {
+    assertThat(socket.path()).as("%s", socket).isEqualTo(path);
     assertThat(socket.get(Counter.RX_ACCELERATED_BYTES)).as("%s", socket).isPositive();
     assertThat(socket.get(Counter.TX_ACCELERATED_BYTES)).as("%s", socket).isPositive();
     assertThat(stats.read().openRows(Scope.RING))
         .filteredOn(ring -> ring.socketId() == socket.id())
         .extracting(Row::name)
-        .containsOnly(variant.name().toLowerCase(Locale.ROOT));
+        .containsOnly(ringName);
   }
 
   private static void assertOnKernel(Row socket) {

@@ -6,7 +6,7 @@ import io.ringway.conformance.differential.Step.Call;
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.ProcessStats;
-import java.net.InetAddress;
+import io.ringway.conformance.harness.Variant;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -39,7 +39,7 @@ class SameOutcomeProperty {
   }
 
   private static final InetSocketAddress ANY_PORT =
-      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+      new InetSocketAddress(Variant.current().host(), 0);
   private static final long RACING_PAUSE_NANOS = 150_000;
 
   private final SelectorProvider ringway;
@@ -131,7 +131,10 @@ class SameOutcomeProperty {
   }
 
   private boolean hasRings(End end) throws Exception {
-    return stats.rowOf(end.channel).path().equals("shm");
+    return stats
+        .rowOf(end.channel)
+        .path()
+        .equals(Variant.current() == Variant.FABRIC ? "ucx" : "shm");
   }
 
   private long acceleratedBytes() throws Exception {

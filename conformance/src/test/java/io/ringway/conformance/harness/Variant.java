@@ -1,5 +1,8 @@
 package io.ringway.conformance.harness;
 
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+
 /** The providers and paths that one and the same suite runs on. */
 public enum Variant {
   /** The JDK's own provider, which proves the test. */
@@ -7,7 +10,9 @@ public enum Variant {
   /** Ringway, with every connection left on the kernel. */
   KERNEL,
   STRIDING,
-  REGULAR;
+  REGULAR,
+  /** UCX, in a JVM that {@link FabricHosts} has placed and routed. */
+  FABRIC;
 
   private static final String PROPERTY = "conformance.variant";
 
@@ -20,10 +25,23 @@ public enum Variant {
     Jvm jvm = Jvm.on(jdk).option("-D" + PROPERTY + "=" + name());
     return switch (this) {
       case JDK -> jvm;
+      case FABRIC -> jvm.ringway().set("upgrade", "eager");
       case KERNEL -> jvm.ringway().set("upgrade", "off");
       case STRIDING -> jvm.ringway().set("upgrade", "eager").set("rq", "striding");
       case REGULAR -> jvm.ringway().set("upgrade", "eager").set("rq", "regular");
     };
+  }
+
+  /** A JVM that has Ringway, but whose default provider stays the JDK's. */
+  public Jvm besideTheJdk(Jdk jdk) {
+    return Jvm.on(jdk).option("-D" + PROPERTY + "=" + name()).ringwayOnClassPath();
+  }
+
+  /** Where a listener must be for connections from its own JVM to take this variant's path. */
+  public InetAddress host() {
+    return this == FABRIC
+        ? new InetSocketAddress(FabricHosts.HAIRPIN, 0).getAddress()
+        : InetAddress.getLoopbackAddress();
   }
 
   public boolean usesRings() {

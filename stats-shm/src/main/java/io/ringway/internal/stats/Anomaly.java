@@ -20,6 +20,10 @@ public enum Anomaly {
       Counter.POOL_FAILED_REQUESTS,
       "Buffer exhaustion",
       "A pool refused requests, so connections stayed on the kernel or felt back-pressure. No data was lost."),
+  LOST_PEERS(
+      Counter.RING_LOST_PEERS,
+      "Lost peers",
+      "A peer on the fabric died or fell silent, and its connections were reset. Check the peer and the link, and raise ringway.fabric.timeout if it was only paused."),
   ERROR_COMPLETIONS(
       Counter.RING_ERROR_COMPLETIONS,
       "Error completions",

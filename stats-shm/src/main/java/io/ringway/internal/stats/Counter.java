@@ -52,12 +52,19 @@ public enum Counter {
       "Datagrams that reached a ring but could not be given to their socket."),
   RING_ERROR_COMPLETIONS(
       Group.RING_RX, Kind.COUNTER, "entries", "Completions that failed or were invalid."),
+  RING_LOST_PEERS(
+      Group.RING_RX,
+      Kind.COUNTER,
+      "connections",
+      "Fabric connections that were reset because the peer died or fell silent."),
   RING_SPACE_DOORBELLS(
       Group.RING_RX, Kind.COUNTER, "doorbells", "Times that a writer waiting for room was woken."),
   RING_BUFFERS(Group.RING_RX, Kind.GAUGE, "buffers", "Buffers in the ring's pool."),
   RING_BUFFERS_POSTED(Group.RING_RX, Kind.GAUGE, "buffers", "Buffers posted to the receive queue."),
   RING_DOORBELLS(
       Group.RING_TX, Kind.COUNTER, "doorbells", "Times that a sleeping reader was woken."),
+  RING_CREDIT_STALLS(
+      Group.RING_TX, Kind.COUNTER, "stalls", "Times that a fabric writer used up its credit."),
   RING_BACKLOG_BYTES(
       Group.RING_TX,
       Kind.COUNTER,

@@ -13,7 +13,17 @@ public enum Reason {
   PLAIN_PEER(
       "Nobody answered the offer to upgrade. Start the peer with Ringway too, in the same network namespace and with no proxy or NAT between the two. A peer that has Ringway is silent too if its settings keep the connection on the kernel, or it has made too few reads and writes: see its stats."),
   REMOTE_PEER(
-      "The peer is on another host, and shared memory reaches only this one. Run both ends on one host to accelerate them."),
+      "The peer is on another host, and shared memory reaches only this one. Run both ends on one host, or list its network in ringway.fabric.networks."),
+  FABRIC_UNAVAILABLE(
+      "UCX is not installed, or this host has none of ringway.fabric.transports. Install UCX 1.13 or later (libucx0), and compare the setting with ucx_info -d."),
+  FABRIC_UNANSWERED(
+      "The other host did not answer the offer to upgrade. Give both ends the ringway.fabric settings, and let UDP pass between the connection's own two ports, with no NAT."),
+  FABRIC_PORT_TAKEN(
+      "The UDP port with this connection's own port number could not be bound for the handshake. Use a TCP port whose UDP twin is free."),
+  FABRIC_WRONG_SECRET(
+      "The other host's proof did not match. Give both ends the same ringway.fabric.secret-file, with no NAT between them."),
+  FABRIC_UNREACHABLE(
+      "The other host proved the secret, but UCX could not reach it. Check that both have a transport in common, and that no firewall blocks it."),
   UNTRUSTED_UID(
       "The peer runs as a user that is not trusted. Run both ends as one user, or list each one's uid in the other's ringway.trust.uids."),
   PROTOCOL_VERSION(

@@ -1,0 +1,120 @@
+package io.ringway.internal.device.ucx;
+
+import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.transport.Doorbell;
+import io.ringway.internal.transport.Waiter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.SelectableChannel;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/** One selector's bell for all its fabric links. Polling it drives the worker. */
+final class FabricBell implements Doorbell {
+  private final Fabric fabric;
+  private final int eventFd;
+  private final SelectableChannel channel;
+  private final Queue<Runnable> fired = new ConcurrentLinkedQueue<>();
+
+  // A ringer stores to `fired` and then loads this; the selector does the opposite.
+  private volatile boolean asleep;
+
+  /** Guarded by the fabric's lock, so that no ring finds the descriptor reused. */
+  private boolean closed;
+
+  private int alarms;
+
+  private FabricBell(Fabric fabric, int eventFd, SelectableChannel channel) {
+    this.fabric = fabric;
+    this.eventFd = eventFd;
+    this.channel = channel;
+  }
+
+  /** The selector's bell, or null if there is no descriptor for one. */
+  static @Nullable FabricBell of(Waiter waiter, Fabric fabric) {
+    if (waiter.doorbellOf(fabric) instanceof FabricBell existing) {
+      return existing;
+    }
+    int eventFd = -1;
+    FabricBell bell = null;
+    try {
+      eventFd = fabric.linux().createEventFd();
+      bell =
+          new FabricBell(fabric, eventFd, JdkInternals.wrapDescriptor(waiter.provider(), eventFd));
+      waiter.add(fabric, bell);
+      return bell;
+    } catch (IOException e) {
+      if (bell != null) {
+        bell.close();
+      } else if (eventFd >= 0) {
+        fabric.linux().close(eventFd);
+      }
+      return null;
+    }
+  }
+
+  void countAlarms(int change) {
+    alarms += change;
+  }
+
+  /** Any thread, under the fabric's lock. The selecting thread will run the callback. */
+  void ring(Runnable callback) {
+    fired.add(callback);
+    if (asleep && !closed) {
+      asleep = false;
+      fabric.linux().signalEventFd(eventFd);
+    }
+  }
+
+  @Override
+  public SelectableChannel channel() {
+    return channel;
+  }
+
+  @Override
+  public void poll() {
+    if (alarms > 0) {
+      fabric.poll();
+    }
+    for (Runnable callback = fired.poll(); callback != null; callback = fired.poll()) {
+      callback.run();
+    }
+  }
+
+  @Override
+  public boolean arm() {
+    if (alarms > 0) {
+      fabric.driver().takeOver();
+    }
+    asleep = true;
+    return fired.isEmpty();
+  }
+
+  @Override
+  public void disarm() {
+    asleep = false;
+  }
+
+  @Override
+  public void silence() {
+    fabric.linux().drainEventFd(eventFd);
+  }
+
+  @Override
+  public boolean isObsolete() {
+    return false;
+  }
+
+  @Override
+  public void close() {
+    fabric.enter();
+    closed = true;
+    fabric.leave();
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

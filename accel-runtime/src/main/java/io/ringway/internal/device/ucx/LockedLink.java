@@ -1,0 +1,221 @@
+package io.ringway.internal.device.ucx;
+
+import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.transport.Link;
+import io.ringway.internal.transport.Waiter;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+
+/** A {@link UcxLink} as its stream sees it. Calls take the fabric's lock, and drive the worker. */
+final class LockedLink implements Link {
+  private final Fabric fabric;
+  private final UcxLink link;
+  private final AtomicInteger references = new AtomicInteger(1);
+  private boolean urgentInline;
+
+  LockedLink(Fabric fabric, UcxLink link) {
+    this.fabric = fabric;
+    this.link = link;
+  }
+
+  @Override
+  public DataPath path() {
+    return DataPath.UCX;
+  }
+
+  @Override
+  public void inviteSwitch() {
+    locked(link::invite);
+  }
+
+  @Override
+  public boolean isSwitchInvited() {
+    return link.isInvited();
+  }
+
+  @Override
+  public void announceSwitch(long kernelBytes) {
+    locked(() -> link.announce(kernelBytes));
+  }
+
+  @Override
+  public long announcedKernelBytes() {
+    long announced = link.announced();
+    return announced != UNDECIDED ? announced : current(link::announced);
+  }
+
+  @Override
+  public boolean canKernelOvertakeAnnouncement() {
+    return true;
+  }
+
+  @Override
+  public int read(ByteBuffer target) {
+    fabric.enter();
+    try {
+      if (link.inbox.unreadBytes() == 0) {
+        fabric.pollLocked();
+      }
+      return link.read(target);
+    } finally {
+      fabric.leave();
+    }
+  }
+
+  @Override
+  public int write(ByteBuffer source) {
+    fabric.enter();
+    try {
+      fabric.catchUp();
+      int code = link.writeCode();
+      if (code != 0) {
+        return code;
+      }
+      int taken = link.outbox.write(source);
+      link.flush();
+      return taken;
+    } finally {
+      fabric.leave();
+    }
+  }
+
+  @Override
+  public long write(ByteBuffer[] sources, int offset, int count) {
+    if (count == 1) {
+      return write(sources[offset]);
+    }
+    fabric.enter();
+    try {
+      fabric.catchUp();
+      int code = link.writeCode();
+      if (code != 0) {
+        return code;
+      }
+      long taken = 0;
+      for (int i = offset; i < offset + count; i++) {
+        taken += link.outbox.gather(sources[i]);
+        if (sources[i].hasRemaining()) {
+          break;
+        }
+      }
+      link.flush();
+      return taken;
+    } finally {
+      fabric.leave();
+    }
+  }
+
+  @Override
+  public boolean isReady(int op) {
+    if (!link.readiness.has(op)) {
+      fabric.poll();
+    }
+    return link.readiness.has(op);
+  }
+
+  @Override
+  public long unreadBytes() {
+    return current(link.inbox::unreadBytes);
+  }
+
+  @Override
+  public long undeliveredBytes() {
+    return current(link.outbox::undeliveredBytes);
+  }
+
+  @Override
+  public void setUrgentInline(boolean inline) {
+    locked(
+        () -> {
+          if (inline != urgentInline) {
+            urgentInline = inline;
+            link.notice(Message.URGENT_INLINE, inline ? 1 : 0);
+          }
+        });
+  }
+
+  @Override
+  public boolean isUrgentInlineAtPeer() {
+    locked(fabric::catchUp);
+    return link.isUrgentInlineAtPeer();
+  }
+
+  @Override
+  public void shutdownOutput() {
+    locked(() -> link.outbox.end(ENDED));
+  }
+
+  @Override
+  public void refuseInput() {
+    locked(() -> link.notice(Message.STOP, ENDED));
+  }
+
+  @Override
+  public void close(boolean reset) {
+    locked(() -> link.close(reset));
+  }
+
+  @Override
+  public void abort() {
+    locked(link::abort);
+  }
+
+  @Override
+  public void trim() {
+    locked(link::trim);
+  }
+
+  @Override
+  public Alarm openAlarm(Waiter waiter, Runnable onReady) {
+    return link.readiness.openAlarm(waiter, onReady);
+  }
+
+  @Override
+  public void armEvent(int op) {
+    link.readiness.armEvent(op);
+  }
+
+  @Override
+  public void sleep(int op, BooleanSupplier done, long timeoutNanos) {
+    link.readiness.sleep(op, done, timeoutNanos);
+  }
+
+  @Override
+  public void wakeSleepers() {
+    link.readiness.wakeSleepers();
+  }
+
+  @Override
+  public boolean retain() {
+    return references.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+  }
+
+  @Override
+  public void release() {
+    if (references.decrementAndGet() == 0) {
+      locked(link::release);
+    }
+  }
+
+  private void locked(Runnable action) {
+    fabric.enter();
+    try {
+      action.run();
+    } finally {
+      fabric.leave();
+    }
+  }
+
+  /** A figure that takes in all that has reached this host. */
+  private long current(LongSupplier figure) {
+    fabric.enter();
+    try {
+      fabric.catchUp();
+      return figure.getAsLong();
+    } finally {
+      fabric.leave();
+    }
+  }
+}
