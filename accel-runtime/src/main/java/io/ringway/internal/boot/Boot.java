@@ -2,6 +2,7 @@ package io.ringway.internal.boot;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.shm.ShmDatagramDevice;
 import io.ringway.internal.device.shm.ShmDevice;
 import io.ringway.internal.device.ucx.UcxDevice;
 import io.ringway.internal.service.Log;
@@ -51,11 +52,12 @@ public final class Boot {
     if (started == null) {
       warnings.addAll(settings().warnings());
       Services services = services(settings(), log, warnings);
+      Devices devices = new Devices(services);
+      started = new Transport(services, devices, new DatagramDevices(services, devices));
       Path runLogs = settings().get(Setting.RUNLOG_DIR).orElse(null);
       if (runLogs != null) {
-        RunLogHook.install(services, runLogs, warnings::add);
+        RunLogHook.install(services, started, runLogs, warnings::add);
       }
-      started = new Transport(services, new Devices(services), new DatagramDevices(services));
       transport = started;
       services.loop().execute(new Housekeeping(services));
       services.loop().start();
@@ -75,18 +77,34 @@ public final class Boot {
   }
 
   /** The stream devices, in order of preference. */
-  private record Devices(Services services) implements Supplier<List<Device>> {
+  private static final class Devices implements Supplier<List<Device>> {
+    private final Services services;
+    private @Nullable ShmDevice shm;
+
+    Devices(Services services) {
+      this.services = services;
+    }
+
     @Override
     public List<Device> get() {
-      return List.of(new ShmDevice(services), new UcxDevice(services));
+      return List.of(shm(), new UcxDevice(services));
+    }
+
+    /** Streams and datagrams share its sessions. */
+    synchronized ShmDevice shm() {
+      if (shm == null) {
+        shm = new ShmDevice(services);
+      }
+      return shm;
     }
   }
 
   /** The datagram devices, in the order in which they are offered a send. */
-  private record DatagramDevices(Services services) implements Supplier<List<DatagramDevice>> {
+  private record DatagramDevices(Services services, Devices streams)
+      implements Supplier<List<DatagramDevice>> {
     @Override
     public List<DatagramDevice> get() {
-      return List.of();
+      return List.of(new ShmDatagramDevice(streams.shm()));
     }
   }
 

@@ -5,6 +5,7 @@ import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Text;
 import io.ringway.internal.stats.runlog.RunLogFile;
 import io.ringway.internal.stats.runlog.RunRecorder;
+import io.ringway.internal.transport.Transport;
 import java.io.IOException;
 import java.nio.file.AccessMode;
 import java.nio.file.FileAlreadyExistsException;
@@ -25,7 +26,7 @@ final class RunLogHook {
   }
 
   /** Must come before the first socket. A useless folder is named now, not when the run is lost. */
-  static void install(Services services, Path folder, Consumer<String> warn) {
+  static void install(Services services, Transport transport, Path folder, Consumer<String> warn) {
     try {
       Files.createDirectories(folder);
       folder.getFileSystem().provider().checkAccess(folder, AccessMode.WRITE);
@@ -35,13 +36,15 @@ final class RunLogHook {
     RunLogHook hook = new RunLogHook(services, folder);
     services.loop().execute(() -> services.loop().everySecond(hook.recorder::tick));
     try {
-      Runtime.getRuntime().addShutdownHook(new Thread(hook::write, "ringway-run-log"));
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> hook.write(transport), "ringway-run-log"));
     } catch (IllegalStateException ignored) {
       // The first channel was opened by another shutdown hook, so there is no run to log.
     }
   }
 
-  private void write() {
+  private void write(Transport transport) {
+    transport.settleAtExit();
     Settings settings = services.settings();
     try {
       RunLogFile.write(recorder.finish(settings.all(), settings.nonDefault().keySet()), folder);

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 /**
  * The reader's end of a ring. {@link #poll} makes the oldest packet current, the reader copies it
  * out at its own pace, and {@link #release} gives its space back. One thread at a time may call
- * these; any thread may call {@link #hasPacket}.
+ * these; any thread may call {@link #hasPacket} and {@link #settleDrops}.
  */
 public abstract sealed class CqManager permits RegularCqManager, StridingCqManager {
   private static final VarHandle POSITION = positionHandle();
@@ -28,7 +28,7 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   private int nextOffset;
   private int packetOffset;
   private int packetLength;
-  private int flowTag;
+  private long packetTail;
   private long dropsInEntries;
   private long dropsCounted;
 
@@ -81,7 +81,12 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   }
 
   public final int flowTag() {
-    return flowTag;
+    return Cqe.flowTag(packetTail);
+  }
+
+  /** Whether the next packet continues this one. If so, it has been published already. */
+  public final boolean hasMore() {
+    return (packetTail & Cqe.MORE) != 0;
   }
 
   /** Adds the oldest entry, which is the current packet's, to an error that it has caused. */
@@ -126,7 +131,7 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   }
 
   /** Counts the drops that no completion has reported yet, and returns the exact total. */
-  public final long settleDrops() {
+  public final synchronized long settleDrops() {
     countDropsUpTo(Ordered.getLongAcquire(memory, droppedOffset));
     return dropsCounted;
   }
@@ -160,7 +165,7 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
       throw new CorruptRingException("WQE counter", Cqe.wqeCounter(tail));
     }
     decode(byteCount);
-    flowTag = Cqe.flowTag(tail);
+    packetTail = tail;
     if (Cqe.drops(tail) != 0) {
       dropsInEntries += Cqe.drops(tail);
       countDropsUpTo(dropsInEntries);
@@ -194,7 +199,8 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
     Ordered.putLongRelease(memory, consumedOffset, next);
   }
 
-  private void countDropsUpTo(long total) {
+  /** The monitor gives the counter one writer at a time. */
+  private synchronized void countDropsUpTo(long total) {
     if (total > dropsCounted) {
       counters.add(Counter.RING_OUT_OF_BUFFER_DROPS, total - dropsCounted);
       dropsCounted = total;

@@ -14,6 +14,7 @@ import java.nio.ByteOrder;
  * 55  syndrome     why an entry with an error opcode failed
  * 56  flow word    drops since the last entry (31:24), flow tag (23:0)
  * 60  WQE counter  low 16 bits of the buffer's position in the RQ
+ * 62  flags        more (0): the next packet continues this datagram
  * 63  opcode (7:4), owner (0)
  * </pre>
  *
@@ -38,6 +39,9 @@ public final class Cqe {
 
   public static final int MAX_DROPS = 0xFF;
   public static final int MAX_FLOW_TAG = 0xFF_FFFF;
+
+  /** In the tail. */
+  static final long MORE = 1 << 8;
 
   private static final int FILLER = 1 << 31;
   private static final VarHandle INT =

@@ -11,6 +11,8 @@ public final class RingWriter {
   /** Returned by {@link #claim} when the RQ or the CQ has no room. */
   public static final int FULL = -1;
 
+  private static final long NOT_HOLDING = -1;
+
   private final ByteBuffer memory;
   private final RingLayout layout;
   private final boolean striding;
@@ -26,6 +28,11 @@ public final class RingWriter {
   private int fillerStrides;
   private long drops;
   private long dropsReported;
+
+  // The first entry of a datagram in parts, which is published last.
+  private long heldPosition = NOT_HOLDING;
+  private int heldByteCount;
+  private long heldTail;
 
   // What the reader last published. Reread only when they say full, since each read is a miss.
   private long knownConsumed;
@@ -71,6 +78,52 @@ public final class RingWriter {
     }
   }
 
+  /** Whether every claim will succeed for a datagram that is cut into parts of this length. */
+  public boolean hasRoomForParts(int length, int partLength) throws CorruptRingException {
+    int entries = 0;
+    int buffers = 0;
+    int left = stridesLeft;
+    for (int done = 0; done < length; done += partLength) {
+      int strides = stridesFor(Math.min(length - done, partLength));
+      if (strides > left) {
+        entries += left == 0 ? 0 : 1;
+        buffers++;
+        left = stridesPerBuffer;
+      }
+      entries++;
+      left -= strides;
+    }
+    return hasEntries(entries) && hasBuffers(buffers);
+  }
+
+  /** Commits the part just claimed. The reader sees none of them until the last is committed. */
+  public void commitPart(int length, int flowTag, boolean more) {
+    if (fillerStrides != 0) {
+      publishOrHold(Cqe.fillerByteCount(fillerStrides), flowTag, buffersTaken - 2, false);
+      fillerStrides = 0;
+    }
+    int strides = stridesFor(length);
+    stridesLeft -= strides;
+    int byteCount = striding ? Cqe.stridingByteCount(strides, length) : length;
+    publishOrHold(byteCount, flowTag, buffersTaken - 1, more);
+    if (!more) {
+      Cqe.publish(memory, entryAt(heldPosition), heldByteCount, heldTail);
+      heldPosition = NOT_HOLDING;
+    }
+  }
+
+  private void publishOrHold(int byteCount, int flowTag, long rqPosition, boolean more) {
+    long position = cqPosition++;
+    long tail = nextTail(position, flowTag, rqPosition) | (more ? Cqe.MORE : 0);
+    if (heldPosition == NOT_HOLDING) {
+      heldPosition = position;
+      heldByteCount = byteCount;
+      heldTail = tail;
+    } else {
+      Cqe.publish(memory, entryAt(position), byteCount, tail);
+    }
+  }
+
   /** Records a packet that was given up for want of room. The next completions report it. */
   public void drop() {
     Ordered.putLongRelease(memory, layout.droppedOffset(), ++drops);
@@ -90,12 +143,18 @@ public final class RingWriter {
   }
 
   private void publish(long position, int byteCount, int flowTag, long rqPosition) {
+    Cqe.publish(memory, entryAt(position), byteCount, nextTail(position, flowTag, rqPosition));
+  }
+
+  private long nextTail(long position, int flowTag, long rqPosition) {
     // Eight bits saturate; the remainder rides on later entries.
     int carried = (int) Math.min(drops - dropsReported, Cqe.MAX_DROPS);
     dropsReported += carried;
-    int entry = cqOffset + ((int) position & (cqDepth - 1)) * Cqe.BYTES;
-    long tail = Cqe.tail(carried, flowTag, rqPosition, Cqe.ownerAt(position, cqDepth));
-    Cqe.publish(memory, entry, byteCount, tail);
+    return Cqe.tail(carried, flowTag, rqPosition, Cqe.ownerAt(position, cqDepth));
+  }
+
+  private int entryAt(long position) {
+    return cqOffset + ((int) position & (cqDepth - 1)) * Cqe.BYTES;
   }
 
   private int stridesFor(int length) {
@@ -114,18 +173,22 @@ public final class RingWriter {
     return cqPosition + entries - consumed <= cqDepth;
   }
 
-  private boolean takeBuffer() throws CorruptRingException {
-    int rqDepth = layout.geometry().rqDepth();
-    if (buffersTaken == knownPosted) {
+  private boolean hasBuffers(int buffers) throws CorruptRingException {
+    if (buffersTaken + buffers > knownPosted) {
       long posted = Ordered.getLongAcquire(memory, layout.postedOffset());
-      if (posted < knownPosted || posted > buffersTaken + rqDepth) {
+      if (posted < knownPosted || posted > buffersTaken + layout.geometry().rqDepth()) {
         throw new CorruptRingException("count of posted buffers", posted);
       }
       knownPosted = posted;
-      if (buffersTaken == posted) {
-        return false;
-      }
     }
+    return buffersTaken + buffers <= knownPosted;
+  }
+
+  private boolean takeBuffer() throws CorruptRingException {
+    if (!hasBuffers(1)) {
+      return false;
+    }
+    int rqDepth = layout.geometry().rqDepth();
     int index = (int) buffersTaken & (rqDepth - 1);
     int buffer = Ordered.getIntAcquire(memory, layout.rqOffset() + index * Integer.BYTES);
     if (buffer < 0 || buffer >= rqDepth) {

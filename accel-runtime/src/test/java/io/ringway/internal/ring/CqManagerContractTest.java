@@ -57,6 +57,26 @@ class CqManagerContractTest {
   }
 
   @Test
+  void aDatagramInPartsShowsOnlyOnceItIsWhole() throws Exception {
+    int part = geometry.maxPacketBytes();
+    ring.send(new byte[1]);
+    ring.receive();
+    assertThat(ring.writer.hasRoomForParts(geometry.rqDepth() * part + 1, part)).isFalse();
+    assertThat(ring.writer.hasRoomForParts(2 * part, part)).isTrue();
+    for (boolean more : new boolean[] {true, false}) {
+      assertThat(ring.reader.hasPacket()).isFalse();
+      assertThat(ring.writer.claim(part)).isNotEqualTo(RingWriter.FULL);
+      ring.writer.commitPart(part, TestRing.FLOW_TAG, more);
+    }
+    for (boolean more : new boolean[] {true, false}) {
+      assertThat(ring.reader.poll()).isTrue();
+      assertThat(ring.reader.hasMore()).isEqualTo(more);
+      assertThat(ring.reader.flowTag()).isEqualTo(TestRing.FLOW_TAG);
+      ring.reader.release();
+    }
+  }
+
+  @Test
   void entryOfThePreviousLapIsNotReady() throws Exception {
     for (int i = 0; i < 3 * geometry.cqDepth(); i++) {
       ring.send(new byte[] {(byte) i});

@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Background;
+import io.ringway.conformance.udp.Rings;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -49,10 +50,11 @@ class DatagramContract extends Contract {
   private SocketAddress target;
 
   @BeforeEach
-  void bind() throws IOException {
+  void bind() throws Exception {
     sender = boundDatagramChannel();
     receiver = boundDatagramChannel();
     target = receiver.getLocalAddress();
+    Rings.warmUp(sender, receiver);
   }
 
   @Test
@@ -72,7 +74,7 @@ class DatagramContract extends Contract {
     for (String text : List.of("too long", "no room", "", "last")) {
       sender.send(bytes(text), target);
     }
-    assertThat(next(receiver, 3)).isEqualTo("too");
+    Rings.assertOnRings(receiver, () -> assertThat(next(receiver, 3)).isEqualTo("too"));
     assertThat(next(receiver, 0)).isEmpty();
     assertThat(next(receiver, 9)).isEmpty();
     assertThat(next(receiver, 9)).isEqualTo("last");
@@ -83,7 +85,7 @@ class DatagramContract extends Contract {
     ByteBuffer largest = ByteBuffer.wrap(randomBytes(LARGEST_IPV4_DATAGRAM));
     assertThat(sender.send(largest, target)).isEqualTo(LARGEST_IPV4_DATAGRAM);
     ByteBuffer received = ByteBuffer.allocateDirect(1 << 16);
-    receiver.receive(received);
+    Rings.assertOnRings(receiver, () -> receiver.receive(received));
     assertThat(received.flip()).isEqualTo(largest.flip());
     assertThatThrownBy(() -> sender.send(ByteBuffer.allocate(LARGEST_IPV4_DATAGRAM + 1), target))
         .isInstanceOf(IOException.class);
@@ -93,6 +95,7 @@ class DatagramContract extends Contract {
   void aConnectedChannelGathersScattersAndIsSelected() throws Exception {
     sender.connect(target);
     receiver.connect(sender.getLocalAddress());
+    Rings.warmUp(sender, receiver);
     Selector selector = selector();
     nonBlocking(receiver).register(selector, OP_READ);
     Background<Integer> select = Background.blockedIn(selector::select);
@@ -101,9 +104,21 @@ class DatagramContract extends Contract {
 
     assertThat(select.result()).isOne();
     ByteBuffer[] parts = {ByteBuffer.allocate(2), ByteBuffer.allocate(2)};
-    assertThat(receiver.read(parts)).isEqualTo(3);
+    Rings.assertOnRings(receiver, () -> assertThat(receiver.read(parts)).isEqualTo(3));
     assertThat(parts).extracting(ByteBuffer::flip).containsExactly(bytes("ab"), bytes("c"));
     assertQuiet(selector);
+  }
+
+  @Test
+  void aConnectedChannelSendsNoEmptyDatagramAndReadsNoneWithNoRoom() throws Exception {
+    sender.connect(target);
+    receiver.connect(sender.getLocalAddress());
+    Rings.warmUp(sender, receiver);
+    sender.write(bytes(""));
+    sender.send(bytes(""), target);
+    sender.write(bytes("x"));
+    assertThat(receiver.read(ByteBuffer.allocate(0))).isZero();
+    assertThat(next(receiver, 1)).isEqualTo("x");
   }
 
   @Test
@@ -229,7 +244,7 @@ class DatagramContract extends Contract {
       DatagramPacket packet = new DatagramPacket(text.getBytes(UTF_8), text.length());
       socket.send(packet);
       assertThat(packet.getSocketAddress()).isEqualTo(target);
-      receiver.socket().receive(received);
+      Rings.assertOnRings(receiver, () -> receiver.socket().receive(received));
       assertThat(new String(received.getData(), 0, received.getLength(), UTF_8)).isEqualTo(text);
       assertThat(received.getSocketAddress()).isEqualTo(sender.getLocalAddress());
     }

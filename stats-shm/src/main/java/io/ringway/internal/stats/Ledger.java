@@ -71,9 +71,12 @@ final class Ledger {
     return socket;
   }
 
-  synchronized Slot openRing(SocketSlot owner, String manager) {
+  synchronized Slot openRing(SocketSlot owner, String manager, @Nullable InetSocketAddress peer) {
     Slot ring = beginOpen(Scope.RING);
     owner.copyIdentityTo(ring);
+    if (peer != null) {
+      Fields.putAddress(ring.memory, SlotHeader.REMOTE, peer);
+    }
     Fields.putText(ring.memory, SlotHeader.NAME, SlotHeader.NAME_BYTES, manager);
     ring.endChange();
     return ring;

@@ -44,7 +44,14 @@ public enum Reason {
       "A rule keeps this socket on the kernel. If that is not meant, change ringway.include or ringway.exclude."),
   URGENT_DATA(
       "The connection used TCP urgent data, which only the kernel carries. Avoid sendUrgentData to accelerate it."),
-  UNSUPPORTED_CHANNEL("This kind of channel always uses the kernel. Nothing to do.");
+  MULTICAST(
+      "The socket has joined a multicast group or sends to one, and shared memory carries unicast alone. Use a socket of its own for unicast traffic."),
+  BROADCAST(
+      "The socket has SO_BROADCAST on, and shared memory carries unicast alone. Use a socket of its own for unicast traffic."),
+  SHARED_PORT(
+      "The datagram socket has SO_REUSEADDR or SO_REUSEPORT on, so only the kernel knows which socket a datagram is for. Leave both off to accelerate it."),
+  AMBIGUOUS_TARGET(
+      "The datagrams go to a wildcard, link-local or other-family address, which only the kernel can resolve. Send to a loopback or interface address to accelerate them.");
 
   private final String advice;
   private final String key = name().toLowerCase(Locale.ROOT);

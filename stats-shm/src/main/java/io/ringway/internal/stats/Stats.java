@@ -88,7 +88,12 @@ public final class Stats {
 
   /** Opens a ring's slot. It is closed by itself, before or after its owner. */
   public Slot openRing(SocketSlot owner, String manager) {
-    return ledger.openRing(owner, manager);
+    return ledger.openRing(owner, manager, null);
+  }
+
+  /** As above, for a ring that serves one of the socket's several peers. */
+  public Slot openRing(SocketSlot owner, String manager, InetSocketAddress peer) {
+    return ledger.openRing(owner, manager, peer);
   }
 
   public Slot openPool(String name, String settingToChange) {

@@ -8,9 +8,13 @@ import io.ringway.internal.device.shm.ControlMessage.Offer;
 import io.ringway.internal.device.shm.ControlMessage.OpenSession;
 import io.ringway.internal.device.shm.ControlMessage.Refuse;
 import io.ringway.internal.device.shm.ControlMessage.RemoveBell;
+import io.ringway.internal.device.shm.ControlMessage.SendFrom;
 import io.ringway.internal.device.shm.ControlMessage.UseSession;
 import io.ringway.internal.ring.RingGeometry;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ProtocolException;
+import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 
@@ -33,6 +37,7 @@ final class ControlCodec {
   private static final int REFUSE = 6;
   private static final int ADD_BELL = 7;
   private static final int REMOVE_BELL = 8;
+  private static final int SEND_FROM = 9;
 
   private ControlCodec() {}
 
@@ -59,6 +64,10 @@ final class ControlCodec {
       out.putInt(ADD_BELL).putInt(bell.token());
     } else if (message instanceof RemoveBell bell) {
       out.putInt(REMOVE_BELL).putInt(bell.token());
+    } else if (message instanceof SendFrom from) {
+      byte[] address = from.address().getAddress().getAddress();
+      out.putInt(SEND_FROM).putChar((char) from.address().getPort());
+      out.put((byte) address.length).put(address);
     }
     return out.clear();
   }
@@ -75,6 +84,7 @@ final class ControlCodec {
       case REFUSE -> new Refuse(in.getLong(), Refusal.ofCode(in.getInt()));
       case ADD_BELL -> new AddBell(token(in));
       case REMOVE_BELL -> new RemoveBell(token(in));
+      case SEND_FROM -> new SendFrom(address(in));
       default -> throw new ProtocolException("unknown message type " + type);
     };
   }
@@ -84,6 +94,18 @@ final class ControlCodec {
     return version == VERSION
         ? new Hello(new UUID(in.getLong(), in.getLong()), in.getLong(), in.getInt() != 0, shape(in))
         : new ForeignHello(version);
+  }
+
+  private static InetSocketAddress address(ByteBuffer in) throws ProtocolException {
+    int port = in.getChar();
+    int length = in.get();
+    try {
+      byte[] address = new byte[length == 4 || length == 16 ? length : 0];
+      in.get(address);
+      return new InetSocketAddress(InetAddress.getByAddress(address), port);
+    } catch (UnknownHostException e) {
+      throw new ProtocolException("impossible address length " + length);
+    }
   }
 
   private static int slot(ByteBuffer in) throws ProtocolException {

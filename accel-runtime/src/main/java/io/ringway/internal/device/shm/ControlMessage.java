@@ -1,5 +1,6 @@
 package io.ringway.internal.device.shm;
 
+import java.net.InetSocketAddress;
 import java.util.UUID;
 
 /** What two processes say on a control socket. {@link ControlCodec} gives the bytes. */
@@ -33,4 +34,7 @@ sealed interface ControlMessage {
   record AddBell(int token) implements ControlMessage {}
 
   record RemoveBell(int token) implements ControlMessage {}
+
+  /** After a greeting at a datagram socket's name: asks for a ring for this source address. */
+  record SendFrom(InetSocketAddress address) implements ControlMessage {}
 }

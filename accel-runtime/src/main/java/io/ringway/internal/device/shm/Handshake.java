@@ -182,7 +182,8 @@ final class Handshake implements ControlChannel.Listener {
     LinkMemory memory = null;
     try {
       memory = plan.map(linux, fd, device.services().budget());
-      Session session = sessionFor(rendezvous, hello);
+      Session session = device.leadSession(rendezvous, hello.process());
+      channel = null;
       offered = new Offered(session, hello.ticket(), session.takeSlot(), memory);
     } catch (IOException e) {
       if (memory != null) {
@@ -195,27 +196,6 @@ final class Handshake implements ControlChannel.Listener {
     deadlineNanos = System.nanoTime() + OFFER_TIMEOUT_NANOS;
     device.offered(hello.ticket(), this);
     offered.session.channel().send(new Offer(hello.ticket(), offered.slot, device.shape()), fd);
-  }
-
-  private Session sessionFor(ControlChannel rendezvous, Hello hello) throws IOException {
-    Session session = device.sessionLedWith(hello.process());
-    if (session != null) {
-      rendezvous.send(new UseSession());
-      closeChannel();
-      return session;
-    }
-    int fd = linux.createSealedMemory("ringway-bells", Session.MEMORY_BYTES);
-    try {
-      session = new Session(device, rendezvous, fd, true);
-    } catch (IOException e) {
-      linux.close(fd);
-      throw e;
-    }
-    channel = null;
-    rendezvous.send(new OpenSession(), fd);
-    session.start();
-    device.leads(hello.process(), session);
-    return session;
   }
 
   private void startOrEnd(Session session) {

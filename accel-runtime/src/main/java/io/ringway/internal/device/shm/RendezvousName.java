@@ -1,7 +1,9 @@
 package io.ringway.internal.device.shm;
 
+import java.net.Inet4Address;
 import java.net.InetSocketAddress;
 import java.util.HexFormat;
+import java.util.List;
 
 /**
  * The abstract Unix name at which the two ends of a TCP connection meet. Both derive the same one,
@@ -18,6 +20,20 @@ record RendezvousName(String text, boolean lowEnd) {
     String peers = endpoint(remote);
     boolean lowEnd = own.compareTo(peers) < 0;
     return new RendezvousName(PREFIX + (lowEnd ? own + "-" + peers : peers + "-" + own), lowEnd);
+  }
+
+  /** The name that a datagram socket holds while it takes rings. */
+  static String ofReceiver(InetSocketAddress local) {
+    return PREFIX + "udp/" + endpoint(local);
+  }
+
+  /** The names of the sockets to which the kernel could give a datagram, the likeliest first. */
+  static List<String> reaching(InetSocketAddress target) {
+    String ipv4Wildcard = PREFIX + "udp/" + "0".repeat(8) + ":" + target.getPort();
+    String dualStackWildcard = PREFIX + "udp/" + "0".repeat(32) + ":" + target.getPort();
+    return target.getAddress() instanceof Inet4Address
+        ? List.of(ofReceiver(target), ipv4Wildcard, dualStackWildcard)
+        : List.of(ofReceiver(target), dualStackWildcard);
   }
 
   /** The JDK has already turned a v4-mapped address into its four bytes. */

@@ -29,7 +29,7 @@ final class Session implements ControlChannel.Listener {
   private final BellBoard board;
   private final PeerBells peerBells;
   private final int relayFd;
-  private final Map<Integer, ShmLink> links = new HashMap<>();
+  private final Map<Integer, Tenant> links = new HashMap<>();
   private final BitSet slots = new BitSet();
 
   /** The session itself, each slot and each bell keep the boards mapped. */
@@ -107,7 +107,7 @@ final class Session implements ControlChannel.Listener {
     return slot;
   }
 
-  void occupy(int slot, ShmLink link) {
+  void occupy(int slot, Tenant link) {
     links.put(slot, link);
   }
 
@@ -162,7 +162,7 @@ final class Session implements ControlChannel.Listener {
   }
 
   private void relayTo(int slot) {
-    ShmLink link = links.get(slot);
+    Tenant link = links.get(slot);
     if (link != null) {
       link.onEvent();
     }
@@ -172,7 +172,7 @@ final class Session implements ControlChannel.Listener {
     if (!over && !board.isIntact()) {
       onFailure(new ProtocolException("the shared wake-up bitmaps were overwritten"));
     }
-    links.values().forEach(ShmLink::onTick);
+    links.values().forEach(Tenant::onTick);
   }
 
   @Override
@@ -211,7 +211,7 @@ final class Session implements ControlChannel.Listener {
 
   @Override
   public void onEnd() {
-    links.values().forEach(ShmLink::onPeerDied);
+    links.values().forEach(Tenant::onPeerDied);
     end(Refusal.FAILED);
   }
 
@@ -224,7 +224,7 @@ final class Session implements ControlChannel.Listener {
     if (!links.isEmpty()) {
       services().log().warn("reset every link with one peer: " + cause.getMessage());
     }
-    links.values().forEach(ShmLink::onSessionDropped);
+    links.values().forEach(Tenant::onSessionDropped);
     end(Refusal.causedBy(cause));
   }
 

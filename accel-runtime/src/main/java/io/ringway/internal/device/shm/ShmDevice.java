@@ -3,7 +3,9 @@ package io.ringway.internal.device.shm;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.device.shm.ControlMessage.Accept;
 import io.ringway.internal.device.shm.ControlMessage.Offer;
+import io.ringway.internal.device.shm.ControlMessage.OpenSession;
 import io.ringway.internal.device.shm.ControlMessage.Refuse;
+import io.ringway.internal.device.shm.ControlMessage.UseSession;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Reason;
@@ -34,6 +36,7 @@ public final class ShmDevice implements Device {
   private final Map<Connection, Handshake> byConnection = new HashMap<>();
   private final Map<Long, Handshake> byOwnTicket = new HashMap<>();
   private final Map<Long, Handshake> byPeerTicket = new HashMap<>();
+  private final Map<Long, RingRequest> ringRequests = new HashMap<>();
   private final Map<UUID, Session> sessionsLed = new HashMap<>();
   private final List<Session> sessions = new ArrayList<>();
 
@@ -50,17 +53,19 @@ public final class ShmDevice implements Device {
   @Override
   public boolean reaches(Connection connection) {
     InetAddress peer = connection.remoteAddress().getAddress();
+    return peer.equals(connection.localAddress().getAddress()) || isLocal(peer);
+  }
+
+  static boolean isLocal(InetAddress address) {
     try {
-      return peer.isLoopbackAddress()
-          || peer.equals(connection.localAddress().getAddress())
-          || NetworkInterface.getByInetAddress(peer) != null;
+      return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
     } catch (SocketException e) {
       return false;
     }
   }
 
-  @Override
-  public void upgrade(Connection connection) throws IOException {
+  /** Loads the native bindings, the first time. */
+  void start() throws IOException {
     if (started == null) {
       Linux linux = services.loop().linux();
       Linux.requireSpareDescriptors();
@@ -69,6 +74,12 @@ public final class ShmDevice implements Device {
       started = new Started(linux, new SecureRandom(), UUID.randomUUID(), maxHandshakes);
       services.loop().everySecond(this::onTick);
     }
+  }
+
+  @Override
+  public void upgrade(Connection connection) throws IOException {
+    start();
+    Started started = Objects.requireNonNull(this.started);
     if (byConnection.size() >= started.maxHandshakes) {
       connection.fallBack(Reason.TOO_MANY_HANDSHAKES);
       return;
@@ -127,12 +138,38 @@ public final class ShmDevice implements Device {
         && (uid == linux().uid() || services.settings().get(Setting.TRUST_UIDS).contains(uid));
   }
 
-  @Nullable Session sessionLedWith(UUID peer) {
-    return sessionsLed.get(peer);
+  /**
+   * On success the rendezvous channel has become the session, or is closed for the existing one.
+   */
+  Session leadSession(ControlChannel rendezvous, UUID peer) throws IOException {
+    Session session = sessionsLed.get(peer);
+    if (session != null) {
+      rendezvous.send(new UseSession());
+      rendezvous.close();
+      return session;
+    }
+    int fd = linux().createSealedMemory("ringway-bells", Session.MEMORY_BYTES);
+    try {
+      session = new Session(this, rendezvous, fd, true);
+    } catch (IOException e) {
+      linux().close(fd);
+      throw e;
+    }
+    rendezvous.send(new OpenSession(), fd);
+    session.start();
+    sessionsLed.put(peer, session);
+    return session;
   }
 
-  void leads(UUID peer, Session session) {
-    sessionsLed.put(peer, session);
+  /** Returns the ticket that the offer will carry. */
+  long awaitOffer(RingRequest request) {
+    long ticket = Objects.requireNonNull(started).random.nextLong();
+    ringRequests.put(ticket, request);
+    return ticket;
+  }
+
+  void stopAwaitingOffer(long ticket) {
+    ringRequests.remove(ticket);
   }
 
   void sessionStarted(Session session) {
@@ -160,7 +197,10 @@ public final class ShmDevice implements Device {
 
   void onOffer(Session session, Offer offer, int fd) {
     Handshake handshake = byOwnTicket.get(offer.ticket());
-    if (handshake == null) {
+    RingRequest request = ringRequests.get(offer.ticket());
+    if (request != null) {
+      request.onOffer(session, offer, fd);
+    } else if (handshake == null) {
       session.channel().send(new Refuse(offer.ticket(), Refusal.FAILED));
     } else {
       handshake.onOffer(session, offer, fd);

@@ -21,7 +21,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's two lanes, and what becomes of them when either end closes, fails or dies. */
-final class ShmLink implements Link {
+final class ShmLink implements Link, Tenant {
   /** Trimming takes two looks at an idle link. After those it needs no more. */
   private static final int TICKS_UNTIL_SETTLED = 3;
 
@@ -320,12 +320,14 @@ final class ShmLink implements Link {
     session.releaseSlot(slot);
   }
 
-  void onEvent() {
+  @Override
+  public void onEvent() {
     connection.onLinkEvent();
   }
 
   /** As the kernel would: a process that dies with input unread resets the connection. */
-  void onPeerDied() {
+  @Override
+  public void onPeerDied() {
     if (fate == 0) {
       fate = writer.undeliveredBytes() > 0 ? RESET : ENDED;
     }
@@ -335,12 +337,14 @@ final class ShmLink implements Link {
     onEvent();
   }
 
-  void onSessionDropped() {
+  @Override
+  public void onSessionDropped() {
     cut();
     onEvent();
   }
 
-  void onTick() {
+  @Override
+  public void onTick() {
     if (!reader.isHeaderIntact()) {
       fail(new CorruptRingException("canary", 0));
     }

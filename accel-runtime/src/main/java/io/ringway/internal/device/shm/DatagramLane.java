@@ -1,0 +1,70 @@
+package io.ringway.internal.device.shm;
+
+import static io.ringway.internal.ring.RingLayout.APART_BYTES;
+
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
+import io.ringway.internal.ring.RingGeometry;
+import io.ringway.internal.ring.RingLayout;
+
+/**
+ * The memory that one sender shares with one receiving socket. Every field is stored with release
+ * and loaded with acquire.
+ *
+ * <pre>
+ *   0  receiver status    state, data arm word
+ * 128  sender status      state
+ * 256  sender progress    datagrams published, their bytes
+ * 384  receiver progress  datagrams delivered, datagrams counted as lost
+ * 512  the ring           see {@link RingLayout}
+ * </pre>
+ */
+record DatagramLane(RingGeometry geometry) {
+  /** Int: {@link #WAITING}, {@link #OPEN} or {@link #ENDED}. Every send checks it. */
+  static final int RECEIVER_STATE = 0;
+
+  static final int DATA_ARM = RECEIVER_STATE + Integer.BYTES;
+
+  /** Int, with the same values. A receiver that has waited in vain ends it by compare-and-set. */
+  static final int SENDER_STATE = APART_BYTES;
+
+  static final int PUBLISHED = 2 * APART_BYTES;
+  static final int PUBLISHED_BYTES = PUBLISHED + Long.BYTES;
+  static final int DELIVERED = 3 * APART_BYTES;
+  static final int COUNTED_AS_LOST = DELIVERED + Long.BYTES;
+  static final int HEADER_BYTES = 4 * APART_BYTES;
+
+  static final int WAITING = 0;
+  static final int OPEN = 1;
+  static final int ENDED = 2;
+
+  static final int LONGEST_IPV4_DATAGRAM = 65_507;
+  static final int LONGEST_DATAGRAM = 65_527;
+
+  /** Room for the longest datagram even while used buffers wait to be reposted. */
+  private static final int LEAST_BUFFER_AREA_BYTES = 128 << 10;
+
+  /** The kernel's default receive buffer, of 208 KiB, holds fewer than 300 small datagrams. */
+  private static final int USUAL_SMALL_DATAGRAMS = 512;
+
+  /** The configured shape, deepened where it could not do a datagram socket's job. */
+  static DatagramLane of(Settings settings) {
+    RingGeometry ring = LaneShape.of(settings).geometry();
+    int rqDepth = Math.max(ring.rqDepth(), LEAST_BUFFER_AREA_BYTES / ring.bufferBytes());
+    if (settings.get(Setting.RQ_DEPTH) == 0) {
+      rqDepth = Math.max(rqDepth, USUAL_SMALL_DATAGRAMS / ring.stridesPerBuffer());
+    }
+    int packetsInLongest = LONGEST_DATAGRAM / ring.maxPacketBytes() + 1;
+    int cqDepth = Math.max(ring.cqDepth(), 2 * packetsInLongest);
+    return new DatagramLane(
+        new RingGeometry(ring.strideBytes(), ring.stridesPerBuffer(), rqDepth, cqDepth));
+  }
+
+  RingLayout ring() {
+    return new RingLayout(HEADER_BYTES, geometry);
+  }
+
+  int bytes() {
+    return RingLayout.align(ring().end(), RingLayout.PAGE_BYTES);
+  }
+}

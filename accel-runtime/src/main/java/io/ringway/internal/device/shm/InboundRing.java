@@ -1,0 +1,284 @@
+package io.ringway.internal.device.shm;
+
+import io.ringway.internal.os.Mapping;
+import io.ringway.internal.ring.CorruptRingException;
+import io.ringway.internal.ring.CqManager;
+import io.ringway.internal.ring.Ordered;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.Source;
+import io.ringway.internal.transport.DatagramSource;
+import io.ringway.internal.transport.Link;
+import io.ringway.internal.transport.Waiter;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The receiver's end of one sender's ring. It outlasts both the sender, until it is drained, and
+ * its own stop, until the sender has seen that and the stranded datagrams can be counted exactly.
+ */
+final class InboundRing implements DatagramSource, Tenant {
+  /** How long to wait for a sender to take up the ring, or to let go of it. */
+  private static final int PATIENCE_TICKS = 10;
+
+  private final ShmDatagramPort port;
+  private final Session session;
+  private final int slot;
+  private final int generation;
+  private final InetSocketAddress sender;
+  private final Mapping mapping;
+  private final ByteBuffer memory;
+  private final int cqDepth;
+  private final Slot counters;
+  private final CqManager cq;
+  private final ArmWord dataWait;
+  private final RefCount references = new RefCount();
+
+  private volatile boolean revoked;
+  private volatile boolean stopped;
+  private volatile boolean broken;
+  private volatile boolean senderDied;
+
+  // The receiving thread's. The service thread reads the bytes for a gauge.
+  private long delivered;
+  private long deliveredBytes;
+
+  // Guarded by this.
+  private long stranded;
+  private long queuedBytes;
+
+  // The service thread's alone.
+  private int ticks;
+  private int ticksStopped;
+  private boolean withdrawn;
+  private boolean finished;
+
+  InboundRing(
+      ShmDatagramPort port,
+      int generation,
+      InetSocketAddress sender,
+      Session session,
+      int slot,
+      Mapping mapping) {
+    this.port = port;
+    this.generation = generation;
+    this.sender = sender;
+    this.session = session;
+    this.slot = slot;
+    this.mapping = mapping;
+    memory = mapping.buffer();
+    DatagramLane lane = port.device().lane();
+    cqDepth = lane.geometry().cqDepth();
+    counters =
+        session
+            .services()
+            .stats()
+            .openRing(port.socket().counters(), CqManager.nameFor(lane.geometry()), sender);
+    cq = CqManager.open(memory, lane.ring(), counters);
+    dataWait = new ArmWord(session.linux(), mapping, DatagramLane.DATA_ARM);
+  }
+
+  @Override
+  public void start() {
+    if (generation != port.generation()) {
+      port.socket().withdraw(this);
+    } else if (Ordered.compareAndSetInt(
+        memory, DatagramLane.RECEIVER_STATE, DatagramLane.WAITING, DatagramLane.OPEN)) {
+      port.socket().enterPath(DataPath.SHM);
+    }
+  }
+
+  @Override
+  public @Nullable InetSocketAddress receive(ByteBuffer target) {
+    int start = target.position();
+    try {
+      if (broken || !cq.poll()) {
+        return null;
+      }
+      int length = 0;
+      while (true) {
+        length += cq.packetLength();
+        boolean more = cq.hasMore();
+        copyPacket(target);
+        if (!more) {
+          break;
+        }
+        if (length > DatagramLane.LONGEST_DATAGRAM || !cq.poll() || cq.packetLength() == 0) {
+          throw new CorruptRingException("length of a datagram in parts", length);
+        }
+      }
+      deliveredBytes += length;
+      Ordered.putLongRelease(memory, DatagramLane.DELIVERED, ++delivered);
+      return sender;
+    } catch (CorruptRingException e) {
+      target.position(start);
+      fail(e);
+      return null;
+    }
+  }
+
+  private void copyPacket(ByteBuffer target) throws CorruptRingException {
+    if (cq.flowTag() != PeerAddress.flowTagOf(slot)) {
+      throw cq.blame(new CorruptRingException("flow tag", cq.flowTag()));
+    }
+    int position = target.position();
+    int bytes = Math.min(cq.packetLength(), target.remaining());
+    target.put(position, memory, cq.packetOffset(), bytes).position(position + bytes);
+    cq.release();
+  }
+
+  private void fail(CorruptRingException cause) {
+    broken = true;
+    counters.add(Counter.RING_ERROR_COMPLETIONS, 1);
+    session.services().tracer().errors().report(port.socket().counters(), Source.of(sender), cause);
+    port.socket().withdraw(this);
+  }
+
+  @Override
+  public boolean isReady() {
+    return cq.hasPacket() && !stopped && !broken;
+  }
+
+  @Override
+  public boolean isEnding() {
+    return revoked || isSenderGone();
+  }
+
+  private boolean isSenderGone() {
+    return senderDied
+        || Ordered.getIntAcquire(memory, DatagramLane.SENDER_STATE) == DatagramLane.ENDED;
+  }
+
+  @Override
+  public Link.Alarm openAlarm(Waiter waiter, Runnable onReady) {
+    SelectorBell bell = SelectorBell.of(waiter, session);
+    if (bell != null) {
+      bell.watch(slot, onReady);
+    }
+    int token = bell == null ? BellBoard.RELAY_TOKEN : bell.token();
+    return new Link.Alarm() {
+      @Override
+      public void arm(int ops) {
+        dataWait.arm(token);
+      }
+
+      @Override
+      public void close() {
+        if (bell != null) {
+          bell.unwatch(slot);
+        }
+      }
+    };
+  }
+
+  /** Sends the sender back to the kernel. What it has published is still delivered. */
+  void revoke() {
+    if (retain()) {
+      revoked = true;
+      Ordered.getAndSetInt(memory, DatagramLane.RECEIVER_STATE, DatagramLane.ENDED);
+      release();
+    }
+  }
+
+  @Override
+  public void stop() {
+    revoke();
+    settle(true);
+    stopped = true;
+    session.services().loop().execute(this::review);
+  }
+
+  /**
+   * Counts the drops that no completion has reported, and, if nothing more will be received, the
+   * datagrams that are still in the ring. Any thread may call it.
+   */
+  synchronized void settle(boolean forGood) {
+    if (!retain()) {
+      return;
+    }
+    long drops = cq.settleDrops();
+    long queued = 0;
+    if (forGood) {
+      long unread =
+          Ordered.getLongAcquire(memory, DatagramLane.PUBLISHED)
+              - Ordered.getLongAcquire(memory, DatagramLane.DELIVERED);
+      stranded = Math.max(stranded, Math.min(unread, cqDepth));
+      counters.set(Counter.RING_SOFTWARE_DROPS, stranded);
+    } else {
+      queued = Ordered.getLongAcquire(memory, DatagramLane.PUBLISHED_BYTES) - deliveredBytes;
+      queued = Math.max(0, Math.min(queued, memory.capacity()));
+    }
+    Ordered.putLongRelease(memory, DatagramLane.COUNTED_AS_LOST, drops + stranded);
+    if (queued != queuedBytes) {
+      port.socket().addQueuedBytes(queued - queuedBytes);
+      queuedBytes = queued;
+    }
+    release();
+  }
+
+  @Override
+  public void onEvent() {
+    port.socket().wake();
+    review();
+  }
+
+  @Override
+  public void onTick() {
+    if (++ticks == PATIENCE_TICKS) {
+      Ordered.compareAndSetInt(
+          memory, DatagramLane.SENDER_STATE, DatagramLane.WAITING, DatagramLane.ENDED);
+    }
+    ticksStopped += stopped ? 1 : 0;
+    review();
+  }
+
+  @Override
+  public void onPeerDied() {
+    senderDied = true;
+    onEvent();
+  }
+
+  @Override
+  public void onSessionDropped() {
+    revoke();
+    onPeerDied();
+  }
+
+  private void review() {
+    if (finished) {
+      return;
+    }
+    // Read first: once the sender has gone, its counts and the ring's contents are final.
+    boolean gone = isSenderGone();
+    boolean over = stopped;
+    settle(over);
+    if (over && (gone || ticksStopped >= PATIENCE_TICKS)) {
+      finished = true;
+      release();
+    } else if (!over && gone && !withdrawn && !cq.hasPacket()) {
+      withdrawn = true;
+      port.socket().withdraw(this);
+    }
+  }
+
+  @Override
+  public boolean retain() {
+    return references.retain();
+  }
+
+  @Override
+  public void release() {
+    if (references.release()) {
+      session.services().loop().execute(this::dispose);
+    }
+  }
+
+  private void dispose() {
+    port.forget(this);
+    mapping.unmap();
+    counters.close();
+    session.releaseSlot(slot);
+  }
+}

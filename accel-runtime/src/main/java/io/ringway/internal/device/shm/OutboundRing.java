@@ -1,0 +1,191 @@
+package io.ringway.internal.device.shm;
+
+import io.ringway.internal.os.Mapping;
+import io.ringway.internal.ring.CorruptRingException;
+import io.ringway.internal.ring.CqManager;
+import io.ringway.internal.ring.Ordered;
+import io.ringway.internal.ring.RingWriter;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.Source;
+import io.ringway.internal.transport.DatagramEndpoint;
+import java.net.Inet6Address;
+import java.nio.ByteBuffer;
+
+/** The sender's end of a ring. It is used and closed under the socket's send lock. */
+final class OutboundRing implements Tenant {
+  private final DatagramRoute route;
+  private final DatagramEndpoint socket;
+  private final Session session;
+  private final int slot;
+  private final PeerAddress peer;
+  private final int flowTag;
+  private final Mapping mapping;
+  private final ByteBuffer memory;
+  private final RingWriter writer;
+  private final ArmWord dataWait;
+  private final Slot counters;
+  private final int longestPacket;
+  private final int longestDatagram;
+
+  private volatile boolean receiverDied;
+  private boolean used;
+  private boolean closed;
+  private long published;
+  private long publishedBytes;
+  private long dropped;
+
+  /** Takes over the mapping, and its size in the memory budget. */
+  OutboundRing(
+      DatagramRoute route,
+      Session session,
+      int slot,
+      int peerSlot,
+      DatagramLane lane,
+      Mapping mapping) {
+    this.route = route;
+    this.session = session;
+    this.slot = slot;
+    this.mapping = mapping;
+    socket = route.port().socket();
+    peer = new PeerAddress(session.peerBells(), peerSlot);
+    flowTag = peer.flowTag();
+    memory = mapping.buffer();
+    writer = new RingWriter(memory, lane.ring());
+    dataWait = new ArmWord(session.linux(), mapping, DatagramLane.DATA_ARM);
+    String manager = CqManager.nameFor(lane.geometry());
+    counters = session.services().stats().openRing(socket.counters(), manager, route.target());
+    longestPacket = lane.geometry().maxPacketBytes();
+    longestDatagram =
+        route.target().getAddress() instanceof Inet6Address
+            ? DatagramLane.LONGEST_DATAGRAM
+            : DatagramLane.LONGEST_IPV4_DATAGRAM;
+  }
+
+  /** Returns false if the datagram is the kernel's to send, or to refuse. A drop counts as sent. */
+  boolean send(ByteBuffer datagram) {
+    int length = datagram.remaining();
+    int state = Ordered.getIntAcquire(memory, DatagramLane.RECEIVER_STATE);
+    if (((state != DatagramLane.OPEN || !used) && !takeUp(state)) || length > longestDatagram) {
+      return false;
+    }
+    try {
+      if (length <= longestPacket ? writeWhole(datagram, length) : writeInParts(datagram, length)) {
+        publishedBytes += length;
+        Ordered.putLongRelease(memory, DatagramLane.PUBLISHED_BYTES, publishedBytes);
+        Ordered.putLongRelease(memory, DatagramLane.PUBLISHED, ++published);
+        if (dataWait.isArmedAfterFence() && peer.ring(dataWait)) {
+          counters.add(Counter.RING_DOORBELLS, 1);
+        }
+      } else {
+        dropped++;
+        writer.drop();
+      }
+    } catch (CorruptRingException e) {
+      counters.add(Counter.RING_ERROR_COMPLETIONS, 1);
+      session.services().tracer().errors().report(socket.counters(), Source.of(route.target()), e);
+      close();
+      return false;
+    }
+    datagram.position(datagram.limit());
+    return true;
+  }
+
+  private boolean takeUp(int state) {
+    if (state == DatagramLane.OPEN) {
+      used = true;
+      socket.enterPath(DataPath.SHM);
+    } else if (used || state != DatagramLane.WAITING) {
+      close();
+    }
+    return state == DatagramLane.OPEN;
+  }
+
+  private boolean writeWhole(ByteBuffer datagram, int length) throws CorruptRingException {
+    int offset = writer.claim(length);
+    if (offset == RingWriter.FULL) {
+      return false;
+    }
+    memory.put(offset, datagram, datagram.position(), length);
+    writer.commit(length, flowTag);
+    return true;
+  }
+
+  private boolean writeInParts(ByteBuffer datagram, int length) throws CorruptRingException {
+    if (!writer.hasRoomForParts(length, longestPacket)) {
+      return false;
+    }
+    for (int done = 0; done < length; ) {
+      int part = Math.min(length - done, longestPacket);
+      memory.put(writer.claim(part), datagram, datagram.position() + done, part);
+      done += part;
+      writer.commitPart(part, flowTag, done < length);
+    }
+    return true;
+  }
+
+  /** Closes the ring once no send is in progress. Any thread may call it. */
+  void retire() {
+    socket.betweenSends(this::close);
+  }
+
+  private void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    if (receiverDied && !isRevoked()) {
+      countWhatTheReceiverCannot();
+    }
+    Ordered.putIntRelease(memory, DatagramLane.SENDER_STATE, DatagramLane.ENDED);
+    peer.raiseEvent();
+    route.onRingClosed();
+    session.services().loop().execute(this::dispose);
+  }
+
+  private void countWhatTheReceiverCannot() {
+    long sent = published + dropped;
+    long lost =
+        sent
+            - Ordered.getLongAcquire(memory, DatagramLane.DELIVERED)
+            - Ordered.getLongAcquire(memory, DatagramLane.COUNTED_AS_LOST);
+    counters.add(Counter.RING_SOFTWARE_DROPS, Math.max(0, Math.min(lost, sent)));
+  }
+
+  private boolean isRevoked() {
+    return Ordered.getIntAcquire(memory, DatagramLane.RECEIVER_STATE) == DatagramLane.ENDED;
+  }
+
+  private void dispose() {
+    route.port().forget(this);
+    mapping.unmap();
+    session.services().budget().release(memory.capacity());
+    counters.close();
+    session.releaseSlot(slot);
+  }
+
+  @Override
+  public void onEvent() {
+    onTick();
+  }
+
+  /** An idle sender makes no send that would find the ring revoked. */
+  @Override
+  public void onTick() {
+    if (isRevoked()) {
+      retire();
+    }
+  }
+
+  @Override
+  public void onPeerDied() {
+    receiverDied = true;
+    retire();
+  }
+
+  @Override
+  public void onSessionDropped() {
+    retire();
+  }
+}

@@ -1,0 +1,95 @@
+package io.ringway.internal.device.shm;
+
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
+import io.ringway.internal.config.UpgradeMode;
+import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.transport.DatagramDevice;
+import io.ringway.internal.transport.DatagramEndpoint;
+import io.ringway.internal.transport.DatagramPort;
+import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Carries datagrams between the sockets of one host, over the sessions of a {@link ShmDevice}. */
+public final class ShmDatagramDevice implements DatagramDevice {
+  private static final long EAGER_WAIT_SECONDS = 2;
+
+  private final ShmDevice shm;
+  private final DatagramLane lane;
+  private final boolean eager;
+  private final int sendsBeforeAsking;
+  private final Set<InboundRing> inboundRings = ConcurrentHashMap.newKeySet();
+
+  // The service thread's alone.
+  private boolean warnedOfLoadFailure;
+
+  public ShmDatagramDevice(ShmDevice shm) {
+    this.shm = shm;
+    Settings settings = shm.services().settings();
+    lane = DatagramLane.of(settings);
+    eager = settings.get(Setting.UPGRADE) == UpgradeMode.EAGER;
+    sendsBeforeAsking = eager ? 0 : settings.get(Setting.UPGRADE_AFTER);
+  }
+
+  @Override
+  public DatagramPort open(DatagramEndpoint socket) {
+    ShmDatagramPort port = new ShmDatagramPort(this, socket);
+    if (eager) {
+      port.listenEagerly();
+    }
+    return port;
+  }
+
+  @Override
+  public void settleAtExit() {
+    inboundRings.forEach(ring -> ring.settle(true));
+  }
+
+  static void awaitEagerly(CountDownLatch decision) {
+    try {
+      boolean unused = decision.await(EAGER_WAIT_SECONDS, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  Reason explainLoadFailure(IOException failure) {
+    if (ErrnoException.isOutOfDescriptors(failure)) {
+      return Reason.NO_DESCRIPTORS;
+    }
+    if (!warnedOfLoadFailure) {
+      warnedOfLoadFailure = true;
+      shm.services().log().warn("datagrams stay on the kernel: " + failure.getMessage());
+    }
+    return Reason.NATIVE_UNAVAILABLE;
+  }
+
+  ShmDevice shm() {
+    return shm;
+  }
+
+  ServiceLoop loop() {
+    return shm.services().loop();
+  }
+
+  DatagramLane lane() {
+    return lane;
+  }
+
+  boolean isEager() {
+    return eager;
+  }
+
+  int sendsBeforeAsking() {
+    return sendsBeforeAsking;
+  }
+
+  Set<InboundRing> inboundRings() {
+    return inboundRings;
+  }
+}

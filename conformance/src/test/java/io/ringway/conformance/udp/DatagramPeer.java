@@ -1,0 +1,69 @@
+package io.ringway.conformance.udp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One non-blocking socket that sends and receives numbered datagrams, as its input tells it. */
+public final class DatagramPeer {
+  private final DatagramChannel channel = DatagramChannel.open();
+  private final ByteBuffer buffer = ByteBuffer.allocateDirect(64);
+  private final Map<SocketAddress, Long> lastFrom = new HashMap<>();
+  private long sent;
+  private long received;
+
+  private DatagramPeer() throws IOException {
+    channel.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+    channel.configureBlocking(false);
+  }
+
+  public static void main(String[] arguments) throws IOException {
+    DatagramPeer peer = new DatagramPeer();
+    BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    for (String line = input.readLine(); line != null; line = input.readLine()) {
+      System.out.println(peer.obey(line.split(" ", -1)));
+    }
+  }
+
+  private long obey(String[] words) throws IOException {
+    return switch (words[0]) {
+      case "port" -> channel.socket().getLocalPort();
+      case "send" -> send(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
+      case "drain" -> drain();
+      case "close" -> {
+        channel.close();
+        yield received;
+      }
+      default -> throw new IllegalArgumentException(words[0]);
+    };
+  }
+
+  /** Returns the total sent. */
+  private long send(int port, int count) throws IOException {
+    var target = new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
+    for (int i = 0; i < count; i++) {
+      channel.send(buffer.clear().putLong(0, sent++), target);
+    }
+    return sent;
+  }
+
+  /** Returns the total received. */
+  private long drain() throws IOException {
+    for (SocketAddress from; (from = channel.receive(buffer.clear())) != null; received++) {
+      Long last = lastFrom.put(from, buffer.getLong(0));
+      if (buffer.hasRemaining() || (last != null && last >= buffer.getLong(0))) {
+        throw new IllegalStateException(buffer.getLong(0) + " came after " + last);
+      }
+    }
+    return received;
+  }
+}

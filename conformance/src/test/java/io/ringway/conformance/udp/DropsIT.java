@@ -1,0 +1,173 @@
+package io.ringway.conformance.udp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringway.conformance.harness.Await;
+import io.ringway.conformance.harness.Child;
+import io.ringway.conformance.harness.Jdk;
+import io.ringway.conformance.harness.Jvm;
+import io.ringway.conformance.harness.ProcessStats;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Scope;
+import io.ringway.internal.stats.Snapshot;
+import java.io.IOException;
+import java.net.DatagramPacket;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Two processes on default settings: sent = received + dropped, exactly. */
+class DropsIT {
+  private static final int FLOOD = 200_000;
+
+  private Child sender;
+  private Child receiver;
+  private String port;
+  private long sent;
+
+  @AfterEach
+  void stop() throws IOException {
+    sender.close();
+    receiver.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"striding", "regular"})
+  void dropsAreExactBetweenCompletionsAndAfterTheLast(String rq) throws Exception {
+    startOnRing(rq);
+    long warm = drain();
+    send(FLOOD);
+    // No completion follows these drops, and the receiver makes no call.
+    awaitTotal(receiver, "rx_drops", 1);
+    long received = drain();
+    assertThat(received - warm).as("a ring holds more than the kernel's buffer").isGreaterThan(300);
+    awaitExactly(receiver, sent - received);
+
+    // Far more than 255 drops lie between two completions.
+    send(10);
+    assertThat(drain()).isEqualTo(received + 10);
+    send(FLOOD);
+    received = drain();
+    assertReport(sent - received);
+  }
+
+  @Test
+  void aRingClosedBeforeExitKeepsItsDropsAndCountsWhatItStranded() throws Exception {
+    startOnRing("striding");
+    send(FLOOD);
+    long received = Long.parseLong(receiver.ask("close"));
+    awaitExactly(receiver, sent - received);
+    assertReport(sent - received);
+    assertThat(receiver.standardError()).contains("Out-of-buffer drops", "Software drops");
+  }
+
+  @Test
+  void aReceiverThatNeverReadsAgainAccountsForEverything() throws Exception {
+    startOnRing("striding");
+    long received = drain();
+    send(FLOOD);
+    ProcessStats stats = ProcessStats.of(receiver);
+    Await.until(
+        "every datagram is received, queued or dropped",
+        () -> {
+          Snapshot now = stats.read();
+          return now.total("rx_drops") + now.total(Counter.RX_QUEUED_BYTES) / 64 + received == sent;
+        });
+    assertReport(sent - received);
+  }
+
+  @Test
+  void theSenderCountsWhatAKilledReceiverStrandsAndGoesBackToTheKernel() throws Exception {
+    startOnRing("striding");
+    send(100);
+    receiver.kill();
+    awaitExactly(sender, 100);
+    try (DatagramSocket successor =
+        new DatagramSocket(Integer.parseInt(port), InetAddress.getLoopbackAddress())) {
+      successor.setSoTimeout((int) Await.PATIENCE.toMillis());
+      send(1);
+      DatagramPacket packet = new DatagramPacket(new byte[100], 100);
+      successor.receive(packet);
+      assertThat(packet.getLength()).isEqualTo(64);
+    }
+  }
+
+  @Test
+  void whatAKilledSenderPublishedIsDelivered() throws Exception {
+    startOnRing("striding");
+    send(300);
+    sender.kill();
+    assertThat(drain()).isEqualTo(sent);
+    receiver.finish();
+    assertThat(receiver.standardError()).doesNotContain("Ringway");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"exclude, server, excluded_by_rule", "upgrade, off, upgrade_off"})
+  void aSettingKeepsTheReceiverOnTheKernel(String setting, String value, String reason)
+      throws Exception {
+    start(ringway().set(setting, value));
+    ProcessStats received = ProcessStats.of(receiver);
+    ProcessStats sending = ProcessStats.of(sender);
+    Await.until(
+        "both ends have their reason",
+        () -> {
+          send(1);
+          drain();
+          return reasonOf(received).equals(reason) && reasonOf(sending).equals("plain_peer");
+        });
+    assertThat(sending.read().total(Counter.TX_KERNEL_PACKETS)).isEqualTo(sent);
+  }
+
+  private static String reasonOf(ProcessStats stats) throws IOException {
+    return stats.read().openRows(Scope.SOCKET).get(0).reason();
+  }
+
+  private static Jvm ringway() {
+    return Jvm.on(Jdk.first()).ringway();
+  }
+
+  private void start(Jvm receiving) throws Exception {
+    receiver = receiving.start(DatagramPeer.class);
+    sender = ringway().start(DatagramPeer.class);
+    port = receiver.ask("port");
+  }
+
+  private void startOnRing(String rq) throws Exception {
+    start(ringway().set("rq", rq));
+    ProcessStats stats = ProcessStats.of(receiver);
+    Await.until(
+        "a datagram comes by ring",
+        () -> {
+          send(1);
+          return drain() == sent && stats.read().total(Counter.RX_ACCELERATED_PACKETS) > 0;
+        });
+  }
+
+  private void send(int count) throws Exception {
+    sent = Long.parseLong(sender.ask("send " + port + " " + count));
+  }
+
+  private long drain() throws Exception {
+    return Long.parseLong(receiver.ask("drain"));
+  }
+
+  private static void awaitTotal(Child child, String counter, long least) throws Exception {
+    ProcessStats stats = ProcessStats.of(child);
+    Await.until(counter + " reaches " + least, () -> stats.read().total(counter) >= least);
+  }
+
+  private static void awaitExactly(Child child, long drops) throws Exception {
+    awaitTotal(child, "rx_drops", drops);
+    assertThat(ProcessStats.of(child).read().total("rx_drops")).isEqualTo(drops);
+  }
+
+  private void assertReport(long drops) throws Exception {
+    receiver.finish();
+    assertThat(receiver.standardError()).contains("Dropped datagrams: " + drops + " in total");
+  }
+}
