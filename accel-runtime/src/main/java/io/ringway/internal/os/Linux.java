@@ -65,6 +65,9 @@ public interface Linux {
   /** Whether the socket still has a peer. */
   boolean isConnected(int fd);
 
+  /** Whether bytes wait in the socket, even after its input is shut down. Takes a pending error. */
+  boolean hasUnreadInput(int fd);
+
   /**
    * Whether this network namespace has a TCP connection whose own address is {@code local}, and a
    * program holds it: it is neither waiting in a backlog nor closed. False if the lookup fails.

@@ -5,8 +5,8 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.InvocationTargetException;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +21,20 @@ final class NativeBindings {
   private static final int SPARE_DESCRIPTORS = 8;
 
   /** The instance, or the IOException, that each interface came to. */
-  private static final Map<Class<?>, Object> outcomes = new HashMap<>();
+  private static final Map<Class<?>, Object> outcomes = new ConcurrentHashMap<>();
 
   private static @Nullable ClassLoader loader;
 
   private NativeBindings() {}
 
-  static synchronized <T> T load(Class<T> api, String implementation) throws IOException {
+  /** What has loaded is given at once, however long another binding takes to load. */
+  static <T> T load(Class<T> api, String implementation) throws IOException {
+    Object outcome = outcomes.get(api);
+    return api.isInstance(outcome) ? api.cast(outcome) : loadOnce(api, implementation);
+  }
+
+  private static synchronized <T> T loadOnce(Class<T> api, String implementation)
+      throws IOException {
     Object outcome = outcomes.get(api);
     if (outcome == null) {
       requireSpareDescriptors();

@@ -1,5 +1,7 @@
 package io.ringway.internal.transport;
 
+import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.os.Linux;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.StandardSocketOptions;
@@ -74,9 +76,10 @@ record KernelSocket(SocketChannel channel) {
     }
   }
 
-  /** Whether closing the socket now would reset the connection. */
+  /** Whether closing now would reset the connection. Only for a stream that has a link. */
   boolean closeWouldReset() throws IOException {
-    return abortsOnClose() || available() > 0;
+    // The JDK hides what is unread once the input is shut down, but the kernel still resets for it.
+    return abortsOnClose() || Linux.load().hasUnreadInput(JdkInternals.descriptorOf(channel));
   }
 
   boolean abortsOnClose() throws IOException {

@@ -185,7 +185,7 @@ public final class Stream {
       if (unread) {
         kernel.resetOnClose();
       }
-      return unread || kernel.closeWouldReset() || askLink(inbound::kernelBytesLeft, 0) > 0;
+      return unread || kernel.closeWouldReset();
     } catch (IOException closedByInterrupt) {
       return unread;
     }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** {@link Linux} through jnr. */
 public final class JnrLinux implements Linux {
+  private static final int MSG_PEEK = 0x2;
+  private static final int MSG_DONTWAIT = 0x40;
   private static final int F_DUPFD_CLOEXEC = 1030;
   private static final int FIRST_AFTER_STDIO = 3;
   private static final int FUTEX_WAIT = 0;
@@ -120,6 +122,11 @@ public final class JnrLinux implements Linux {
   public boolean isConnected(int fd) {
     byte[] address = new byte[SOCKADDR_STORAGE_BYTES];
     return C.getpeername(fd, address, new int[] {address.length}) == 0;
+  }
+
+  @Override
+  public boolean hasUnreadInput(int fd) {
+    return C.recv(fd, new byte[1], 1, MSG_PEEK | MSG_DONTWAIT) > 0;
   }
 
   @Override
