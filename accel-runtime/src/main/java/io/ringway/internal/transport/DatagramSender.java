@@ -79,5 +79,6 @@ final class DatagramSender {
     counters.add(packets, 1);
     counters.add(bytes, length);
     counters.recordSent(length);
+    counters.recordSent(length);
   }
 }

@@ -123,6 +123,13 @@ class DropsIT {
     assertThat(sending.read().total(Counter.TX_KERNEL_PACKETS)).isEqualTo(sent);
   }
 
+  @Test
+  void thePacketTraceShowsDatagramsOnRings() throws Exception {
+    startOnRing(ringway().set("log.level", "data"));
+    receiver.finish();
+    assertThat(receiver.standardError()).contains("udp", "length=64");
+  }
+
   private static String reasonOf(ProcessStats stats) throws IOException {
     return stats.read().openRows(Scope.SOCKET).get(0).reason();
   }
@@ -138,7 +145,11 @@ class DropsIT {
   }
 
   private void startOnRing(String rq) throws Exception {
-    start(ringway().set("rq", rq));
+    startOnRing(ringway().set("rq", rq));
+  }
+
+  private void startOnRing(Jvm receiving) throws Exception {
+    start(receiving);
     ProcessStats stats = ProcessStats.of(receiver);
     Await.until(
         "a datagram comes by ring",

@@ -8,6 +8,9 @@ import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Slot;
 import io.ringway.internal.stats.Source;
+import io.ringway.internal.trace.Payload;
+import io.ringway.internal.trace.Tracer;
+import io.ringway.internal.trace.Way;
 import io.ringway.internal.transport.DatagramSource;
 import io.ringway.internal.transport.Link;
 import io.ringway.internal.transport.Waiter;
@@ -111,6 +114,9 @@ final class InboundRing implements DatagramSource, Tenant {
       }
       deliveredBytes += length;
       Ordered.putLongRelease(memory, DatagramLane.DELIVERED, ++delivered);
+      if (Tracer.isOn()) {
+        port.trace(Way.RX, sender, Payload.of(target, start, target.position() - start));
+      }
       return sender;
     } catch (CorruptRingException e) {
       target.position(start);

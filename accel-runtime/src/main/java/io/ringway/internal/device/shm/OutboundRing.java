@@ -9,6 +9,9 @@ import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Slot;
 import io.ringway.internal.stats.Source;
+import io.ringway.internal.trace.Payload;
+import io.ringway.internal.trace.Tracer;
+import io.ringway.internal.trace.Way;
 import io.ringway.internal.transport.DatagramEndpoint;
 import java.net.Inet6Address;
 import java.nio.ByteBuffer;
@@ -87,6 +90,9 @@ final class OutboundRing implements Tenant {
       session.services().tracer().errors().report(socket.counters(), Source.of(route.target()), e);
       close();
       return false;
+    }
+    if (Tracer.isOn()) {
+      route.port().trace(Way.TX, route.target(), Payload.remainingIn(datagram));
     }
     datagram.position(datagram.limit());
     return true;

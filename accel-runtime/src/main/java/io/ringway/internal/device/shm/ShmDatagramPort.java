@@ -3,6 +3,9 @@ package io.ringway.internal.device.shm;
 import io.ringway.internal.config.Role;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.trace.Flow;
+import io.ringway.internal.trace.Payload;
+import io.ringway.internal.trace.Way;
 import io.ringway.internal.transport.DatagramBinding;
 import io.ringway.internal.transport.DatagramEndpoint;
 import io.ringway.internal.transport.DatagramPort;
@@ -165,6 +168,11 @@ final class ShmDatagramPort implements DatagramPort {
     List<InetSocketAddress> heard = socket.recentSenders();
     int index = heard.indexOf(sender);
     return index >= 0 ? heard.get(index) : device.isEager() ? sender : null;
+  }
+
+  void trace(Way way, InetSocketAddress peer, Payload payload) {
+    Flow flow = new Flow(socket.counters(), DataPath.SHM, socket.binding().local(), peer);
+    device.shm().services().tracer().datagram(way, flow, payload);
   }
 
   boolean rulesAllow(InetSocketAddress sender) {
