@@ -281,6 +281,7 @@ final class DatagramSocketAdaptor extends MulticastSocket {
   @Override
   public void setTrafficClass(int trafficClass) throws SocketException {
     inner.setTrafficClass(trafficClass);
+    channel.datagrams().onOptionChanged();
   }
 
   @Override
@@ -291,6 +292,7 @@ final class DatagramSocketAdaptor extends MulticastSocket {
   @Override
   public void setTTL(byte timeToLive) throws IOException {
     inner.setTTL(timeToLive);
+    channel.datagrams().onOptionChanged();
   }
 
   @Override
@@ -301,6 +303,7 @@ final class DatagramSocketAdaptor extends MulticastSocket {
   @Override
   public void setTimeToLive(int timeToLive) throws IOException {
     inner.setTimeToLive(timeToLive);
+    channel.datagrams().onOptionChanged();
   }
 
   @Override
@@ -335,6 +338,7 @@ final class DatagramSocketAdaptor extends MulticastSocket {
   @Override
   public void setInterface(InetAddress address) throws SocketException {
     inner.setInterface(address);
+    channel.datagrams().onOptionChanged();
   }
 
   @Override
@@ -345,6 +349,7 @@ final class DatagramSocketAdaptor extends MulticastSocket {
   @Override
   public void setNetworkInterface(NetworkInterface via) throws SocketException {
     inner.setNetworkInterface(via);
+    channel.datagrams().onOptionChanged();
   }
 
   @Override
@@ -355,6 +360,7 @@ final class DatagramSocketAdaptor extends MulticastSocket {
   @Override
   public void setLoopbackMode(boolean disable) throws SocketException {
     inner.setLoopbackMode(disable);
+    channel.datagrams().onOptionChanged();
   }
 
   @Override

@@ -1,9 +1,5 @@
 package io.ringway;
 
-import static java.net.StandardSocketOptions.SO_BROADCAST;
-import static java.net.StandardSocketOptions.SO_REUSEADDR;
-import static java.net.StandardSocketOptions.SO_REUSEPORT;
-
 import io.ringway.internal.transport.Buffers;
 import io.ringway.internal.transport.DatagramBinding.Membership;
 import io.ringway.internal.transport.Datagrams;
@@ -253,11 +249,7 @@ final class RingwayDatagramChannel extends DatagramChannel implements Wrapper {
 
   @Override
   public <T> DatagramChannel setOption(SocketOption<T> name, T value) throws IOException {
-    if (name == SO_BROADCAST || name == SO_REUSEADDR || name == SO_REUSEPORT) {
-      datagrams.change(() -> inner.setOption(name, value));
-    } else {
-      inner.setOption(name, value);
-    }
+    datagrams.change(() -> inner.setOption(name, value));
     return this;
   }
 

@@ -18,7 +18,8 @@ import picocli.CommandLine.Command;
       SuiteCommand.class,
       ServerCommand.class,
       PingPongCommand.class,
-      ThroughputCommand.class
+      ThroughputCommand.class,
+      VethCommand.class
     })
 public final class Benchmarks {
   private Benchmarks() {}

@@ -101,7 +101,7 @@ class LauncherIT {
   void explainsMisuse() throws Exception {
     assertRefused(sandbox.run(IN_CHECKOUT), "Usage: ringway COMMAND");
     assertRefused(sandbox.run(IN_CHECKOUT, "-jar", "app.jar"), "ringway java -jar");
-    assertRefused(sandbox.run(IN_CHECKOUT, "doctor"), "reserved");
+    assertRefused(sandbox.run(IN_CHECKOUT, "doctor", "now"), "only -Dname=value");
   }
 
   private static void assertRefused(Result result, String cause) {

@@ -5,6 +5,7 @@ import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.shm.ShmDatagramDevice;
 import io.ringway.internal.device.shm.ShmDevice;
 import io.ringway.internal.device.ucx.UcxDevice;
+import io.ringway.internal.device.xdp.XdpDevice;
 import io.ringway.internal.service.Log;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.ServiceLoop;
@@ -104,7 +105,7 @@ public final class Boot {
       implements Supplier<List<DatagramDevice>> {
     @Override
     public List<DatagramDevice> get() {
-      return List.of(new ShmDatagramDevice(streams.shm()));
+      return List.of(new ShmDatagramDevice(streams.shm()), new XdpDevice(streams.services));
     }
   }
 

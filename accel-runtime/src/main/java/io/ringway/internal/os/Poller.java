@@ -4,6 +4,9 @@ import java.io.IOException;
 
 /** A level-triggered epoll set. One thread waits on it, and any thread may change it. */
 public interface Poller extends AutoCloseable {
+  /** The set's own descriptor, which is readable while one in it is ready. */
+  int fd();
+
   /** Watches the descriptor for input, end of input and errors. */
   void add(int fd) throws IOException;
 

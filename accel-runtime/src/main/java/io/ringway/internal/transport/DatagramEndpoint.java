@@ -3,6 +3,7 @@ package io.ringway.internal.transport;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketSlot;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.List;
@@ -10,6 +11,9 @@ import java.util.List;
 /** A bound datagram socket as a device sees it. Any thread may call any method, and none blocks. */
 public interface DatagramEndpoint {
   DatagramBinding binding();
+
+  /** A new object after each change to the socket, and the same one until then. */
+  SendOptions sendOptions() throws IOException;
 
   /** The owner to name when opening a ring's counters. The socket counts its own traffic. */
   SocketSlot counters();

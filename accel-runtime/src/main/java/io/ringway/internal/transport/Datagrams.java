@@ -43,6 +43,7 @@ public final class Datagrams implements DatagramEndpoint {
   private @Nullable DatagramLabels labels;
   private volatile DatagramPort[] ports = {};
   private volatile @Nullable DatagramBinding binding;
+  private volatile @Nullable SendOptions sendOptions;
   private volatile boolean bound;
 
   private volatile boolean blocking = true;
@@ -96,6 +97,16 @@ public final class Datagrams implements DatagramEndpoint {
   /** As {@link #change}, for connect and disconnect, which wait for I/O in progress to end. */
   public void changePeer(KernelCall call) throws IOException {
     whileIdle(() -> change(call));
+  }
+
+  /** For an option that was set on the JDK's adaptor. */
+  public void onOptionChanged() {
+    stateLock.lock();
+    try {
+      refresh();
+    } finally {
+      stateLock.unlock();
+    }
   }
 
   /** Records a join or a block that the kernel has accepted. */
@@ -195,6 +206,7 @@ public final class Datagrams implements DatagramEndpoint {
   }
 
   private void refresh() {
+    sendOptions = null;
     DatagramBinding before = binding;
     DatagramBinding after = readBinding(before);
     if (after == null || after.equals(before)) {
@@ -281,6 +293,21 @@ public final class Datagrams implements DatagramEndpoint {
   @Override
   public DatagramBinding binding() {
     return Objects.requireNonNull(binding);
+  }
+
+  @Override
+  public SendOptions sendOptions() throws IOException {
+    SendOptions current = sendOptions;
+    if (current == null) {
+      stateLock.lock();
+      try {
+        current = SendOptions.of(kernel);
+        sendOptions = current;
+      } finally {
+        stateLock.unlock();
+      }
+    }
+    return current;
   }
 
   @Override

@@ -46,6 +46,11 @@ public record Rule(@Nullable Role role, @Nullable Cidr network, int firstPort, i
         && serverPort <= lastPort;
   }
 
+  /** Whether it matches a server on this port, for at least some peers. */
+  boolean namesServer(int port) {
+    return role != Role.CLIENT && port >= firstPort && port <= lastPort;
+  }
+
   @Override
   public String toString() {
     StringJoiner terms = new StringJoiner(" ");

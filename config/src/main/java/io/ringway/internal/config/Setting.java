@@ -6,6 +6,7 @@ import static io.ringway.internal.config.Units.MIB;
 import io.ringway.internal.config.Syntax.Amount;
 import io.ringway.internal.config.Syntax.Choice;
 import io.ringway.internal.config.Syntax.Flag;
+import io.ringway.internal.config.Syntax.Interfaces;
 import io.ringway.internal.config.Syntax.Limit;
 import io.ringway.internal.config.Syntax.Location;
 import io.ringway.internal.config.Syntax.Rules;
@@ -167,6 +168,22 @@ public final class Setting<T> {
           new Time(Duration.ofHours(1)),
           Duration.ofSeconds(30),
           "How long a fabric peer may be silent before its connections are reset. At least 2s.");
+
+  public static final Setting<List<String>> XDP_INTERFACES =
+      row(
+          "xdp.interfaces",
+          new Interfaces(),
+          List.of(),
+          "Ethernet interfaces whose IPv4 UDP goes through AF_XDP, past the kernel and its"
+              + " firewall.");
+
+  public static final Setting<Integer> XDP_DEPTH =
+      row(
+          "xdp.depth",
+          Amount.powerOfTwoCount(64, 65_536),
+          1024,
+          "Datagrams that each queue of an XDP interface, and each socket on one, can hold. Each"
+              + " takes 2k.");
 
   public static final Setting<Duration> SPIN =
       row(

@@ -131,6 +131,15 @@ public final class Settings {
         && !anyMatches(get(Setting.EXCLUDE), role, local, remote);
   }
 
+  /** Whether the rules let a server on this address be accelerated whoever its peer may be. */
+  public boolean allowsEveryClient(InetSocketAddress local) {
+    List<Rule> include = get(Setting.INCLUDE);
+    int port = local.getPort();
+    return (include.isEmpty()
+            || include.stream().anyMatch(rule -> rule.network() == null && rule.namesServer(port)))
+        && get(Setting.EXCLUDE).stream().noneMatch(rule -> rule.namesServer(port));
+  }
+
   private static boolean anyMatches(
       List<Rule> rules, Role role, InetSocketAddress local, InetSocketAddress remote) {
     for (Rule rule : rules) {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -267,6 +268,29 @@ interface Syntax<T> {
     @Override
     public String allowed() {
       return "names as in UCX_TLS, separated by commas, such as \"rc, ud\" or \"tcp\"";
+    }
+  }
+
+  /** Names that Linux would give a network interface. A repeated name counts once. */
+  record Interfaces() implements Syntax<List<String>> {
+    @Override
+    public List<String> parse(String text) {
+      Set<String> names = new LinkedHashSet<>();
+      for (String name : Text.split(text, ",; \t")) {
+        require(name.matches("[!-~&&[^/:\"']]{1,15}"), name);
+        names.add(name);
+      }
+      return List.copyOf(names);
+    }
+
+    @Override
+    public String format(List<String> value) {
+      return join(value);
+    }
+
+    @Override
+    public String allowed() {
+      return "interface names of up to 15 characters, separated by commas";
     }
   }
 

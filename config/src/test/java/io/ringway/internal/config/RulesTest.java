@@ -33,6 +33,21 @@ class RulesTest {
 
   @ParameterizedTest
   @CsvSource({
+    "'', '', true",
+    "server 9092, client, true",
+    "'', 10.0.0.0/8 80, true",
+    "'', 10.0.0.0/8, false",
+    "10.0.0.0/8, '', false",
+    "80, '', false"
+  })
+  void aServerIsOpenToEveryClientOnlyIfNoRuleCouldRefuseOne(
+      String include, String exclude, boolean open) {
+    Settings settings = Settings.of(Map.of("ringway.include", include, "ringway.exclude", exclude));
+    assertThat(settings.allowsEveryClient(SERVER)).isEqualTo(open);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
     "172.16.0.0/12, 172.31.255.255, true",
     "172.16.0.0/12, 172.32.0.0, false",
     "0.0.0.0/0, 9.9.9.9, true",

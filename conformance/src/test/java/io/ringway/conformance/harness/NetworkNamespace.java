@@ -45,7 +45,14 @@ public final class NetworkNamespace implements AutoCloseable {
   /** Joins two namespaces by a veth pair. Addresses carry their prefix length: 10.0.0.1/24. */
   public void connect(String address, NetworkNamespace peer, String peerAddress)
       throws IOException {
-    run("ip", "link", "add", VETH, "type", "veth", "peer", "name", VETH, "netns", peer.name);
+    connect(address, peer, peerAddress, 1);
+  }
+
+  /** The same, with this many queues each way. */
+  public void connect(String address, NetworkNamespace peer, String peerAddress, int queues)
+      throws IOException {
+    String end = "name %s numrxqueues %d numtxqueues %d".formatted(VETH, queues, queues);
+    run("ip link add %s type veth peer %s netns %s".formatted(end, end, peer.name).split(" "));
     bringUp(address);
     peer.bringUp(peerAddress);
   }

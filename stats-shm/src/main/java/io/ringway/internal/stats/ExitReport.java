@@ -76,6 +76,9 @@ public final class ExitReport {
           + ": raise "
           + row.setting();
     }
+    if (row.socketId() == 0) {
+      return "the queue '" + row.name() + "'" + closed;
+    }
     String peer = row.remote() == null ? "" : " with " + Text.address(row.remote());
     return "the "
         + row.name()

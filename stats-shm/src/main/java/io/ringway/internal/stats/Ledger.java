@@ -82,6 +82,18 @@ final class Ledger {
     return ring;
   }
 
+  @SuppressWarnings("EnumOrdinal") // The segment names each code.
+  synchronized Slot openQueue(String name) {
+    Slot queue = beginOpen(Scope.RING);
+    queue.memory.putLong(SlotHeader.SOCKET_ID, 0);
+    queue.memory.put(SlotHeader.PROTOCOL, (byte) Protocol.UDP.ordinal());
+    Fields.putAddress(queue.memory, SlotHeader.LOCAL, null);
+    Fields.putAddress(queue.memory, SlotHeader.REMOTE, null);
+    Fields.putText(queue.memory, SlotHeader.NAME, SlotHeader.NAME_BYTES, name);
+    queue.endChange();
+    return queue;
+  }
+
   synchronized Slot openPool(String name, String setting) {
     Slot pool = beginOpen(Scope.POOL);
     Fields.putText(pool.memory, SlotHeader.NAME, SlotHeader.NAME_BYTES, name);

@@ -51,7 +51,19 @@ public enum Reason {
   SHARED_PORT(
       "The datagram socket has SO_REUSEADDR or SO_REUSEPORT on, so only the kernel knows which socket a datagram is for. Leave both off to accelerate it."),
   AMBIGUOUS_TARGET(
-      "The datagrams go to a wildcard, link-local or other-family address, which only the kernel can resolve. Send to a loopback or interface address to accelerate them.");
+      "The datagrams go to a wildcard, link-local or other-family address, which only the kernel can resolve. Send to a loopback or interface address to accelerate them."),
+  XDP_NO_INTERFACE(
+      "Name in ringway.xdp.interfaces only Ethernet interfaces of this network namespace, as ip link lists them."),
+  XDP_NO_CAPABILITY(
+      "XDP needs CAP_BPF, CAP_NET_ADMIN and CAP_NET_RAW. Grant them, as with systemd's AmbientCapabilities or docker's --cap-add."),
+  XDP_BUSY(
+      "An interface serves one XDP user at a time. Stop the other, which ip link shows as prog/xdp, or give this process an interface of its own."),
+  XDP_MTU(
+      "XDP needs an MTU of at most 1778, at both ends of a veth. Lower it: ip link set NAME mtu 1500."),
+  XDP_MEMLOCK(
+      "XDP's buffers count as locked memory. Raise the limit (ulimit -l), grant CAP_IPC_LOCK, or lower ringway.xdp.depth."),
+  XDP_UNSUPPORTED(
+      "The kernel or the driver refused XDP. Use Linux 5.9 or later, and an interface whose driver has native XDP.");
 
   private final String advice;
   private final String key = name().toLowerCase(Locale.ROOT);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id never given to anything else in the same process
  * @param open false for the record that a ring or pool with an anomaly leaves behind
- * @param socketId the id of a ring's socket
+ * @param socketId the id of a ring's socket, or 0 for a device's queue
  * @param name a ring's CQ manager, or a pool's name
  * @param setting the setting that sizes a pool
  */

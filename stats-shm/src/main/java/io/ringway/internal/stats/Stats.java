@@ -96,6 +96,11 @@ public final class Stats {
     return ledger.openRing(owner, manager, peer);
   }
 
+  /** Opens the slot of a device's queue of datagrams, which serves many sockets. */
+  public Slot openQueue(String name) {
+    return ledger.openQueue(name);
+  }
+
   public Slot openPool(String name, String settingToChange) {
     return ledger.openPool(name, settingToChange);
   }

@@ -2,20 +2,22 @@ package io.ringway.internal.os.jnr;
 
 /** What differs between the processors that Ringway runs on. Every other constant is common. */
 enum Architecture {
-  X86_64(319, 202, 3, 1),
-  AARCH64(279, 98, 4, 2);
+  X86_64(319, 202, 321, 3, 1),
+  AARCH64(279, 98, 280, 4, 2);
 
   final int memfdCreateCall;
   final int futexCall;
+  final int bpfCall;
 
   /** The size of struct epoll_event in ints. Only x86-64 packs it. */
   final int epollEventInts;
 
   final int epollDataIndex;
 
-  Architecture(int memfdCreateCall, int futexCall, int epollEventInts, int epollDataIndex) {
+  Architecture(int memfdCreateCall, int futexCall, int bpfCall, int epollEventInts, int epollDataIndex) {
     this.memfdCreateCall = memfdCreateCall;
     this.futexCall = futexCall;
+    this.bpfCall = bpfCall;
     this.epollEventInts = epollEventInts;
     this.epollDataIndex = epollDataIndex;
   }

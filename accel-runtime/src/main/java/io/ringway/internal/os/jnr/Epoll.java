@@ -23,6 +23,11 @@ final class Epoll implements Poller {
   }
 
   @Override
+  public int fd() {
+    return epoll.number();
+  }
+
+  @Override
   public void add(int fd) throws IOException {
     control(EPOLL_CTL_ADD, fd, EPOLLIN);
   }

@@ -1,0 +1,111 @@
+package io.ringway.internal.device.xdp;
+
+import io.ringway.internal.os.Bpf;
+import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.os.Linux;
+import io.ringway.internal.os.Network.Nic;
+import io.ringway.internal.os.XdpSocket;
+import io.ringway.internal.os.XdpSockets;
+import io.ringway.internal.stats.Reason;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The kernel's objects for one interface: a socket on each queue, the maps, the program and its
+ * link. Only this process's descriptors hold them, so they go however the process ends.
+ */
+final class Attachment {
+  /** The kernel frees a dead process's queues a moment after its death. */
+  private static final int BIND_ATTEMPTS = 50;
+
+  private static final long BIND_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+  final Nic nic;
+  final Bpf bpf;
+  final List<XdpSocket> sockets = new ArrayList<>();
+
+  private final List<Integer> descriptors = new ArrayList<>();
+  private int flowMap;
+
+  private Attachment(Nic nic, Bpf bpf) {
+    this.nic = nic;
+    this.bpf = bpf;
+  }
+
+  /** Attaches with an empty flow map, which redirects nothing. A refusal leaves nothing behind. */
+  static Attachment open(String name, int depth) throws XdpRefusal, IOException {
+    Nic nic = Preflight.find(name);
+    Preflight.capabilities();
+    Preflight.mtu(nic);
+    Preflight.lockedMemory(Umem.bytes(nic.queues(), depth));
+    Preflight.vacancy(nic);
+    Attachment attachment = new Attachment(nic, Bpf.load());
+    try {
+      attachment.attach(depth);
+      return attachment;
+    } catch (ErrnoException e) {
+      attachment.close();
+      throw new XdpRefusal(reasonFor(e), String.valueOf(e.getMessage()));
+    }
+  }
+
+  int flowMap() {
+    return flowMap;
+  }
+
+  private void attach(int depth) throws IOException {
+    for (int queue = 0; queue < nic.queues(); queue++) {
+      int sendDepth = queue == 0 ? Umem.SEND_DEPTH : 0;
+      sockets.add(XdpSockets.load().open(Umem.CHUNK_BYTES, depth, sendDepth));
+    }
+    flowMap = keep(bpf.createHashMap(FlowKey.BYTES, FlowTable.MAX_KEYS));
+    int socketMap = keep(bpf.createSocketMap(nic.queues()));
+    int program = keep(bpf.loadXdpProgram("ringway", XdpProgram.assemble(flowMap, socketMap)));
+    keep(bpf.attach(program, nic.index()));
+    for (int queue = 0; queue < nic.queues(); queue++) {
+      bind(queue);
+      ByteBuffer key = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.nativeOrder());
+      bpf.put(socketMap, key.putInt(queue).array(), sockets.get(queue).fd());
+    }
+  }
+
+  private void bind(int queue) throws IOException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        sockets.get(queue).bind(nic.index(), queue);
+        return;
+      } catch (ErrnoException e) {
+        if (e.errno() != ErrnoException.EBUSY || attempt == BIND_ATTEMPTS) {
+          throw e;
+        }
+        LockSupport.parkNanos(BIND_PAUSE_NANOS);
+      }
+    }
+  }
+
+  private int keep(int fd) {
+    descriptors.add(fd);
+    return fd;
+  }
+
+  private void close() throws IOException {
+    descriptors.forEach(Linux.load()::close);
+    sockets.forEach(XdpSocket::close);
+  }
+
+  private static Reason reasonFor(ErrnoException failure) {
+    return switch (failure.errno()) {
+      case ErrnoException.EPERM -> Reason.XDP_NO_CAPABILITY;
+      case ErrnoException.EBUSY, ErrnoException.EEXIST -> Reason.XDP_BUSY;
+      case ErrnoException.ENOBUFS -> Reason.XDP_MEMLOCK;
+      case ErrnoException.ERANGE -> Reason.XDP_MTU;
+      case ErrnoException.EMFILE, ErrnoException.ENFILE -> Reason.NO_DESCRIPTORS;
+      default -> Reason.XDP_UNSUPPORTED;
+    };
+  }
+}

@@ -1,0 +1,74 @@
+package io.ringway.internal.device.xdp;
+
+import io.ringway.internal.os.Bpf;
+import io.ringway.internal.wire.FrameParser;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.Stream;
+
+/**
+ * Says which inboxes a datagram is for, and keeps the XDP program's map to match. Any thread may
+ * change it, and delivery takes no lock on it.
+ */
+final class FlowTable {
+  static final int MAX_KEYS = 16_384;
+
+  private static final int PORTS = 1 << 16;
+  private static final Flow[] NONE = {};
+
+  private record Flow(FlowKey key, Inbox inbox) {}
+
+  private final Bpf bpf;
+  private final int map;
+  private final AtomicReferenceArray<Flow[]> byPort = new AtomicReferenceArray<>(PORTS);
+
+  FlowTable(Bpf bpf, int map) {
+    this.bpf = bpf;
+    this.map = map;
+  }
+
+  /** Returns false if the map is full, and the flow's datagrams therefore stay on the kernel. */
+  synchronized boolean add(FlowKey key, Inbox inbox) {
+    Flow[] before = flowsOn(key.port());
+    Stream<Flow> added = Stream.of(new Flow(key, inbox));
+    byPort.set(key.port(), Stream.concat(Arrays.stream(before), added).toArray(Flow[]::new));
+    try {
+      bpf.put(map, key.encode(), 1);
+      return true;
+    } catch (IOException full) {
+      byPort.set(key.port(), before);
+      return false;
+    }
+  }
+
+  synchronized void remove(FlowKey key, Inbox inbox) throws IOException {
+    Flow gone = new Flow(key, inbox);
+    Flow[] rest =
+        Arrays.stream(flowsOn(key.port())).filter(flow -> !flow.equals(gone)).toArray(Flow[]::new);
+    try {
+      if (Arrays.stream(rest).noneMatch(flow -> flow.key.equals(key))) {
+        bpf.remove(map, key.encode());
+      }
+    } finally {
+      byPort.set(key.port(), rest);
+    }
+  }
+
+  /** Returns whether any socket wanted the datagram. A group may have several. */
+  boolean deliver(FrameParser datagram, ByteBuffer frames) {
+    boolean wanted = false;
+    for (Flow flow : flowsOn(datagram.destinationPort())) {
+      if (flow.key.matches(datagram)) {
+        wanted |= flow.inbox.put(datagram, frames);
+      }
+    }
+    return wanted;
+  }
+
+  private Flow[] flowsOn(int port) {
+    Flow[] flows = byPort.get(port);
+    return flows == null ? NONE : flows;
+  }
+}

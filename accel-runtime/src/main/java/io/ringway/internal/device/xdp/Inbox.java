@@ -1,0 +1,203 @@
+package io.ringway.internal.device.xdp;
+
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.os.Linux;
+import io.ringway.internal.os.Mapping;
+import io.ringway.internal.ring.CorruptRingException;
+import io.ringway.internal.ring.CqManager;
+import io.ringway.internal.ring.RingGeometry;
+import io.ringway.internal.ring.RingLayout;
+import io.ringway.internal.ring.RingWriter;
+import io.ringway.internal.service.MemoryBudget;
+import io.ringway.internal.service.Services;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Slot;
+import io.ringway.internal.transport.DatagramEndpoint;
+import io.ringway.internal.wire.FrameParser;
+import io.ringway.internal.wire.Ipv4;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One socket's datagrams, in a regular RQ of its own. Whoever polls a queue plays the ring's
+ * writer, and the flow tag is the socket's port. A packet is the sender's address and port, and
+ * then the payload. The monitor is held for one copy at most.
+ */
+final class Inbox {
+  private static final int SENDER_PORT = Integer.BYTES;
+  private static final int PAYLOAD = SENDER_PORT + Character.BYTES;
+  private static final int CACHED_SENDERS = 64;
+
+  private final DatagramEndpoint socket;
+  private final MemoryBudget budget;
+  private final Mapping mapping;
+  private final ByteBuffer memory;
+  private final Slot counters;
+  private final RingWriter writer;
+  private final CqManager reader;
+  private final long[] senderKeys = new long[CACHED_SENDERS];
+  private final @Nullable InetSocketAddress[] senders = new InetSocketAddress[CACHED_SENDERS];
+
+  private Set<FlowKey> blocked = Set.of();
+  private boolean closed;
+
+  // A writer stores this and then loads the alarms' state; a waiter does the opposite.
+  private volatile int queued;
+  private volatile InboxAlarm[] alarms = {};
+
+  private Inbox(DatagramEndpoint socket, Services services, Mapping mapping, RingLayout layout) {
+    this.socket = socket;
+    this.budget = services.budget();
+    this.mapping = mapping;
+    memory = mapping.buffer();
+    counters = services.stats().openRing(socket.counters(), CqManager.nameFor(layout.geometry()));
+    writer = new RingWriter(memory, layout);
+    reader = CqManager.open(memory, layout, counters);
+  }
+
+  /** Returns null at the memory limit. */
+  static @Nullable Inbox open(DatagramEndpoint socket, Services services) throws IOException {
+    int depth = services.settings().get(Setting.XDP_DEPTH);
+    RingLayout layout = new RingLayout(0, RingGeometry.regular(Umem.CHUNK_BYTES, depth, depth));
+    Linux linux = Linux.load();
+    int fd = linux.createSealedMemory("ringway-inbox", layout.end());
+    try {
+      Mapping mapping = linux.map(fd, layout.end());
+      if (services.budget().tryReserve(layout.end())) {
+        return new Inbox(socket, services, mapping, layout);
+      }
+      mapping.unmap();
+      return null;
+    } finally {
+      linux.close(fd);
+    }
+  }
+
+  boolean isEmpty() {
+    return queued == 0;
+  }
+
+  /** Returns false if the inbox has closed, and so can count nothing. */
+  boolean put(FrameParser datagram, ByteBuffer frames) {
+    if (!store(datagram, frames)) {
+      return false;
+    }
+    for (InboxAlarm alarm : alarms) {
+      alarm.goOff();
+    }
+    return true;
+  }
+
+  private synchronized boolean store(FrameParser datagram, ByteBuffer frames) {
+    if (closed || isBlocked(datagram)) {
+      return !closed;
+    }
+    int length = datagram.payloadLength();
+    int at = claim(PAYLOAD + length);
+    if (at == RingWriter.FULL) {
+      counters.add(Counter.RING_SOFTWARE_DROPS, 1);
+      return true;
+    }
+    memory.putInt(at, datagram.source()).putChar(at + SENDER_PORT, (char) datagram.sourcePort());
+    memory.put(at + PAYLOAD, frames, datagram.payloadOffset(), length);
+    writer.commit(PAYLOAD + length, datagram.destinationPort());
+    changeQueued(1, length);
+    return true;
+  }
+
+  /** Moves the oldest datagram into the buffer, cut to its room. Null if there is none. */
+  synchronized @Nullable InetSocketAddress take(ByteBuffer target) {
+    if (!poll()) {
+      return null;
+    }
+    int at = reader.packetOffset();
+    int bytes = Math.min(reader.packetLength() - PAYLOAD, target.remaining());
+    target.put(target.position(), memory, at + PAYLOAD, bytes).position(target.position() + bytes);
+    InetSocketAddress sender = sender(memory.getInt(at), memory.getChar(at + SENDER_PORT));
+    release();
+    return sender;
+  }
+
+  /** Datagrams that match these keys are unwanted, so leaving them out is no drop. */
+  synchronized void block(Set<FlowKey> keys) {
+    blocked = keys;
+  }
+
+  synchronized void dropAll() {
+    while (poll()) {
+      release();
+      counters.add(Counter.RING_SOFTWARE_DROPS, 1);
+    }
+  }
+
+  synchronized void add(InboxAlarm alarm) {
+    alarms = Stream.concat(Arrays.stream(alarms), Stream.of(alarm)).toArray(InboxAlarm[]::new);
+  }
+
+  synchronized void remove(InboxAlarm alarm) {
+    alarms = Arrays.stream(alarms).filter(held -> !held.equals(alarm)).toArray(InboxAlarm[]::new);
+  }
+
+  synchronized void close() {
+    dropAll();
+    closed = true;
+    counters.close();
+    budget.release(memory.capacity());
+    mapping.unmap();
+  }
+
+  private boolean isBlocked(FrameParser datagram) {
+    if (!blocked.isEmpty()) {
+      for (FlowKey key : blocked) {
+        if (key.matches(datagram)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private InetSocketAddress sender(int address, int port) {
+    long key = (long) address << Character.SIZE | port;
+    int place = (address ^ port) & (CACHED_SENDERS - 1);
+    InetSocketAddress sender = senders[place];
+    if (sender == null || senderKeys[place] != key) {
+      sender = new InetSocketAddress(Ipv4.toAddress(address), port);
+      senders[place] = sender;
+      senderKeys[place] = key;
+    }
+    return sender;
+  }
+
+  private void release() {
+    changeQueued(-1, PAYLOAD - reader.packetLength());
+    reader.release();
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the monitor's holder writes it.
+  private void changeQueued(int datagrams, int bytes) {
+    queued += datagrams;
+    socket.addQueuedBytes(bytes);
+  }
+
+  private int claim(int length) {
+    try {
+      return writer.claim(length);
+    } catch (CorruptRingException e) {
+      throw new IllegalStateException("a private ring was overwritten", e);
+    }
+  }
+
+  private boolean poll() {
+    try {
+      return !isEmpty() && reader.poll();
+    } catch (CorruptRingException e) {
+      throw new IllegalStateException("a private ring was overwritten", e);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package io.ringway.internal.device.xdp;
+
+import io.ringway.internal.os.XdpSocket;
+import io.ringway.internal.ring.Ordered;
+import java.nio.ByteBuffer;
+
+/**
+ * One of an AF_XDP socket's rings. Positions are ints that wrap. Each side stores its own with
+ * release, after it has written or read the entries, and loads the other's with acquire.
+ */
+final class KernelRing {
+  private static final int NEED_WAKEUP = 1;
+  private static final int DESCRIPTOR_BYTES = 16;
+
+  private final ByteBuffer memory;
+  private final XdpSocket.Ring layout;
+  private final int entryBytes;
+
+  private KernelRing(XdpSocket.Ring layout, int entryBytes) {
+    this.memory = layout.memory();
+    this.layout = layout;
+    this.entryBytes = entryBytes;
+  }
+
+  /** A receive or send ring, whose entries are a frame's address and its length. */
+  static KernelRing ofDescriptors(XdpSocket.Ring layout) {
+    return new KernelRing(layout, DESCRIPTOR_BYTES);
+  }
+
+  /** A fill or completion ring. */
+  static KernelRing ofAddresses(XdpSocket.Ring layout) {
+    return new KernelRing(layout, Long.BYTES);
+  }
+
+  int depth() {
+    return layout.depth();
+  }
+
+  int producedAcquire() {
+    return Ordered.getIntAcquire(memory, layout.producer());
+  }
+
+  int consumedAcquire() {
+    return Ordered.getIntAcquire(memory, layout.consumer());
+  }
+
+  void produceRelease(int position) {
+    Ordered.putIntRelease(memory, layout.producer(), position);
+  }
+
+  void consumeRelease(int position) {
+    Ordered.putIntRelease(memory, layout.consumer(), position);
+  }
+
+  /** Whether the kernel looks at this ring only when a system call tells it to. */
+  boolean needsWakeup() {
+    return (Ordered.getIntAcquire(memory, layout.flags()) & NEED_WAKEUP) != 0;
+  }
+
+  long address(int position) {
+    return memory.getLong(entry(position));
+  }
+
+  int length(int position) {
+    return memory.getInt(entry(position) + Long.BYTES);
+  }
+
+  void putAddress(int position, long address) {
+    memory.putLong(entry(position), address);
+  }
+
+  void putLength(int position, int length) {
+    memory.putInt(entry(position) + Long.BYTES, length);
+  }
+
+  private int entry(int position) {
+    return layout.entries() + (position & (layout.depth() - 1)) * entryBytes;
+  }
+}

@@ -1,0 +1,23 @@
+package io.ringway.internal.device.xdp;
+
+import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.transport.DatagramEndpoint;
+
+/** Shows a socket on XDP from its first datagram there, since a wildcard one may never have any. */
+final class PathLabel {
+  private final DatagramEndpoint socket;
+
+  /** A race between the sender and the receiver only shows it twice. */
+  private boolean shown;
+
+  PathLabel(DatagramEndpoint socket) {
+    this.socket = socket;
+  }
+
+  void onTraffic() {
+    if (!shown) {
+      shown = true;
+      socket.enterPath(DataPath.XDP);
+    }
+  }
+}

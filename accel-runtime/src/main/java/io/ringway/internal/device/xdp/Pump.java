@@ -1,0 +1,138 @@
+package io.ringway.internal.device.xdp;
+
+import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.service.Services;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Keeps every receive queue moving. The program's threads do that as they poll, and the service
+ * thread is their backstop. It <em>watches</em> the queues, which costs a wake-up for each frame,
+ * until it sees the program at work. Then it <em>stands by</em>, and looks in every millisecond or
+ * two until the program has moved nothing in between.
+ */
+final class Pump {
+  private static final int POLLS_BEFORE_STANDBY = 16;
+  private static final int BATCHES_PER_DRAIN = 64;
+  private static final int MAX_DIRECT_SLEEPERS = 4;
+
+  /** Each frame wakes all who sleep on the queues themselves, so only a few bells may. */
+  final Semaphore directSleepers = new Semaphore(MAX_DIRECT_SLEEPERS);
+
+  /** The others that are asleep now. They count on the service thread to watch. */
+  final AtomicInteger dependentSleepers = new AtomicInteger();
+
+  private final RxQueue[] queues;
+  private final ServiceLoop loop;
+  private final Runnable standBy = this::standBy;
+
+  private volatile boolean watching;
+  private volatile boolean attended;
+
+  /** Racy, which only shifts the moment of the standby. */
+  private int pollsWhileWatched;
+
+  private Pump(RxQueue[] queues, ServiceLoop loop) {
+    this.queues = queues;
+    this.loop = loop;
+  }
+
+  static Pump start(List<XdpInterface> interfaces, Services services) {
+    RxQueue[] queues =
+        interfaces.stream().flatMap(each -> each.queues.stream()).toArray(RxQueue[]::new);
+    Pump pump = new Pump(queues, services.loop());
+    services.loop().execute(pump::lookIn);
+    services.loop().execute(() -> services.loop().everySecond(pump::settle));
+    return pump;
+  }
+
+  int[] fds() {
+    return Arrays.stream(queues).mapToInt(RxQueue::fd).toArray();
+  }
+
+  /** For the program's threads. Moves a batch from each queue, and returns whether any moved. */
+  boolean poll() {
+    if (!pollQueues()) {
+      return false;
+    }
+    if (!attended) {
+      attended = true;
+    }
+    if (watching
+        && ++pollsWhileWatched % POLLS_BEFORE_STANDBY == 0
+        && dependentSleepers.get() == 0) {
+      loop.execute(standBy);
+    }
+    return true;
+  }
+
+  /** Brings the drop counters up to date. */
+  void settle() {
+    drain();
+    try {
+      for (RxQueue queue : queues) {
+        queue.settleDrops();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private boolean pollQueues() {
+    int frames = 0;
+    for (RxQueue queue : queues) {
+      frames += queue.poll();
+    }
+    return frames > 0;
+  }
+
+  private void drain() {
+    int batches = 0;
+    while (batches < BATCHES_PER_DRAIN && pollQueues()) {
+      batches++;
+    }
+  }
+
+  private void standBy() {
+    if (watching) {
+      unwatch();
+      loop.after(1, this::lookIn);
+    }
+  }
+
+  private void lookIn() {
+    boolean wasAttended = attended;
+    attended = false;
+    drain();
+    if ((wasAttended && dependentSleepers.get() == 0) || !watch()) {
+      loop.after(1, this::lookIn);
+    }
+  }
+
+  private boolean watch() {
+    int watched = 0;
+    try {
+      loop.linux();
+      for (; watched < queues.length; watched++) {
+        loop.watch(queues[watched].fd(), this::drain);
+      }
+      watching = true;
+    } catch (IOException outOfDescriptorsOrMemory) {
+      for (int i = 0; i < watched; i++) {
+        loop.unwatch(queues[i].fd());
+      }
+    }
+    return watching;
+  }
+
+  private void unwatch() {
+    watching = false;
+    for (RxQueue queue : queues) {
+      loop.unwatch(queue.fd());
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package io.ringway.internal.device.xdp;
+
+import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.os.XdpSocket;
+import io.ringway.internal.wire.Envelope;
+import io.ringway.internal.wire.Headers;
+import java.nio.ByteBuffer;
+import java.util.concurrent.Executor;
+
+/** Sends an interface's datagrams, all through one queue so that they keep their order. */
+final class Sender {
+  private final XdpSocket socket;
+  private final ByteBuffer frames;
+  private final SendQueue sendQueue;
+  private final TxCqManager completions;
+  private final ErrorCompletions errors;
+  private final Executor soon;
+
+  private boolean retryDue;
+  private boolean down;
+
+  /** The executor runs a task a moment later, on another thread. */
+  Sender(XdpSocket socket, ErrorCompletions errors, Executor soon) {
+    this.socket = socket;
+    this.frames = socket.frames();
+    this.sendQueue = new SendQueue(socket);
+    this.completions = new TxCqManager(socket, sendQueue, errors);
+    this.errors = errors;
+    this.soon = soon;
+  }
+
+  /** Returns false, having taken nothing, if the queue is full or the interface is down. */
+  synchronized boolean send(Envelope envelope, int port, ByteBuffer payload) {
+    if (down || sendQueue.nextFrame() == SendQueue.FULL) {
+      flush();
+    }
+    int frame = sendQueue.nextFrame();
+    if (down || frame == SendQueue.FULL) {
+      return false;
+    }
+    int length = payload.remaining();
+    frames.put(frame + Headers.PLAIN_BYTES, payload, payload.position(), length);
+    payload.position(payload.position() + length);
+    sendQueue.post(envelope.seal(frames, frame, port, length, sendQueue.posted()));
+    flush();
+    return true;
+  }
+
+  private void flush() {
+    int errno = sendQueue.needsWakeup() ? socket.wakeSender() : 0;
+    boolean wasDown = down;
+    down = false;
+    switch (errno) {
+      case 0 -> {}
+      case ErrnoException.EAGAIN, ErrnoException.ENOBUFS, ErrnoException.ENOMEM -> retrySoon();
+      case ErrnoException.EBUSY -> {
+        // The completion that follows looks like any other: this errno is the only sign.
+        errors.record(
+            "the driver dropped a datagram", sendQueue.descriptorsFrom(sendQueue.taken() - 1));
+        retrySoon();
+      }
+      default -> {
+        down = true;
+        if (!wasDown) {
+          errors.record(
+              "a send failed with errno " + errno + ", as the interface is down or gone",
+              sendQueue.descriptorsFrom(sendQueue.taken()));
+        }
+      }
+    }
+    completions.poll();
+  }
+
+  /** What the kernel left in the ring must not wait for the program's next send. */
+  private void retrySoon() {
+    if (!retryDue && sendQueue.taken() != sendQueue.posted()) {
+      retryDue = true;
+      soon.execute(this::retry);
+    }
+  }
+
+  private synchronized void retry() {
+    retryDue = false;
+    flush();
+  }
+}

@@ -1,0 +1,33 @@
+package io.ringway.internal.device.xdp;
+
+import io.ringway.internal.os.XdpSocket;
+
+/** Frees the frames that the kernel has finished sending. One thread at a time may use it. */
+final class TxCqManager {
+  private final KernelRing ring;
+  private final SendQueue sendQueue;
+  private final ErrorCompletions errors;
+  private int position;
+
+  TxCqManager(XdpSocket socket, SendQueue sendQueue, ErrorCompletions errors) {
+    this.ring = KernelRing.ofAddresses(socket.completionRing());
+    this.sendQueue = sendQueue;
+    this.errors = errors;
+  }
+
+  void poll() {
+    int produced = ring.producedAcquire();
+    if (produced == position) {
+      return;
+    }
+    for (; position != produced; position++) {
+      long address = ring.address(position);
+      if (!sendQueue.free(address)) {
+        errors.record(
+            "a send completed for 0x" + Long.toHexString(address) + ", which was not in flight",
+            sendQueue.descriptorsFrom(position));
+      }
+    }
+    ring.consumeRelease(position);
+  }
+}

@@ -1,0 +1,94 @@
+package io.ringway.internal.device.xdp;
+
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.service.Services;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.transport.DatagramBinding;
+import io.ringway.internal.transport.DatagramDevice;
+import io.ringway.internal.transport.DatagramEndpoint;
+import io.ringway.internal.transport.DatagramPort;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves the interfaces in {@code ringway.xdp.interfaces}. The first bind attaches to them, and
+ * waits for that: attaching resets some NICs, which is better done before the traffic than in it,
+ * and a socket that joined a redirected group later would miss datagrams meanwhile.
+ */
+public final class XdpDevice implements DatagramDevice {
+  private final Services services;
+  private final List<XdpInterface> interfaces = new ArrayList<>();
+
+  private boolean attempted;
+  private Reason refusal = Reason.NONE;
+  private volatile @Nullable Pump pump;
+
+  public XdpDevice(Services services) {
+    this.services = services;
+  }
+
+  @Override
+  public @Nullable DatagramPort open(DatagramEndpoint socket) {
+    if (services.settings().get(Setting.XDP_INTERFACES).isEmpty() || !mayUseWire(socket.binding())) {
+      return null;
+    }
+    Reason refused = attachOnce();
+    if (refused != Reason.NONE) {
+      socket.explain(refused);
+    }
+    Pump running = pump;
+    return running == null ? null : XdpPort.open(socket, interfaces, running, services);
+  }
+
+  @Override
+  public void settleAtExit() {
+    Pump running = pump;
+    if (running != null) {
+      running.settle();
+    }
+  }
+
+  /** A connected socket may get its wildcard address back. */
+  private static boolean mayUseWire(DatagramBinding binding) {
+    InetAddress local = binding.local().getAddress();
+    return binding.remote() != null
+        || local.isAnyLocalAddress()
+        || (local instanceof Inet4Address && !local.isLoopbackAddress());
+  }
+
+  /** Returns why an interface was refused, if one was. */
+  private synchronized Reason attachOnce() {
+    if (!attempted) {
+      attempted = true;
+      services.settings().get(Setting.XDP_INTERFACES).forEach(this::attach);
+      if (!interfaces.isEmpty()) {
+        pump = Pump.start(interfaces, services);
+      }
+    }
+    return refusal;
+  }
+
+  private void attach(String name) {
+    try {
+      int depth = services.settings().get(Setting.XDP_DEPTH);
+      interfaces.add(new XdpInterface(Attachment.open(name, depth), services));
+    } catch (XdpRefusal e) {
+      refuse(name, e.reason, e);
+    } catch (IOException e) {
+      boolean starved = ErrnoException.isOutOfDescriptors(e);
+      refuse(name, starved ? Reason.NO_DESCRIPTORS : Reason.NATIVE_UNAVAILABLE, e);
+    }
+  }
+
+  private void refuse(String name, Reason reason, Exception cause) {
+    refusal = reason;
+    services
+        .log()
+        .warn(name + " stays on the kernel: " + cause.getMessage() + ". " + reason.advice());
+  }
+}

@@ -1,0 +1,92 @@
+package io.ringway.internal.device.xdp;
+
+import io.ringway.internal.config.Role;
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.xdp.Routes.Way;
+import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.service.Services;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.transport.DatagramBinding;
+import io.ringway.internal.transport.DatagramEndpoint;
+import io.ringway.internal.transport.DatagramPort;
+import java.io.IOException;
+import java.net.Inet4Address;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The XDP device's side of one socket. What it cannot carry it leaves to the kernel. */
+final class XdpPort implements DatagramPort {
+  private final DatagramEndpoint socket;
+  private final Settings settings;
+  private final boolean hasRules;
+  private final Routes routes;
+  private final PathLabel label;
+  private @Nullable XdpSource source;
+
+  private XdpPort(DatagramEndpoint socket, List<XdpInterface> interfaces, Settings settings) {
+    this.socket = socket;
+    this.settings = settings;
+    hasRules = !settings.get(Setting.INCLUDE).isEmpty() || !settings.get(Setting.EXCLUDE).isEmpty();
+    routes = new Routes(socket, interfaces);
+    label = new PathLabel(socket);
+  }
+
+  static XdpPort open(
+      DatagramEndpoint socket, List<XdpInterface> interfaces, Pump pump, Services services) {
+    XdpPort port = new XdpPort(socket, interfaces, services.settings());
+    try {
+      Inbox inbox = Inbox.open(socket, services);
+      if (inbox == null) {
+        socket.explain(Reason.MEMORY_LIMIT);
+      } else {
+        XdpSource source =
+            new XdpSource(socket, port.label, inbox, interfaces, pump, port.settings);
+        port.source = source;
+        socket.offer(source);
+      }
+    } catch (IOException e) {
+      socket.explain(
+          ErrnoException.isOutOfDescriptors(e) ? Reason.NO_DESCRIPTORS : Reason.MEMORY_LIMIT);
+    }
+    return port;
+  }
+
+  @Override
+  public void onChanged(DatagramBinding before, DatagramBinding after) {
+    if (source != null) {
+      source.onChanged(before, after);
+    }
+  }
+
+  @Override
+  public boolean send(ByteBuffer datagram, InetSocketAddress target) {
+    Way way = wayTo(target);
+    if (way == null
+        || datagram.remaining() > way.maxPayloadBytes()
+        || !way.sender().send(way.envelope(), target.getPort(), datagram)) {
+      return false;
+    }
+    label.onTraffic();
+    return true;
+  }
+
+  private @Nullable Way wayTo(InetSocketAddress target) {
+    if (!(target.getAddress() instanceof Inet4Address host)
+        || target.getPort() == 0
+        || (hasRules && !settings.allows(Role.CLIENT, socket.binding().local(), target))) {
+      return null;
+    }
+    try {
+      return routes.to(host);
+    } catch (IOException closedOrOutOfDescriptors) {
+      return null;
+    }
+  }
+
+  /** The source, which the socket has stopped, held all that there was to give back. */
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,142 @@
+package io.ringway.internal.device.xdp;
+
+import io.ringway.internal.config.Role;
+import io.ringway.internal.config.Settings;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.transport.DatagramBinding;
+import io.ringway.internal.transport.DatagramBinding.Membership;
+import io.ringway.internal.transport.DatagramEndpoint;
+import io.ringway.internal.transport.DatagramSource;
+import io.ringway.internal.transport.Link;
+import io.ringway.internal.transport.Waiter;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What one socket receives from all attached interfaces. */
+final class XdpSource implements DatagramSource {
+  /** Other sockets' frames may lie ahead of this one's, and may keep coming. */
+  private static final int MAX_POLLS = 16;
+
+  private final DatagramEndpoint socket;
+  private final PathLabel label;
+  private final Inbox inbox;
+  private final Pump pump;
+  private final Settings settings;
+  private final List<Steering> steerings;
+  private boolean running;
+
+  XdpSource(
+      DatagramEndpoint socket,
+      PathLabel label,
+      Inbox inbox,
+      List<XdpInterface> interfaces,
+      Pump pump,
+      Settings settings) {
+    this.socket = socket;
+    this.label = label;
+    this.inbox = inbox;
+    this.pump = pump;
+    this.settings = settings;
+    steerings = interfaces.stream().map(wire -> new Steering(wire, inbox)).toList();
+  }
+
+  @Override
+  public synchronized void start() {
+    running = true;
+    steer();
+  }
+
+  /** As the JDK's connect does, a new connection discards what came before it. */
+  synchronized void onChanged(DatagramBinding before, DatagramBinding after) {
+    if (running) {
+      steer();
+      InetSocketAddress peer = after.remote();
+      if (peer != null && !peer.equals(before.remote())) {
+        inbox.dropAll();
+      }
+    }
+  }
+
+  private void steer() {
+    DatagramBinding binding = socket.binding();
+    inbox.block(
+        binding.memberships().stream()
+            .filter(Membership::blocked)
+            .flatMap(block -> Steering.keyOf(block, binding.local().getPort()).stream())
+            .collect(Collectors.toSet()));
+    boolean allowed = running && isAllowed(binding);
+    if (running && !allowed) {
+      socket.explain(Reason.EXCLUDED_BY_RULE);
+    }
+    for (Steering steering : steerings) {
+      steer(steering, allowed ? binding : null);
+    }
+  }
+
+  private void steer(Steering steering, @Nullable DatagramBinding binding) {
+    try {
+      if (binding == null) {
+        steering.clear();
+      } else {
+        steering.follow(binding);
+      }
+    } catch (IOException outOfDescriptors) {
+      socket.explain(Reason.NO_DESCRIPTORS);
+      if (binding != null) {
+        steer(steering, null);
+      }
+    }
+  }
+
+  private boolean isAllowed(DatagramBinding binding) {
+    InetSocketAddress peer = binding.remote();
+    return peer == null
+        ? settings.allowsEveryClient(binding.local())
+        : settings.allows(Role.SERVER, binding.local(), peer);
+  }
+
+  @Override
+  public @Nullable InetSocketAddress receive(ByteBuffer target) {
+    if (!isReady()) {
+      return null;
+    }
+    label.onTraffic();
+    return inbox.take(target);
+  }
+
+  @Override
+  public boolean isReady() {
+    int polls = 0;
+    while (inbox.isEmpty() && polls < MAX_POLLS && pump.poll()) {
+      polls++;
+    }
+    return !inbox.isEmpty();
+  }
+
+  @Override
+  public Link.Alarm openAlarm(Waiter waiter, Runnable onReady) {
+    InboxAlarm alarm = new InboxAlarm(inbox, socket, QueueBell.join(waiter, pump), onReady);
+    inbox.add(alarm);
+    return alarm;
+  }
+
+  @Override
+  public synchronized void stop() {
+    running = false;
+    steer();
+    inbox.close();
+  }
+
+  /** Nothing needs to be kept: a closed inbox answers without touching its memory. */
+  @Override
+  public boolean retain() {
+    return true;
+  }
+
+  @Override
+  public void release() {}
+}

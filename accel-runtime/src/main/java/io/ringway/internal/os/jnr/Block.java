@@ -1,0 +1,23 @@
+package io.ringway.internal.os.jnr;
+
+import io.ringway.internal.os.ErrnoException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** Zeroed native memory for the length of one call, for a struct to point at. */
+record Block(long address, ByteBuffer bytes) implements AutoCloseable {
+  static Block of(int size) throws ErrnoException {
+    long address = Native.allocateZeroed(size);
+    return new Block(address, Native.view(address, size));
+  }
+
+  /** A struct that nothing points at, and that can therefore be passed as an array. */
+  static ByteBuffer struct(int size) {
+    return ByteBuffer.allocate(size).order(ByteOrder.nativeOrder());
+  }
+
+  @Override
+  public void close() {
+    Native.C.free(address);
+  }
+}
