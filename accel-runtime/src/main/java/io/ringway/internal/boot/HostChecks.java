@@ -15,7 +15,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
-/** The doctor's checks of what every device, and shared memory, needs. Each tries the real thing. */
+/**
+ * The doctor's checks of what every device, and shared memory, needs. Each tries the real thing.
+ */
 final class HostChecks {
   private static final int TRIAL_BYTES = 1 << 16;
   private static final long AMPLE_DESCRIPTORS = 4096;
@@ -31,14 +33,15 @@ final class HostChecks {
       findings.add(Finding.ok("native calls", "loaded through the temp folder " + temp));
       findings.add(sharedMemory(linux));
       findings.add(abstractNames(linux));
-      findings.add(
-          limit("descriptors", linux.descriptorLimit(), AMPLE_DESCRIPTORS, "ulimit -n " ));
+      findings.add(limit("descriptors", linux.descriptorLimit(), AMPLE_DESCRIPTORS, "ulimit -n "));
     } catch (IOException e) {
       findings.add(
           Finding.failure(
               "native calls",
               Text.cause(e),
-              "Point java.io.tmpdir, now " + temp + ", at a folder that allows writing and execution."));
+              "Point java.io.tmpdir, now "
+                  + temp
+                  + ", at a folder that allows writing and execution."));
     }
     findings.add(mappings());
     findings.add(statsFolder(settings));

@@ -2,7 +2,9 @@ package io.ringway.internal.os;
 
 import java.io.IOException;
 
-/** What an XDP program needs of bpf(2). Each int returned is a descriptor, the caller's to close. */
+/**
+ * What an XDP program needs of bpf(2). Each int returned is a descriptor, the caller's to close.
+ */
 public interface Bpf {
   static Bpf load() throws IOException {
     return NativeBindings.load(Bpf.class, "JnrBpf");

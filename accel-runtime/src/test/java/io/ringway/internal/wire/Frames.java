@@ -39,7 +39,11 @@ final class Frames {
   }
 
   static byte[] pseudoHeader(byte[] frame) {
-    return ByteBuffer.allocate(12).put(frame, IP + 12, 8).putShort((short) 17).put(frame, UDP + 4, 2).array();
+    return ByteBuffer.allocate(12)
+        .put(frame, IP + 12, 8)
+        .putShort((short) 17)
+        .put(frame, UDP + 4, 2)
+        .array();
   }
 
   static int sum(byte[] bytes) {

@@ -145,7 +145,8 @@ public final class VethBenchmark {
     boolean quick = roundTrip.ratio() <= ROUND_TRIP_TARGET;
     boolean plenty = bothEnds.ratio() >= RATE_TARGET;
     String heading = "| %-46s | %8s | %8s | %5s | %-20s |%n";
-    out.printf(heading, "64 bytes, copy-mode veth, spinning", "kernel", "Ringway", "ratio", "target");
+    out.printf(
+        heading, "64 bytes, copy-mode veth, spinning", "kernel", "Ringway", "ratio", "target");
     out.printf(heading, "---", "---", "---", "---", "---");
     out.println(roundTrip.format("at most " + ROUND_TRIP_TARGET + (quick ? ": met" : ": MISSED")));
     out.println(sockperf.format(""));

@@ -120,7 +120,11 @@ public final class Host {
         return "datagram " + i + " is wrong";
       }
     }
-    return buffer.limit() + " from " + sender.getAddress().getHostAddress() + ":" + sender.getPort();
+    return buffer.limit()
+        + " from "
+        + sender.getAddress().getHostAddress()
+        + ":"
+        + sender.getPort();
   }
 
   private int drain(DatagramChannel channel) throws IOException {

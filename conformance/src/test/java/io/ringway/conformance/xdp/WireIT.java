@@ -223,7 +223,9 @@ class WireIT {
   @Test
   void aSendThatTheDriverDropsIsAnErrorCompletion() throws Exception {
     start(1);
-    cable.near().run("ip", "neighbour", "replace", FAR_SECOND, "lladdr", "02:00:00:00:00:03", "dev", VETH);
+    cable
+        .near()
+        .run("ip", "neighbour", "replace", FAR_SECOND, "lladdr", "02:00:00:00:00:03", "dev", VETH);
     tell(near, "send main", FAR_SECOND, 7000, 1, 1);
     // A veth refuses a frame that is too long for its other end.
     cable.far().run("ip", "link", "set", VETH, "mtu", "1300");

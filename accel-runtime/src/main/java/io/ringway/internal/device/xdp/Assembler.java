@@ -108,7 +108,7 @@ final class Assembler {
   }
 
   private void emit(int opcode, int destination, int source, int offset, int constant) {
-    long registers = source << 4 | destination;
+    long registers = (long) source << 4 | destination;
     code.add((long) constant << 32 | (offset & 0xFFFFL) << OFFSET_SHIFT | registers << 8 | opcode);
   }
 }

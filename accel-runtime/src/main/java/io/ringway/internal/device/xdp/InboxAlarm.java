@@ -5,7 +5,9 @@ import io.ringway.internal.transport.Link;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** One inbox in one selector. Without a bell, for want of descriptors, it wakes the whole socket. */
+/**
+ * One inbox in one selector. Without a bell, for want of descriptors, it wakes the whole socket.
+ */
 final class InboxAlarm implements Link.Alarm {
   private final Inbox inbox;
   private final DatagramEndpoint socket;

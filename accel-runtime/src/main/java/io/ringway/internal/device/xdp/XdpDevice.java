@@ -34,7 +34,8 @@ public final class XdpDevice implements DatagramDevice {
 
   @Override
   public @Nullable DatagramPort open(DatagramEndpoint socket) {
-    if (services.settings().get(Setting.XDP_INTERFACES).isEmpty() || !mayUseWire(socket.binding())) {
+    if (services.settings().get(Setting.XDP_INTERFACES).isEmpty()
+        || !mayUseWire(socket.binding())) {
       return null;
     }
     Reason refused = attachOnce();

@@ -104,7 +104,7 @@ final class AfXdpSocket implements XdpSocket {
   }
 
   private void setOption(String name, int option, ByteBuffer value) throws IOException {
-    check(name, NET.setsockopt(fd, SOL_XDP, option, value.array(), value.capacity()));
+    check(name, NET.setsockopt(fd, SOL_XDP, option, Block.arrayOf(value), value.capacity()));
   }
 
   private long[] getOption(String name, int option, int longs) throws IOException {
@@ -148,7 +148,7 @@ final class AfXdpSocket implements XdpSocket {
   public void bind(int interfaceIndex, int queue) throws IOException {
     ByteBuffer address = Block.struct(SOCKADDR_BYTES).putShort((short) AF_XDP);
     address.putShort(XDP_USE_NEED_WAKEUP).putInt(interfaceIndex).putInt(queue);
-    check("AF_XDP bind", NET.bind(fd, address.array(), SOCKADDR_BYTES));
+    check("AF_XDP bind", NET.bind(fd, Block.arrayOf(address), SOCKADDR_BYTES));
   }
 
   @Override

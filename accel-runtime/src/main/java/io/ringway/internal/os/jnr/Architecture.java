@@ -14,7 +14,8 @@ enum Architecture {
 
   final int epollDataIndex;
 
-  Architecture(int memfdCreateCall, int futexCall, int bpfCall, int epollEventInts, int epollDataIndex) {
+  Architecture(
+      int memfdCreateCall, int futexCall, int bpfCall, int epollEventInts, int epollDataIndex) {
     this.memfdCreateCall = memfdCreateCall;
     this.futexCall = futexCall;
     this.bpfCall = bpfCall;

@@ -16,6 +16,11 @@ record Block(long address, ByteBuffer bytes) implements AutoCloseable {
     return ByteBuffer.allocate(size).order(ByteOrder.nativeOrder());
   }
 
+  @SuppressWarnings("ByteBufferBackingArray") // A struct starts where its array does.
+  static byte[] arrayOf(ByteBuffer struct) {
+    return struct.array();
+  }
+
   @Override
   public void close() {
     Native.C.free(address);

@@ -92,7 +92,7 @@ public final class JnrNetwork implements Network {
     try (Block channels = Block.of(CHANNELS_BYTES)) {
       ByteBuffer counts = channels.bytes().putInt(ETHTOOL_GCHANNELS);
       ByteBuffer request = Block.struct(IFREQ_BYTES).put(terminated(name));
-      NET.ioctl(netlink.fd(), SIOCETHTOOL, request.putLong(IFREQ_DATA, channels.address()).array());
+      NET.ioctl(netlink.fd(), SIOCETHTOOL, Block.arrayOf(request.putLong(IFREQ_DATA, channels.address())));
       return Math.max(1, counts.getInt(CHANNELS_RX) + counts.getInt(CHANNELS_COMBINED));
     }
   }
@@ -105,7 +105,7 @@ public final class JnrNetwork implements Network {
     Netlink.addAttribute(request, RTA_DST, bytesOf(destination));
     Netlink.addAttribute(request, RTA_SRC, bytesOf(source));
     Netlink.addAttribute(
-        request, RTA_OIF, Block.struct(Integer.BYTES).putInt(interfaceIndex).array());
+        request, RTA_OIF, Block.arrayOf(Block.struct(Integer.BYTES).putInt(interfaceIndex)));
     ByteBuffer route = netlink.ask(request);
     if (route == null) {
       return null;

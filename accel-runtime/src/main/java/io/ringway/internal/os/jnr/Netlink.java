@@ -50,9 +50,9 @@ final class Netlink {
   /** The answer after its header, valid until the next question. Null if it is an error. */
   @Nullable ByteBuffer ask(ByteBuffer request) throws IOException {
     request.putInt(0, request.position());
-    check("netlink send", C.send(fd, request.array(), request.position(), 0));
+    check("netlink send", C.send(fd, Block.arrayOf(request), request.position(), 0));
     // The kernel answers within the send.
-    int length = (int) check("netlink recv", C.recv(fd, reply.array(), REPLY_BYTES, 0));
+    int length = (int) check("netlink recv", C.recv(fd, Block.arrayOf(reply), REPLY_BYTES, 0));
     return reply.getShort(HEADER_TYPE) == NLMSG_ERROR
         ? null
         : part(reply, HEADER_BYTES, length - HEADER_BYTES);
