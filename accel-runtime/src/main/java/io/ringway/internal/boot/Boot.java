@@ -105,7 +105,7 @@ public final class Boot {
       implements Supplier<List<DatagramDevice>> {
     @Override
     public List<DatagramDevice> get() {
-      return List.of(new ShmDatagramDevice(streams.shm()), new XdpDevice(streams.services));
+      return List.of(new ShmDatagramDevice(streams.shm()), new XdpDevice(services));
     }
   }
 

@@ -7,9 +7,18 @@ import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketSlot;
 import io.ringway.internal.stats.SocketState;
 import io.ringway.internal.stats.Stats;
+import java.util.EnumSet;
+import java.util.Set;
 
 /** The path and the reason that a datagram socket shows, on which several devices have a say. */
 final class DatagramLabels {
+  private static final Set<Reason> XDP_REFUSALS =
+      EnumSet.range(Reason.XDP_NO_INTERFACE, Reason.XDP_UNSUPPORTED);
+
+  /** These are true of most sockets on a wire, and must not hide why XDP was refused. */
+  private static final Set<Reason> NOT_FOR_SHARED_MEMORY =
+      EnumSet.of(Reason.SHORT_CONNECTION, Reason.MULTICAST, Reason.BROADCAST, Reason.SHARED_PORT);
+
   final SocketSlot counters;
 
   private DataPath path = DataPath.KERNEL;
@@ -57,6 +66,9 @@ final class DatagramLabels {
   }
 
   private void show(DataPath newPath, Reason newReason) {
+    if (XDP_REFUSALS.contains(reason) && NOT_FOR_SHARED_MEMORY.contains(newReason)) {
+      return;
+    }
     path = newPath;
     reason = newReason;
     counters.path(newPath);

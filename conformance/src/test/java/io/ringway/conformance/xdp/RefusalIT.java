@@ -104,6 +104,9 @@ class RefusalIT {
     Jvm jvm = cable.ringway(Jdk.first()).prefix(prefix).set("xdp.interfaces", name);
     try (Child near = jvm.start(Host.class)) {
       assertThat(reasonAfterADatagram(near)).isEqualTo(reason.key());
+      tell(near, "join main 239.7.7.7");
+      assertThat(ProcessStats.of(near).read().openRows(Scope.SOCKET).get(0).reason())
+          .isEqualTo(reason.key());
       assertThat(near.standardError()).contains(finding, reason.advice());
     }
     assertThatThrownBy(() -> doctor(prefix, name))
