@@ -89,8 +89,18 @@ abstract sealed class Direction implements BooleanSupplier permits Inbound, Outb
     tryChores();
   }
 
+  /** Returns once the chores are done, unless a read or write is in progress and will do them. */
+  @SuppressWarnings("ThreadPriorityCheck") // The holder may need this core to finish.
+  final void finishChores() {
+    tryChores();
+    while (choresDue ? !lock.isTakenForLong() : lock.isTakenBriefly()) {
+      Thread.yield();
+      tryChores();
+    }
+  }
+
   private void tryChores() {
-    while (choresDue && lock.tryTake()) {
+    while (choresDue && lock.tryTakeBriefly()) {
       try {
         choresDue = false;
         if (!retired) {

@@ -135,8 +135,12 @@ final class Inbound extends Direction {
         if (hasSwitched()) {
           break;
         }
-        stream.takeResetNotice();
-        throw e;
+        // A reset is told once, and a write on the link may have been told already.
+        resetSeen = stream.takeResetNotice() || resetSeen || stream.link() == null;
+        if (resetSeen) {
+          throw e;
+        }
+        return -1;
       }
       if (read < 0 && awaitsAnnouncement()) {
         if (napForAnnouncement(deadline, napMillis)) {

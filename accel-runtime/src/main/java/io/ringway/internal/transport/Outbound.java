@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 
 /** The sending direction. It switches between two writes, never within one. */
@@ -146,7 +147,12 @@ final class Outbound extends Direction {
 
   /** A reader's timed read makes the JDK's blocking write return short, so this one loops. */
   private long writeKernel(ByteBuffer[] sources, int offset, int count) throws IOException {
-    long total = countKernelWrite(kernel.write(sources, offset, count));
+    long total;
+    try {
+      total = countKernelWrite(kernel.write(sources, offset, count));
+    } catch (IOException e) {
+      throw reconcile(e);
+    }
     try {
       while (owner.isBlocking() && Buffers.remaining(sources, offset, count) > 0) {
         total += countKernelWrite(kernel.write(sources, offset, count));
@@ -157,6 +163,25 @@ final class Outbound extends Direction {
       // As the kernel does, report the bytes that went. The next write fails in its turn.
     }
     return total;
+  }
+
+  /** While reads are on the link and writes on the kernel, a reset must still be told once. */
+  private IOException reconcile(IOException kernelFailure) {
+    Link link = stream.link();
+    if (!(kernelFailure instanceof ClosedChannelException)) {
+      return stream.takeResetNotice() || link == null ? kernelFailure : brokenPipe();
+    }
+    if (link != null && isShut()) {
+      swallowReset(link);
+    }
+    return kernelFailure;
+  }
+
+  /** After a shutdown the JDK still makes the system call, and hides a reset that it finds. */
+  private void swallowReset(Link link) {
+    if (link.write(single, 0, 0) == Link.RESET) {
+      stream.takeResetNotice();
+    }
   }
 
   private long countKernelWrite(long written) {
@@ -177,10 +202,7 @@ final class Outbound extends Direction {
       failIfInterrupted();
     }
     if (isShut()) {
-      // The JDK makes the system call all the same, and this exception hides a reset that it finds.
-      if (link.write(single, 0, 0) == Link.RESET) {
-        stream.takeResetNotice();
-      }
+      swallowReset(link);
       throw new AsynchronousCloseException();
     }
     if (kernelMayHoldBytes) {

@@ -153,7 +153,7 @@ public final class Stream {
       closed = true;
     }
     upgrade.cancel();
-    wakeAll();
+    tellPeer();
   }
 
   /** The channel is in no selector any more. */
@@ -195,7 +195,14 @@ public final class Stream {
     direction.shut();
     counters.state(SocketState.HALF_CLOSED);
     upgrade.stopWaiting();
+    tellPeer();
+  }
+
+  /** As with the kernel, the peer can see a close or a shutdown by the time that it returns. */
+  private void tellPeer() {
     wakeAll();
+    inbound.finishChores();
+    outbound.finishChores();
   }
 
   private long unreadOnLink() {

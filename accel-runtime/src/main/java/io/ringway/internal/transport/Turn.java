@@ -9,14 +9,27 @@ import java.util.concurrent.locks.AbstractQueuedSynchronizer;
 final class Turn extends AbstractQueuedSynchronizer {
   private static final long serialVersionUID = 1L;
 
+  private static final int FREE = 0;
+  private static final int TAKEN = 1;
+  private static final int TAKEN_BRIEFLY = 2;
+
   void take() {
-    if (!tryTake()) {
+    if (!tryAcquire(1)) {
       acquire(1);
     }
   }
 
-  boolean tryTake() {
-    return compareAndSetState(0, 1);
+  /** For a holder that will not block, so that others can afford to wait for it. */
+  boolean tryTakeBriefly() {
+    return compareAndSetState(FREE, TAKEN_BRIEFLY);
+  }
+
+  boolean isTakenForLong() {
+    return getState() == TAKEN;
+  }
+
+  boolean isTakenBriefly() {
+    return getState() == TAKEN_BRIEFLY;
   }
 
   void give() {
@@ -25,12 +38,12 @@ final class Turn extends AbstractQueuedSynchronizer {
 
   @Override
   protected boolean tryAcquire(int ignored) {
-    return tryTake();
+    return compareAndSetState(FREE, TAKEN);
   }
 
   @Override
   protected boolean tryRelease(int ignored) {
-    setState(0);
+    setState(FREE);
     return true;
   }
 }

@@ -87,6 +87,7 @@ public final class JnrBpf implements Bpf {
   private static int call(String name, int command, ByteBuffer attributes) throws IOException {
     int number = Native.ARCHITECTURE.bpfCall;
     return (int)
-        Native.check(name, NET.syscall(number, command, Block.arrayOf(attributes), ATTRIBUTE_BYTES));
+        Native.check(
+            name, NET.syscall(number, command, Block.arrayOf(attributes), ATTRIBUTE_BYTES));
   }
 }

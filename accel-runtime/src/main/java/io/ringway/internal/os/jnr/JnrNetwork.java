@@ -92,7 +92,10 @@ public final class JnrNetwork implements Network {
     try (Block channels = Block.of(CHANNELS_BYTES)) {
       ByteBuffer counts = channels.bytes().putInt(ETHTOOL_GCHANNELS);
       ByteBuffer request = Block.struct(IFREQ_BYTES).put(terminated(name));
-      NET.ioctl(netlink.fd(), SIOCETHTOOL, Block.arrayOf(request.putLong(IFREQ_DATA, channels.address())));
+      NET.ioctl(
+          netlink.fd(),
+          SIOCETHTOOL,
+          Block.arrayOf(request.putLong(IFREQ_DATA, channels.address())));
       return Math.max(1, counts.getInt(CHANNELS_RX) + counts.getInt(CHANNELS_COMBINED));
     }
   }
