@@ -53,6 +53,7 @@ class FabricStreamIT {
     talk.client.ask("write 0 " + 3 * MIB);
     talk.client.ask("write-at-exit 1 " + 2 * MIB);
     assertThat(talk.client.finish()).as("what UCX printed").isEmpty();
+    assertThat(talk.client.standardError()).isEmpty();
     assertThat(talk.server.ask("read 0")).isEqualTo(3 * MIB + " end");
     assertThat(talk.server.ask("read 1")).isEqualTo(2 * MIB + " end");
     assertThat(total(talk.server, Counter.RING_LOST_PEERS)).isZero();
@@ -98,6 +99,15 @@ class FabricStreamIT {
     // UCX would take this signal as a request for debug logging, and live on.
     talk.server.signal("HUP");
     assertThat(talk.server.awaitExit()).isEqualTo(128 + 1);
+  }
+
+  @Test
+  void theTraceShowsTheHandshakeTheSwitchAndThePackets() throws Exception {
+    talk.clientJvm.set("log.level", "data");
+    talk.startOnTheFabric();
+    talk.client.finish();
+    assertThat(talk.client.standardError())
+        .contains("fabric greeting", "fabric open", "fabric announce", "tx tcp ucx", "rx tcp ucx");
   }
 
   /** Times that it was run, and nanoseconds of CPU. */

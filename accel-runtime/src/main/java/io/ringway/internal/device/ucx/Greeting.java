@@ -88,6 +88,11 @@ record Greeting(
         Arrays.copyOfRange(datagram, FIXED_BYTES, signed));
   }
 
+  @Override
+  public String toString() {
+    return "fabric greeting nonce=" + nonce + " echo=" + echo + " satisfied=" + satisfied;
+  }
+
   private static byte[] sign(
       Mac mac, InetSocketAddress from, InetSocketAddress to, byte[] bytes, int length) {
     for (InetSocketAddress end : new InetSocketAddress[] {from, to}) {

@@ -1,10 +1,13 @@
 package io.ringway.internal.device.ucx;
 
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.Text;
+import io.ringway.internal.trace.Way;
 import io.ringway.internal.transport.Connection;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.util.UUID;
 
 /**
@@ -74,8 +77,10 @@ final class Handshake {
     // The address goes only to an end that has shown a signed greeting.
     byte[] address = echo.equals(Greeting.NO_ECHO) ? new byte[0] : started.ucxAddress();
     Greeting greeting = new Greeting(proved, nonce, echo, fabric.processId(), link.id(), address);
+    ByteBuffer datagram = greeting.seal(started.mac(), local(), remote());
+    trace(Way.TX, datagram.remaining(), greeting);
     try {
-      started.rendezvous().send(this, greeting.seal(started.mac(), local(), remote()));
+      started.rendezvous().send(this, datagram);
     } catch (BindException e) {
       suspect(Reason.FABRIC_PORT_TAKEN);
     } catch (IOException ignored) {
@@ -88,10 +93,12 @@ final class Handshake {
     try {
       greeting = Greeting.open(datagram, started.mac(), remote(), local());
     } catch (Greeting.Rejected e) {
+      trace(Way.RX, datagram.length, "fabric greeting rejected: " + e.reason.key());
       // Anyone could have sent it, so it ends nothing.
       suspect(e.reason);
       return;
     }
+    trace(Way.RX, datagram.length, greeting);
     if (!proved) {
       // Without our nonce it may be a replay: it earns an answer, and nothing in it is used.
       echo = greeting.nonce();
@@ -103,6 +110,10 @@ final class Handshake {
       greet();
     }
     onLinkEvent();
+  }
+
+  private void trace(Way way, int length, Object message) {
+    fabric.services().tracer().control(way, Text.address(remote()), length, message);
   }
 
   private void suspect(Reason reason) {

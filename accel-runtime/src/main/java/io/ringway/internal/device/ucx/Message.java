@@ -1,5 +1,7 @@
 package io.ringway.internal.device.ucx;
 
+import java.util.List;
+
 /**
  * What two processes say over UCX, in little-endian order. The UCX tag is the sender's process id.
  *
@@ -51,5 +53,24 @@ final class Message {
 
   static final int ABORT = 11;
 
+  private static final List<String> NAMES =
+      List.of(
+          "data",
+          "heartbeat",
+          "open",
+          "decline",
+          "invite",
+          "announce",
+          "credit",
+          "urgent_inline",
+          "stop",
+          "end",
+          "end_received",
+          "abort");
+
   private Message() {}
+
+  static String nameOf(int kind) {
+    return kind < NAMES.size() ? NAMES.get(kind) : "unknown(" + kind + ")";
+  }
 }

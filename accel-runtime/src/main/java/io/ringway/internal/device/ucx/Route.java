@@ -1,12 +1,23 @@
 package io.ringway.internal.device.ucx;
 
+import io.ringway.internal.stats.Text;
+import io.ringway.internal.trace.Tracer;
+import io.ringway.internal.trace.Way;
+import java.net.InetSocketAddress;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Where a link's messages go. It leads nowhere until the handshake has proved the peer. */
 final class Route {
+  private final Tracer tracer;
+  private final InetSocketAddress remote;
   private @Nullable Peer peer;
   private long remoteLinkId;
+
+  Route(Tracer tracer, InetSocketAddress remote) {
+    this.tracer = tracer;
+    this.remote = remote;
+  }
 
   void bind(Peer to, long linkId) {
     peer = to;
@@ -27,7 +38,15 @@ final class Route {
 
   void notice(int kind, long first, long second) {
     if (peer != null) {
+      trace(Way.TX, kind, first, second);
       peer.notice(remoteLinkId | kind, first, second);
+    }
+  }
+
+  void trace(Way way, int kind, long first, long second) {
+    if (tracer.logsControl()) {
+      String text = "fabric " + Message.nameOf(kind) + " " + first + " " + second;
+      tracer.control(way, Text.address(remote), Message.NOTICE_BYTES, text);
     }
   }
 }

@@ -4,10 +4,13 @@ import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.Source;
+import io.ringway.internal.trace.Way;
 import io.ringway.internal.transport.Connection;
 import io.ringway.internal.transport.Link;
 import java.nio.ByteBuffer;
@@ -31,7 +34,7 @@ final class UcxLink {
   private final Connection connection;
   private final long id;
   private final Slot counters;
-  private final Route route = new Route();
+  private final Route route;
 
   /** The handshake's until the link is attached, and then the stream's. */
   private volatile Runnable listener;
@@ -61,6 +64,7 @@ final class UcxLink {
     this.connection = connection;
     this.listener = listener;
     services = fabric.services();
+    route = new Route(services.tracer(), connection.remoteAddress());
     id = fabric.links().nextId();
     counters = services.stats().openRing(connection.counters(), "ucx");
     int backlog = services.settings().get(Setting.BACKLOG_SIZE);
@@ -177,10 +181,14 @@ final class UcxLink {
     } else {
       long first = message.getLong(Message.FIRST_VALUE);
       long second = message.getLong(Message.SECOND_VALUE);
+      route.trace(Way.RX, kind, first, second);
       valid = length == Message.NOTICE_BYTES && onNotice(kind, first, second);
     }
     if (!valid) {
       counters.add(Counter.RING_ERROR_COMPLETIONS, 1);
+      var cause = new CorruptRingException("fabric message of kind", kind);
+      Source source = Source.of(connection.remoteAddress());
+      services.tracer().errors().report(connection.counters(), source, cause);
       abort();
     }
     publish();

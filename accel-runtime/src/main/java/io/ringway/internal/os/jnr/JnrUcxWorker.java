@@ -2,6 +2,10 @@ package io.ringway.internal.os.jnr;
 
 import static io.ringway.internal.os.jnr.Native.C;
 
+import com.kenai.jffi.CallingConvention;
+import com.kenai.jffi.Closure;
+import com.kenai.jffi.ClosureManager;
+import com.kenai.jffi.Type;
 import io.ringway.internal.os.UcxWorker;
 import java.io.IOException;
 import java.util.HashMap;
@@ -45,9 +49,14 @@ final class JnrUcxWorker implements UcxWorker {
   private final byte[] address;
   private final Map<Long, Runnable> failureHandlers = new HashMap<>();
 
-  // Held here because jnr frees a closure once its object is unreachable.
-  private final LibUcp.FailureHandler onFailure = this::onFailure;
-  private final Pointer onFailurePointer;
+  /** jffi's own closure: jnr's starts a finalizer that cannot load in the private class loader. */
+  private final Closure.Handle onFailure =
+      ClosureManager.getInstance()
+          .newClosure(
+              arguments -> onFailure(arguments.getAddress(1)),
+              Type.VOID,
+              new Type[] {Type.POINTER, Type.POINTER, Type.SINT8},
+              CallingConvention.DEFAULT);
 
   private final Block sendParams = allocate(STRUCT_LONGS * Long.BYTES);
   private final Block receiveParams = allocate(STRUCT_LONGS * Long.BYTES);
@@ -56,11 +65,8 @@ final class JnrUcxWorker implements UcxWorker {
 
   JnrUcxWorker(LibUcp ucp, String transports) throws IOException {
     this.ucp = ucp;
-    Runtime runtime = Runtime.getRuntime(ucp);
-    onFailurePointer =
-        runtime.getClosureManager().getClosurePointer(LibUcp.FailureHandler.class, onFailure);
     receiveParams.bytes().putInt(0, ATTRIBUTE_NO_IMMEDIATE_COMPLETION);
-    receiveParamsPointer = Pointer.wrap(runtime, receiveParams.address());
+    receiveParamsPointer = Pointer.wrap(Runtime.getRuntime(ucp), receiveParams.address());
     context = openContext(transports);
     long[] created = new long[1];
     try {
@@ -119,7 +125,7 @@ final class JnrUcxWorker implements UcxWorker {
               FIELDS_ADDRESS_ERROR_MODE_AND_HANDLER,
               copy.address(),
               ERROR_MODE_PEER,
-              onFailurePointer.address());
+              onFailure.getAddress());
       long[] endpoint = new long[1];
       check("ucp_ep_create", ucp.ucp_ep_create(worker, params, endpoint));
       failureHandlers.put(endpoint[0], handler);
@@ -129,8 +135,7 @@ final class JnrUcxWorker implements UcxWorker {
     }
   }
 
-  @SuppressWarnings("UnusedVariable") // UCX sets the signature.
-  private void onFailure(long argument, long endpoint, byte status) {
+  private void onFailure(long endpoint) {
     Runnable handler = failureHandlers.get(endpoint);
     if (handler != null) {
       handler.run();

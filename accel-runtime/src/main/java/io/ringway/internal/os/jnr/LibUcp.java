@@ -1,7 +1,6 @@
 package io.ringway.internal.os.jnr;
 
 import jnr.ffi.Pointer;
-import jnr.ffi.annotations.Delegate;
 import jnr.ffi.annotations.In;
 import jnr.ffi.annotations.Out;
 
@@ -10,12 +9,6 @@ import jnr.ffi.annotations.Out;
  * one byte. A parameter struct is an array of longs, since UCX reads only the fields in its mask.
  */
 public interface LibUcp {
-  /** {@code ucp_err_handler_cb_t}. */
-  interface FailureHandler {
-    @Delegate
-    void onFailure(long argument, long endpoint, byte status);
-  }
-
   String ucp_get_version_string();
 
   String ucs_status_string(int status);
