@@ -39,9 +39,14 @@ public final class VethBenchmark {
     }
 
     String format(String target) {
-      String cells = "| %-46s | %8.2f | %8.2f | %5.2f | %-20s |";
       return String.format(
-          Locale.ROOT, cells, name, median(kernel), median(ringway), ratio(), target);
+          Locale.ROOT,
+          "| %-46s | %8.2f | %8.2f | %5.2f | %-20s |",
+          name,
+          median(kernel),
+          median(ringway),
+          ratio(),
+          target);
     }
 
     private static double median(List<Double> figures) {
