@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,7 +20,8 @@ import java.util.regex.Pattern;
  */
 public final class VethBenchmark {
   private static final int ROUNDS = 3;
-  private static final long WARM_UP_NANOS = 600_000_000;
+  private static final int WARM_UP_BURSTS = 4;
+  private static final long BURST_NANOS = 125_000_000;
   private static final long MEASURE_NANOS = 400_000_000;
   private static final double ROUND_TRIP_TARGET = 0.9;
   private static final double RATE_TARGET = 1.3;
@@ -123,10 +125,14 @@ public final class VethBenchmark {
     return Math.min(sent, received) * 1e6 / MEASURE_NANOS;
   }
 
+  /** In bursts with pauses, since two spinning threads may leave the compiler no core. */
   private static void warmUp(RunningEnd near, RunningEnd far, String command) throws IOException {
-    far.ask("serve");
-    near.ask(command + WARM_UP_NANOS);
-    far.ask("stop");
+    for (int burst = 0; burst < WARM_UP_BURSTS; burst++) {
+      far.ask("serve");
+      near.ask(command + BURST_NANOS);
+      far.ask("stop");
+      LockSupport.parkNanos(BURST_NANOS);
+    }
   }
 
   private double sockperfMicros(RunningEnd near) throws IOException {
