@@ -2,11 +2,13 @@ package io.ringway.conformance.runlog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Command;
 import io.ringway.conformance.harness.Jars;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
+import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.internal.stats.StatsFolder;
 import io.ringway.internal.stats.runlog.RunLog;
 import io.ringway.internal.stats.runlog.RunLog.Sizes;
@@ -63,6 +65,22 @@ class RunLogIT {
             "{\"peer\":\"127.0.0.1:" + port + "\",\"protocol\":\"tcp\",\"sockets\":1,",
             "{\"port\":\"" + port + "\",\"protocol\":\"tcp\",\"sockets\":1,\"rx_bytes\":19200,")
         .doesNotContain(SECRET, "password");
+  }
+
+  @Test
+  void everyDatagramHasItsSizeOnTheKernelAndInARing() throws Exception {
+    try (Child child = logging(Jdk.last()).start(DatagramTalker.class)) {
+      ProcessStats stats = ProcessStats.of(child);
+      Await.until("a ring is in use", () -> stats.read().total("rx_accelerated_packets") > 0);
+      child.send("stop");
+      child.finish();
+    }
+    RunLog log = readLog();
+    assertThat(log.messageSizes()).hasSize(2);
+    for (Sizes sizes : log.messageSizes()) {
+      assertThat(sizes.histogram().getCountAtValue(Talker.DATAGRAM_BYTES))
+          .isEqualTo(log.total(sizes.direction() + "_packets"));
+    }
   }
 
   @Test
