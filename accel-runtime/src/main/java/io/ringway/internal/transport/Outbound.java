@@ -177,9 +177,9 @@ final class Outbound extends Direction {
     return kernelFailure;
   }
 
-  /** After a shutdown the JDK still makes the system call, and hides a reset that it finds. */
+  /** After a shutdown a non-blocking JDK write still makes its call, and hides a reset. */
   private void swallowReset(Link link) {
-    if (link.write(single, 0, 0) == Link.RESET) {
+    if (!owner.isBlocking() && link.write(single, 0, 0) == Link.RESET) {
       stream.takeResetNotice();
     }
   }
