@@ -257,7 +257,7 @@ final class Inbound extends Direction {
     if (blocking) {
       failIfInterrupted();
     }
-    if (resetSeen) {
+    if (resetSeen && !isShut()) {
       throw reset();
     }
     while (!isShut()) {

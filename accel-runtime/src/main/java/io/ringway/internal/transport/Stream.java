@@ -38,6 +38,7 @@ public final class Stream {
   // Written under this object's monitor, which is never held across a wait.
   private volatile @Nullable Link link;
   private volatile boolean closed;
+  private boolean closing;
   private boolean resetOnClose;
   private boolean awaitsDeregistration;
   private boolean urgentInline;
@@ -136,7 +137,7 @@ public final class Stream {
    * socket once the selectors have let go. The link then waits for {@link #onDeregistered} too.
    */
   public void close(boolean registered) {
-    boolean linked = link != null;
+    boolean linked = refuseLinks();
     if (linked && registered && !owner.isBlocking()) {
       endOutputUnlessAborting();
     }
@@ -154,6 +155,12 @@ public final class Stream {
     }
     upgrade.cancel();
     tellPeer();
+  }
+
+  /** Returns whether there is a link. One that came later would miss a close's reset. */
+  private synchronized boolean refuseLinks() {
+    closing = true;
+    return link != null;
   }
 
   /** The channel is in no selector any more. */
@@ -268,7 +275,7 @@ public final class Stream {
 
   boolean attach(Link attached) {
     synchronized (this) {
-      if (closed) {
+      if (closing) {
         return false;
       }
       attached.setUrgentInline(urgentInline);
