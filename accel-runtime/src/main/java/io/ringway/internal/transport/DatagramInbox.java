@@ -145,7 +145,6 @@ final class DatagramInbox {
       counters.add(Counter.RX_ACCELERATED_PACKETS, 1);
       counters.add(Counter.RX_ACCELERATED_BYTES, target.position() - start);
       counters.recordReceived(target.position() - start);
-      counters.recordReceived(target.position() - start);
     }
     return sender;
   }
@@ -171,7 +170,6 @@ final class DatagramInbox {
     SocketSlot counters = socket.counters();
     counters.add(Counter.RX_KERNEL_PACKETS, 1);
     counters.add(Counter.RX_KERNEL_BYTES, bytes);
-    counters.recordReceived(bytes);
     counters.recordReceived(bytes);
     if (senders.note(sender)) {
       for (DatagramPort port : socket.ports()) {

@@ -79,6 +79,5 @@ final class DatagramSender {
     counters.add(packets, 1);
     counters.add(bytes, length);
     counters.recordSent(length);
-    counters.recordSent(length);
   }
 }
