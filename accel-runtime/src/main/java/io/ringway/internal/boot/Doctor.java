@@ -2,6 +2,7 @@ package io.ringway.internal.boot;
 
 import io.ringway.internal.config.InvalidSettingException;
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.ucx.FabricChecks;
 import io.ringway.internal.device.xdp.XdpChecks;
 import io.ringway.internal.service.Finding;
 import io.ringway.internal.service.Finding.Level;
@@ -15,7 +16,7 @@ import java.util.function.Function;
 final class Doctor {
   /** A device adds its checks here. */
   private static final List<Function<Settings, List<Finding>>> CHECKS =
-      List.of(HostChecks::run, XdpChecks::run);
+      List.of(HostChecks::run, XdpChecks::run, FabricChecks::run);
 
   private Doctor() {}
 

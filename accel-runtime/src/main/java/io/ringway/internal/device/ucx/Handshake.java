@@ -145,6 +145,9 @@ final class Handshake {
       if (peer == null) {
         return Reason.MEMORY_LIMIT;
       }
+      if (peer.isDormant()) {
+        return Reason.FABRIC_UNREACHABLE;
+      }
       link.open(peer, greeting.linkId());
       return Reason.NONE;
     } catch (IOException e) {

@@ -45,6 +45,8 @@ final class Peer {
   private final ArrayDeque<UcxLink> waiting = new ArrayDeque<>();
   private long remoteSession;
   private int silentSeconds;
+  private boolean heard;
+  private boolean dormant;
   private boolean failed;
 
   Peer(Fabric fabric, UcxWorker worker, long processId, byte[] address) throws IOException {
@@ -75,7 +77,15 @@ final class Peer {
   }
 
   boolean isSending() {
-    return sending > 0;
+    return sending > 0 && !dormant;
+  }
+
+  /**
+   * Whether it has timed out without ever being heard. It is kept until it speaks or UCX gives up,
+   * since UCX 1.13 aborts the process if a verbs endpoint is closed before it has connected.
+   */
+  boolean isDormant() {
+    return dormant;
   }
 
   private void fail() {
@@ -180,6 +190,8 @@ final class Peer {
         return;
       }
       silentSeconds = 0;
+      heard = true;
+      dormant = false;
       dispatch(buffers[index], length);
     }
   }
@@ -218,7 +230,11 @@ final class Peer {
   /** Silence is counted in this process's own ticks, so a pause here is not held against it. */
   void onTick(long timeoutSeconds) {
     if (++silentSeconds > timeoutSeconds) {
-      fail();
+      if (heard) {
+        fail();
+      } else {
+        dormant = true;
+      }
     } else if (sending == 0) {
       notice(Message.HEARTBEAT, session, 0);
     }

@@ -31,6 +31,8 @@ public final class JnrUcx implements Ucx {
           entry("UCX_RNDV_THRESH", "inf"),
           // A blocking connect would hold up every other peer.
           entry("UCX_TCP_CONN_NB", "y"),
+          // UCX 1.13 aborts the process when a UD endpoint times out before it has connected.
+          entry("UCX_UD_TIMEOUT", "5000000m"),
           // Without this, shared memory is not offered to endpoints that report failures.
           entry("UCX_MM_ERROR_HANDLING", "y"));
 
