@@ -4,6 +4,7 @@ import static io.ringway.internal.wire.Headers.ETHERNET_BYTES;
 import static io.ringway.internal.wire.Headers.IP_BYTES;
 import static io.ringway.internal.wire.Headers.UDP_BYTES;
 
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 
 /**
@@ -84,10 +85,10 @@ public final class FrameParser {
     if (length < UDP_BYTES || length > available) {
       return Verdict.FALSE_LENGTH;
     }
+    sourcePort = frames.getChar(udp + Headers.UDP_SOURCE_PORT);
     if (!checksumHolds(frames, udp, length)) {
       return Verdict.BAD_UDP_CHECKSUM;
     }
-    sourcePort = frames.getChar(udp + Headers.UDP_SOURCE_PORT);
     destinationPort = frames.getChar(udp + Headers.UDP_DESTINATION_PORT);
     payloadOffset = udp + UDP_BYTES;
     payloadLength = length - UDP_BYTES;
@@ -100,6 +101,15 @@ public final class FrameParser {
     return stated == NO_CHECKSUM
         || (acceptsPartialChecksums && stated == Checksum.fold(pseudoHeader))
         || Checksum.fold(pseudoHeader + Checksum.sum(frames, udp, length)) == Checksum.CORRECT;
+  }
+
+  /** Also holds after {@link Verdict#BAD_UDP_CHECKSUM}. */
+  public InetSocketAddress sender() {
+    return new InetSocketAddress(Ipv4.toAddress(source), sourcePort);
+  }
+
+  public InetSocketAddress target() {
+    return new InetSocketAddress(Ipv4.toAddress(destination), destinationPort);
   }
 
   public int source() {

@@ -44,7 +44,11 @@ class TracerTest implements Output {
 
     assertThat(said.get(0).lines())
         .containsExactly(
-            "error any: a?b", "  cqe: index=0", "  sq[3]: d0 d1", "  sq[0]: a0 a1", "  sq[1]: b0 b1");
+            "error any: a?b",
+            "  cqe: index=0",
+            "  sq[3]: d0 d1",
+            "  sq[0]: a0 a1",
+            "  sq[1]: b0 b1");
   }
 
   @Test

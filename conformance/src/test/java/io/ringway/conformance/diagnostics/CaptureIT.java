@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.conformance.diagnostics.Party.Ports;
 import io.ringway.conformance.diagnostics.Tshark.Followed;
+import io.ringway.conformance.harness.Jvm;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
+import java.util.HexFormat;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,6 +61,33 @@ class CaptureIT {
   }
 
   @Test
+  void datagramsAreWholeAndHaveRealAddressesEvenIfTheProgramTakesAPart() throws Exception {
+    Tshark tshark = new Tshark(folder.resolve("udp.pcapng"));
+    Jvm capturing = Party.eager().set("trace.pcap", tshark.file()).set("log.payload", 1);
+    try (Party receiver = new Party(capturing.set("log.level", "data"));
+        Party sender = new Party(Party.eager().set("log.level", "data"))) {
+      Ports ports = sender.warmUp(receiver, LOOPBACK, "shm");
+      for (int size : new int[] {0, 65_507}) {
+        sender.ask("send", LOOPBACK, ports.server(), size);
+        assertThat(receiver.number("receive 325")).isEqualTo(Math.min(size, 325));
+      }
+
+      String flow =
+          "udp shm 127.0.0.1:%d > 127.0.0.1:%d ".formatted(ports.client(), ports.server());
+      assertThat(sender.log(" tx " + flow)).last().asString().endsWith(" length=65507");
+      assertThat(receiver.log(" length=0"))
+          .singleElement()
+          .asString()
+          .contains(flow)
+          .endsWith("=0");
+      assertThat(tshark.fields("udp.length > 9", "ip.src", "ip.dst", "udp.payload"))
+          .containsExactly(
+              "127.0.0.1 127.0.0.1 " + HexFormat.of().formatHex(Talker.message(65_507)));
+      assertThat(tshark.complaints()).isEmpty();
+    }
+  }
+
+  @Test
   void aConnectionWithinOneProcessIsCapturedOnce() throws Exception {
     Tshark tshark = new Tshark(folder.resolve("own.pcapng"));
     try (Party both = new Party(Party.eager().set("trace.pcap", tshark.file()))) {
@@ -78,7 +107,8 @@ class CaptureIT {
   void theLimitOrASecondWriterCostsOneWarningAndNoTraffic() throws Exception {
     Tshark tshark = new Tshark(folder.resolve("shared.pcapng"));
     try (Party server =
-            new Party(Party.eager().set("trace.pcap", tshark.file()).set("trace.pcap.limit", "100k"));
+            new Party(
+                Party.eager().set("trace.pcap", tshark.file()).set("trace.pcap.limit", "100k"));
         Party client = new Party(Party.eager().set("trace.pcap", tshark.file()))) {
       client.dial(server, LOOPBACK);
       client.tell(server, 0, 50_000);

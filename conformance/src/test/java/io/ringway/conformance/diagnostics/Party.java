@@ -60,6 +60,19 @@ final class Party implements AutoCloseable {
         () -> stats.connections().stream().allMatch(row -> row.path().equals("shm")));
   }
 
+  /** Binds both to the wildcard, and sends until a datagram has come by the path. */
+  Ports warmUp(Party receiver, String host, String path) throws Exception {
+    Ports ports = new Ports(number("bind 0.0.0.0 0"), receiver.number("bind 0.0.0.0 0"));
+    Await.until(
+        "datagrams take the path " + path,
+        () -> {
+          ask("send", host, ports.server(), 1);
+          receiver.ask("receive 1");
+          return !log(" udp " + path).isEmpty() && !receiver.log(" udp " + path).isEmpty();
+        });
+    return ports;
+  }
+
   /** Writes a message on a connection, which the peer reads. */
   void tell(Party peer, int connection, int size) throws Exception {
     child.send("write " + connection + " " + size);

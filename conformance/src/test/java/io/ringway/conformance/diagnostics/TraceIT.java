@@ -8,6 +8,7 @@ import io.ringway.conformance.diagnostics.Party.Ports;
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
+import io.ringway.conformance.harness.NetworkNamespace;
 import io.ringway.internal.stats.SegmentFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +31,8 @@ class TraceIT {
       client.ask("close 0");
       server.ask("read 0 1");
 
-      String flow = "tcp shm 127.0.0.1:%d > 127.0.0.1:%d ".formatted(ports.client(), ports.server());
+      String flow =
+          "tcp shm 127.0.0.1:%d > 127.0.0.1:%d ".formatted(ports.client(), ports.server());
       for (List<String> lines : List.of(client.log(" tx " + flow), server.log(" rx " + flow))) {
         assertThat(lines).hasSize(sizes.size() + 1).last().asString().endsWith(" fin");
         for (int i = 0, offset = 0; i < sizes.size(); offset += sizes.get(i++)) {
@@ -60,6 +62,32 @@ class TraceIT {
       assertThat(lines.get(1)).endsWith(" length=9 payload=\"12345678\"...");
       assertThat(client.log("")).isNotEmpty().allMatch(line -> line.contains(" control "));
     }
+  }
+
+  @Test
+  void datagramsOnTheWireHaveTheAddressesOfTheirFrames() throws Exception {
+    try (NetworkNamespace here = NetworkNamespace.create();
+        NetworkNamespace there = NetworkNamespace.create()) {
+      here.connect("10.0.0.1/24", there, "10.0.0.2/24");
+      try (Party sender = new Party(onXdp(here));
+          Party receiver = new Party(onXdp(there))) {
+        Ports ports = sender.warmUp(receiver, "10.0.0.2", "xdp");
+        sender.ask("send 10.0.0.2", ports.server(), 325);
+        receiver.ask("receive 10");
+
+        String flow =
+            "udp xdp 10.0.0.1:%d > 10.0.0.2:%d ".formatted(ports.client(), ports.server());
+        assertThat(sender.log(" tx " + flow)).last().asString().endsWith(" length=325");
+        assertThat(receiver.log(" rx " + flow)).last().asString().endsWith(" length=325");
+      }
+    }
+  }
+
+  private static Jvm onXdp(NetworkNamespace network) {
+    return Party.eager()
+        .in(network)
+        .set("xdp.interfaces", NetworkNamespace.VETH)
+        .set("log.level", "data");
   }
 
   @Test

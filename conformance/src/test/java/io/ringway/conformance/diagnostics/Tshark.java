@@ -12,6 +12,7 @@ import java.util.List;
 /** A capture file, as tshark reads it. */
 record Tshark(Path file) {
   /** A reassembled TCP stream. */
+  @SuppressWarnings("ArrayRecordComponent") // Its parts are compared, never the whole.
   record Followed(String client, String server, byte[] fromClient, byte[] fromServer) {}
 
   static void require() {

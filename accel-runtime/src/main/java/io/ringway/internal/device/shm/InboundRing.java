@@ -95,6 +95,24 @@ final class InboundRing implements DatagramSource, Tenant {
 
   @Override
   public @Nullable InetSocketAddress receive(ByteBuffer target) {
+    return Tracer.isOn() ? takeAndTrace(target) : take(target);
+  }
+
+  /** The trace gets the whole datagram, also if the program has room for a part only. */
+  private @Nullable InetSocketAddress takeAndTrace(ByteBuffer target) {
+    if (!cq.hasPacket()) {
+      return null;
+    }
+    ByteBuffer whole = ByteBuffer.allocate(DatagramLane.LONGEST_DATAGRAM);
+    if (take(whole) == null) {
+      return null;
+    }
+    port.trace(Way.RX, sender, Payload.remainingIn(whole.flip()));
+    target.put(whole.limit(Math.min(whole.limit(), target.remaining())));
+    return sender;
+  }
+
+  private @Nullable InetSocketAddress take(ByteBuffer target) {
     int start = target.position();
     try {
       if (broken || !cq.poll()) {
@@ -114,9 +132,6 @@ final class InboundRing implements DatagramSource, Tenant {
       }
       deliveredBytes += length;
       Ordered.putLongRelease(memory, DatagramLane.DELIVERED, ++delivered);
-      if (Tracer.isOn()) {
-        port.trace(Way.RX, sender, Payload.of(target, start, target.position() - start));
-      }
       return sender;
     } catch (CorruptRingException e) {
       target.position(start);

@@ -110,6 +110,7 @@ final class RingRequest implements ControlChannel.Listener {
     ControlChannel opened = new ControlChannel(shm.linux(), shm.services(), socket, this);
     channel = opened;
     if (!shm.trusts(socket.peerUid())) {
+      opened.noteError(route.port().socket().counters(), Refusal.UNTRUSTED.here.key(), "refused");
       throw new RefusedException(Refusal.UNTRUSTED);
     }
     InetSocketAddress source = sourceAddress(local);

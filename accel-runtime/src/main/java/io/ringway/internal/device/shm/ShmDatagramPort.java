@@ -9,6 +9,9 @@ import io.ringway.internal.trace.Way;
 import io.ringway.internal.transport.DatagramBinding;
 import io.ringway.internal.transport.DatagramEndpoint;
 import io.ringway.internal.transport.DatagramPort;
+import io.ringway.internal.wire.Ipv4;
+import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -171,7 +174,14 @@ final class ShmDatagramPort implements DatagramPort {
   }
 
   void trace(Way way, InetSocketAddress peer, Payload payload) {
-    Flow flow = new Flow(socket.counters(), DataPath.SHM, socket.binding().local(), peer);
+    InetSocketAddress local = socket.binding().local();
+    if (local.getAddress().isAnyLocalAddress()) {
+      // Within a host Linux sends from the address that it sends to, or from 127.0.0.1.
+      InetAddress host = peer.getAddress();
+      boolean loopback = host instanceof Inet4Address && host.isLoopbackAddress();
+      local = new InetSocketAddress(loopback ? Ipv4.toAddress(0x7F00_0001) : host, local.getPort());
+    }
+    Flow flow = new Flow(socket.counters(), DataPath.SHM, local, peer);
     device.shm().services().tracer().datagram(way, flow, payload);
   }
 

@@ -1,6 +1,7 @@
 package io.ringway.internal.device.ucx;
 
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.Source;
 import io.ringway.internal.stats.Text;
 import io.ringway.internal.trace.Way;
 import io.ringway.internal.transport.Connection;
@@ -95,6 +96,13 @@ final class Handshake {
     } catch (Greeting.Rejected e) {
       trace(Way.RX, datagram.length, "fabric greeting rejected: " + e.reason.key());
       // Anyone could have sent it, so it ends nothing.
+      if (e.reason != Reason.FABRIC_UNANSWERED && e.reason != suspicion) {
+        fabric
+            .services()
+            .tracer()
+            .errors()
+            .note(connection.counters(), e.reason.key(), Source.of(remote()), "greeting refused");
+      }
       suspect(e.reason);
       return;
     }

@@ -1,35 +1,31 @@
 package io.ringway.internal.device.xdp;
 
+import io.ringway.internal.ring.FailedCompletion;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Slot;
-import java.util.List;
-import java.util.function.Consumer;
+import io.ringway.internal.stats.Source;
+import io.ringway.internal.trace.Errors;
 
 /** The one place that an interface's failed and invalid completions pass through. Any thread. */
 final class ErrorCompletions {
-  /** An entry of a receive or send ring: its position there, and its frame's place in the UMEM. */
-  record Descriptor(int position, long address, int length) {
-    @Override
-    public String toString() {
-      return "descriptor %s, %d bytes at 0x%x"
-          .formatted(Integer.toUnsignedString(position), length, address);
-    }
-  }
-
+  private final String nic;
   private final Slot counters;
-  private final Consumer<String> warn;
+  private final Errors errors;
 
-  ErrorCompletions(Slot counters, Consumer<String> warn) {
+  ErrorCompletions(String nic, Slot counters, Errors errors) {
+    this.nic = nic;
     this.counters = counters;
-    this.warn = warn;
+    this.errors = errors;
   }
 
-  /** The descriptors are those that the completion may concern, oldest first. */
-  synchronized void record(String cause, List<Descriptor> descriptors) {
+  synchronized void record(
+      String syndrome, Source source, String cause, FailedCompletion completion) {
     counters.add(Counter.RING_ERROR_COMPLETIONS, 1);
-    if (counters.get(Counter.RING_ERROR_COMPLETIONS) == 1) {
-      String place = descriptors.isEmpty() ? "" : " (" + descriptors.get(0) + ")";
-      warn.accept(cause + place + ". Further errors are only counted.");
-    }
+    errors.report(null, syndrome, source, nic + ": " + cause, completion);
+  }
+
+  /** A sound datagram that no socket wants. It counts as a drop, not as an error completion. */
+  void noteUnknownFlow(Source source, String target) {
+    errors.note(null, "unknown_flow", source, nic + ": no socket for " + target);
   }
 }

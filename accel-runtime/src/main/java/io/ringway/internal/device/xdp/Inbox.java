@@ -11,7 +11,12 @@ import io.ringway.internal.ring.RingWriter;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Slot;
+import io.ringway.internal.trace.Flow;
+import io.ringway.internal.trace.Payload;
+import io.ringway.internal.trace.Tracer;
+import io.ringway.internal.trace.Way;
 import io.ringway.internal.transport.DatagramEndpoint;
 import io.ringway.internal.wire.FrameParser;
 import io.ringway.internal.wire.Ipv4;
@@ -35,6 +40,7 @@ final class Inbox {
 
   private final DatagramEndpoint socket;
   private final MemoryBudget budget;
+  private final Tracer tracer;
   private final Mapping mapping;
   private final ByteBuffer memory;
   private final Slot counters;
@@ -53,6 +59,7 @@ final class Inbox {
   private Inbox(DatagramEndpoint socket, Services services, Mapping mapping, RingLayout layout) {
     this.socket = socket;
     this.budget = services.budget();
+    tracer = services.tracer();
     this.mapping = mapping;
     memory = mapping.buffer();
     counters = services.stats().openRing(socket.counters(), CqManager.nameFor(layout.geometry()));
@@ -98,6 +105,10 @@ final class Inbox {
       return !closed;
     }
     int length = datagram.payloadLength();
+    if (Tracer.isOn()) {
+      Flow flow = new Flow(socket.counters(), DataPath.XDP, datagram.target(), datagram.sender());
+      tracer.datagram(Way.RX, flow, Payload.of(frames, datagram.payloadOffset(), length));
+    }
     int at = claim(PAYLOAD + length);
     if (at == RingWriter.FULL) {
       counters.add(Counter.RING_SOFTWARE_DROPS, 1);

@@ -1,7 +1,9 @@
 package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.os.XdpSocket;
+import io.ringway.internal.ring.FailedCompletion;
 import io.ringway.internal.ring.Ordered;
+import io.ringway.internal.ring.WorkRequest;
 import java.nio.ByteBuffer;
 
 /**
@@ -71,6 +73,22 @@ final class KernelRing {
 
   void putLength(int position, int length) {
     memory.putInt(entry(position) + Long.BYTES, length);
+  }
+
+  /** Entries of a ring of descriptors as a failed request, with the first one's frame. */
+  FailedCompletion blame(String queue, int position, int count, ByteBuffer frames, String fields) {
+    ByteBuffer entries = memory.slice(layout.entries(), layout.depth() * entryBytes);
+    WorkRequest request = new WorkRequest(queue, entries, entryBytes, position, count);
+    if (count <= 0) {
+      return new FailedCompletion(fields, request, frames.slice(0, 0));
+    }
+    long address = address(position);
+    int length = length(position);
+    boolean inside = address >= 0 && length >= 0 && address <= frames.capacity() - length;
+    return new FailedCompletion(
+        fields + " frame=" + length + " bytes at 0x" + Long.toHexString(address),
+        request,
+        inside ? frames.slice((int) address, length) : frames.slice(0, 0));
   }
 
   private int entry(int position) {

@@ -1,14 +1,14 @@
 package io.ringway.internal.device.xdp;
 
-import io.ringway.internal.device.xdp.ErrorCompletions.Descriptor;
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.Source;
+import io.ringway.internal.stats.Text;
 import io.ringway.internal.wire.FrameParser;
 import io.ringway.internal.wire.Verdict;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -94,11 +94,16 @@ final class RxQueue {
   private void deliver(int position, long address, int length) {
     Verdict verdict = parser.parse(frames, (int) address, length);
     if (verdict != Verdict.DATAGRAM) {
+      // No other verdict comes after both the address and the port have been read.
       errors.record(
-          "a frame was refused: " + verdict.name().toLowerCase(Locale.ROOT).replace('_', ' '),
-          List.of(new Descriptor(position, address, length)));
+          verdict.name().toLowerCase(Locale.ROOT),
+          verdict == Verdict.BAD_UDP_CHECKSUM ? Source.of(parser.sender()) : Source.UNKNOWN,
+          "a frame was refused",
+          received.blame(
+              "rx", position, 1, frames, "position=" + Integer.toUnsignedString(position)));
     } else if (!flows.deliver(parser, frames)) {
       counters.add(Counter.RING_SOFTWARE_DROPS, 1);
+      errors.noteUnknownFlow(Source.of(parser.sender()), Text.address(parser.target()));
     }
   }
 }

@@ -1,9 +1,8 @@
 package io.ringway.internal.device.xdp;
 
-import io.ringway.internal.device.xdp.ErrorCompletions.Descriptor;
 import io.ringway.internal.os.XdpSocket;
-import java.util.ArrayList;
-import java.util.List;
+import io.ringway.internal.ring.FailedCompletion;
+import java.nio.ByteBuffer;
 
 /**
  * The send ring and its frames. There are as many frames as entries, so whoever has a frame has an
@@ -13,6 +12,7 @@ final class SendQueue {
   static final int FULL = -1;
 
   private final KernelRing ring;
+  private final ByteBuffer frames;
   private final int firstFrame;
 
   /** The last frame freed, and so the warmest, is taken first. */
@@ -25,6 +25,7 @@ final class SendQueue {
   /** The frames for sending lie behind those for receiving. */
   SendQueue(XdpSocket socket) {
     ring = KernelRing.ofDescriptors(socket.sendRing());
+    frames = socket.frames();
     firstFrame = socket.receiveRing().depth() * Umem.CHUNK_BYTES;
     free = new int[ring.depth()];
     inFlight = new boolean[ring.depth()];
@@ -70,13 +71,10 @@ final class SendQueue {
     return ring.needsWakeup();
   }
 
-  /** The descriptors from a position to the newest, as far as the ring still holds them. */
-  List<Descriptor> descriptorsFrom(int position) {
-    List<Descriptor> descriptors = new ArrayList<>();
-    for (int back = Math.min(posted - position, ring.depth()); back > 0; back--) {
-      int at = posted - back;
-      descriptors.add(new Descriptor(at, ring.address(at), ring.length(at)));
-    }
-    return descriptors;
+  /** That many descriptors from a position, if the ring still holds them. */
+  FailedCompletion blame(int position, int count, String fields) {
+    int held = posted - position;
+    return ring.blame(
+        "sq", position, held > ring.depth() ? 0 : Math.min(count, held), frames, fields);
   }
 }

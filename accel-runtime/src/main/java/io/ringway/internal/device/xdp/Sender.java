@@ -2,6 +2,7 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.XdpSocket;
+import io.ringway.internal.stats.Source;
 import io.ringway.internal.wire.Envelope;
 import io.ringway.internal.wire.Headers;
 import java.nio.ByteBuffer;
@@ -56,15 +57,21 @@ final class Sender {
       case ErrnoException.EBUSY -> {
         // The completion that follows looks like any other: this errno is the only sign.
         errors.record(
-            "the driver dropped a datagram", sendQueue.descriptorsFrom(sendQueue.taken() - 1));
+            "send_dropped",
+            Source.UNKNOWN,
+            "the driver dropped a datagram",
+            sendQueue.blame(sendQueue.taken() - 1, 1, "errno=" + errno));
         retrySoon();
       }
       default -> {
         down = true;
         if (!wasDown) {
+          int taken = sendQueue.taken();
           errors.record(
-              "a send failed with errno " + errno + ", as the interface is down or gone",
-              sendQueue.descriptorsFrom(sendQueue.taken()));
+              "send_failed",
+              Source.UNKNOWN,
+              "errno " + errno + ", as the interface is down or gone",
+              sendQueue.blame(taken, sendQueue.posted() - taken, "errno=" + errno));
         }
       }
     }

@@ -1,6 +1,7 @@
 package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.os.XdpSocket;
+import io.ringway.internal.stats.Source;
 
 /** Frees the frames that the kernel has finished sending. One thread at a time may use it. */
 final class TxCqManager {
@@ -24,8 +25,10 @@ final class TxCqManager {
       long address = ring.address(position);
       if (!sendQueue.free(address)) {
         errors.record(
-            "a send completed for 0x" + Long.toHexString(address) + ", which was not in flight",
-            sendQueue.descriptorsFrom(position));
+            "invalid_send_completion",
+            Source.UNKNOWN,
+            "a send completed that was not in flight",
+            sendQueue.blame(position, 1, "address=0x" + Long.toHexString(address)));
       }
     }
     ring.consumeRelease(position);

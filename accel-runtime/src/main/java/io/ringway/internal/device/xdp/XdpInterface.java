@@ -20,11 +20,11 @@ final class XdpInterface {
     nic = attachment.nic;
     flows = new FlowTable(attachment.bpf, attachment.flowMap());
     ServiceLoop loop = services.loop();
-    // The log's back end may itself send datagrams, so it is not called from within a queue.
     ErrorCompletions errors =
         new ErrorCompletions(
+            nic.name(),
             services.stats().openQueue(nic.name() + " completions"),
-            message -> loop.execute(() -> services.log().warn(nic.name() + ": " + message)));
+            services.tracer().errors());
     sender =
         new Sender(
             attachment.sockets.get(0), errors, task -> loop.execute(() -> loop.after(1, task)));

@@ -1,15 +1,23 @@
 package io.ringway.internal.device.xdp;
 
+import static io.ringway.internal.trace.Way.TX;
+
 import io.ringway.internal.config.Role;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.xdp.Routes.Way;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.service.Services;
+import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.trace.Flow;
+import io.ringway.internal.trace.Payload;
+import io.ringway.internal.trace.Tracer;
 import io.ringway.internal.transport.DatagramBinding;
 import io.ringway.internal.transport.DatagramEndpoint;
 import io.ringway.internal.transport.DatagramPort;
+import io.ringway.internal.wire.Envelope;
+import io.ringway.internal.wire.Ipv4;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetSocketAddress;
@@ -21,14 +29,16 @@ import org.jspecify.annotations.Nullable;
 final class XdpPort implements DatagramPort {
   private final DatagramEndpoint socket;
   private final Settings settings;
+  private final Tracer tracer;
   private final boolean hasRules;
   private final Routes routes;
   private final PathLabel label;
   private @Nullable XdpSource source;
 
-  private XdpPort(DatagramEndpoint socket, List<XdpInterface> interfaces, Settings settings) {
+  private XdpPort(DatagramEndpoint socket, List<XdpInterface> interfaces, Services services) {
     this.socket = socket;
-    this.settings = settings;
+    settings = services.settings();
+    tracer = services.tracer();
     hasRules = !settings.get(Setting.INCLUDE).isEmpty() || !settings.get(Setting.EXCLUDE).isEmpty();
     routes = new Routes(socket, interfaces);
     label = new PathLabel(socket);
@@ -36,7 +46,7 @@ final class XdpPort implements DatagramPort {
 
   static XdpPort open(
       DatagramEndpoint socket, List<XdpInterface> interfaces, Pump pump, Services services) {
-    XdpPort port = new XdpPort(socket, interfaces, services.settings());
+    XdpPort port = new XdpPort(socket, interfaces, services);
     try {
       Inbox inbox = Inbox.open(socket, services);
       if (inbox == null) {
@@ -64,13 +74,22 @@ final class XdpPort implements DatagramPort {
   @Override
   public boolean send(ByteBuffer datagram, InetSocketAddress target) {
     Way way = wayTo(target);
+    int start = datagram.position();
     if (way == null
         || datagram.remaining() > way.maxPayloadBytes()
         || !way.sender().send(way.envelope(), target.getPort(), datagram)) {
       return false;
     }
     label.onTraffic();
+    if (Tracer.isOn()) {
+      trace(way.envelope(), target, Payload.of(datagram, start, datagram.position() - start));
+    }
     return true;
+  }
+
+  private void trace(Envelope envelope, InetSocketAddress target, Payload payload) {
+    var local = new InetSocketAddress(Ipv4.toAddress(envelope.source()), envelope.sourcePort());
+    tracer.datagram(TX, new Flow(socket.counters(), DataPath.XDP, local, target), payload);
   }
 
   private @Nullable Way wayTo(InetSocketAddress target) {
