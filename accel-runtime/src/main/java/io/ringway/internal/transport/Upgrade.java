@@ -134,6 +134,16 @@ final class Upgrade implements Connection {
     if (stream.isClosed()) {
       return;
     }
+    try {
+      askDevice();
+    } catch (RuntimeException | Error unexpected) {
+      explain(Reason.HANDSHAKE_FAILED);
+      cancel(); // No retry: the device may hold half of this attempt.
+      throw unexpected;
+    }
+  }
+
+  private void askDevice() {
     device = transport.deviceFor(this);
     if (device == null) {
       fallBack(Reason.REMOTE_PEER);

@@ -10,18 +10,22 @@ import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.Stats;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,6 +41,8 @@ class SwitchRaceTest {
   private SocketChannel kernel;
   private SocketChannel peer;
   private Stream stream;
+  private ServiceLoop loop;
+  private final AtomicReference<Object> closedWithReset = new AtomicReference<>();
 
   @BeforeEach
   void connect() throws IOException {
@@ -45,19 +51,24 @@ class SwitchRaceTest {
       kernel = SocketChannel.open(listener.getLocalAddress());
       peer = listener.accept();
     }
-    Settings settings = Settings.of(Map.of("ringway.upgrade", "off"));
+    open("off", List::of);
+  }
+
+  private Stats open(String upgrade, Supplier<List<Device>> devices) throws IOException {
+    Settings settings = Settings.of(Map.of("ringway.upgrade", upgrade));
     Stats stats = Stats.inMemory(1);
     Log log = new Log(settings);
-    Services services =
-        new Services(settings, stats, log, new ServiceLoop(log), new MemoryBudget(1, stats));
+    loop = new ServiceLoop(log);
+    Services services = new Services(settings, stats, log, loop, new MemoryBudget(1, stats));
     stream =
-        new Transport(services, List::of)
+        new Transport(services, devices)
             .openStream(
                 new BlockingOwner(),
                 kernel,
                 Role.CLIENT,
                 (InetSocketAddress) kernel.getLocalAddress(),
                 (InetSocketAddress) kernel.getRemoteAddress());
+    return stats;
   }
 
   @AfterEach
@@ -90,6 +101,45 @@ class SwitchRaceTest {
     assertThatThrownBy(this::readByte).hasMessage("Connection reset");
   }
 
+  @Test
+  void linkThatComesDuringAnAbortiveCloseIsReset() throws Exception {
+    kernel.setOption(StandardSocketOptions.SO_LINGER, 0);
+    Stream closing = stream;
+    Thread closer = new Thread(() -> closing.close(false));
+    synchronized (closing) {
+      closer.start();
+      while (closer.getState() != Thread.State.BLOCKED) {
+        Thread.sleep(1);
+      }
+      attach(() -> Link.UNDECIDED);
+    }
+    closer.join();
+    assertThat(closedWithReset).hasValue(true);
+  }
+
+  @Test
+  void deviceThatThrowsLeavesTheStreamOnTheKernelWithAReason() throws Exception {
+    Object device =
+        Proxy.newProxyInstance(
+            Device.class.getClassLoader(),
+            new Class<?>[] {Device.class},
+            (proxy, method, arguments) ->
+                switch (method.getName()) {
+                  case "upgrade" -> throw new IllegalStateException("scripted fault");
+                  case "reaches" -> true;
+                  default -> null;
+                });
+    Stats stats = open("eager", () -> List.of((Device) device));
+    loop.start();
+    while (stream.isUpgradingEagerly()) {
+      Thread.sleep(1);
+    }
+    assertThat(stats.snapshot().openRows(Scope.SOCKET).get(0).reason())
+        .isEqualTo("handshake_failed");
+    peer.write(ByteBuffer.wrap(new byte[] {1}));
+    assertThat(readByte()).isOne();
+  }
+
   private byte readByte() throws IOException {
     ByteBuffer target = ByteBuffer.allocate(1);
     assertThat(stream.read(target)).isOne();
@@ -105,6 +155,7 @@ class SwitchRaceTest {
                 switch (method.getName()) {
                   case "announcedKernelBytes" -> announcement.getAsLong();
                   case "read" -> ((ByteBuffer) arguments[0]).put(FROM_LINK).position();
+                  case "close" -> closedWithReset.getAndSet(arguments[0]);
                   case "path" -> DataPath.SHM;
                   default -> method.getReturnType() == boolean.class ? (Object) false : null;
                 });
