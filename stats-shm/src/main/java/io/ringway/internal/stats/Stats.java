@@ -67,11 +67,12 @@ public final class Stats {
 
   private static Stats inFolder(StatsFolder folder, int socketSlots) throws IOException {
     ProcessInfo process = ProcessInfo.current();
-    Path file = folder.createFile(process);
+    Path draft = folder.createDraft(process);
     try {
-      return new Stats(Segment.inFile(file, process, socketSlots), folder, file);
+      Segment segment = Segment.inFile(draft, process, socketSlots);
+      return new Stats(segment, folder, StatsFolder.publish(draft));
     } catch (IOException | RuntimeException e) {
-      Files.deleteIfExists(file);
+      Files.deleteIfExists(draft);
       throw e;
     }
   }

@@ -13,11 +13,13 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The folder of one user's segments, each named {@code <pid>-<start millis>.stats}. */
 public final class StatsFolder {
   private static final String SUFFIX = ".stats";
   private static final String NAME_PATTERN = "[0-9]{1,18}-[0-9]{1,18}\\.stats";
+  private static final String DRAFT_SUFFIX = ".new";
   private static final int FILE_TYPE_BITS = 0170000;
   private static final int FOLDER_TYPE = 0040000;
   private static final int LINK_TYPE = 0120000;
@@ -52,19 +54,24 @@ public final class StatsFolder {
 
   /** The files named like segments, oldest first. A missing folder has none. */
   public List<Path> files() throws IOException {
+    List<Path> files = filesNamed(NAME_PATTERN);
+    files.sort(Comparator.comparingLong(StatsFolder::startMillisOf));
+    return files;
+  }
+
+  private List<Path> filesNamed(String pattern) throws IOException {
     List<Path> files = new ArrayList<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
       for (Path entry : entries) {
-        if (String.valueOf(entry.getFileName()).matches(NAME_PATTERN)) {
+        if (String.valueOf(entry.getFileName()).matches(pattern)) {
           files.add(entry);
         }
       }
     } catch (NoSuchFileException noProcessYet) {
-      return List.of();
+      return files;
     } catch (DirectoryIteratorException e) {
       throw new IOException(e.getMessage(), e);
     }
-    files.sort(Comparator.comparingLong(StatsFolder::startMillisOf));
     return files;
   }
 
@@ -79,11 +86,19 @@ public final class StatsFolder {
         removed.add(file);
       }
     }
+    for (Path draft : filesNamed(NAME_PATTERN + Pattern.quote(DRAFT_SUFFIX))) {
+      if (isAbandoned(draft) && Files.deleteIfExists(draft)) {
+        removed.add(draft);
+      }
+    }
     return removed;
   }
 
-  /** Creates an empty file that only this user can open, and the folder if need be. */
-  Path createFile(ProcessInfo process) throws IOException {
+  /**
+   * Creates an empty file that only this user can open, and the folder if need be. Readers pass it
+   * over until it is {@linkplain #publish published}, and it reserves the name that it then gets.
+   */
+  Path createDraft(ProcessInfo process) throws IOException {
     if (!Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
       Files.createDirectories(
           path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -93,15 +108,28 @@ public final class StatsFolder {
       // Containers that share the folder may share a pid too.
       String name = process.pid() + "-" + (process.startMillis() + attempt) + SUFFIX;
       try {
-        return Files.createFile(
-            path.resolve(name),
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Path draft =
+            Files.createFile(
+                path.resolve(name + DRAFT_SUFFIX),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        if (!Files.exists(path.resolve(name), LinkOption.NOFOLLOW_LINKS)) {
+          return draft;
+        }
+        Files.delete(draft);
+        throw new FileAlreadyExistsException(path.resolve(name).toString());
       } catch (FileAlreadyExistsException taken) {
         if (attempt == NAME_ATTEMPTS) {
           throw taken;
         }
       }
     }
+  }
+
+  /** Gives a draft its segment's name, and returns that. */
+  static Path publish(Path draft) throws IOException {
+    String name = String.valueOf(draft.getFileName());
+    return Files.move(
+        draft, draft.resolveSibling(name.substring(0, name.length() - DRAFT_SUFFIX.length())));
   }
 
   private void requirePrivate() throws IOException {
@@ -137,11 +165,15 @@ public final class StatsFolder {
               || process.sharesPidNamespace()
               || process.heartbeatMillis() < longAgo);
     } catch (SegmentException unfinishedDamagedOrNewer) {
-      return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
-          && file.toFile().lastModified() < longAgo
-          && ProcessHandle.of(pidOf(file)).isEmpty();
+      return isAbandoned(file);
     } catch (IOException unreadable) {
       return false;
     }
+  }
+
+  private static boolean isAbandoned(Path file) {
+    return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+        && file.toFile().lastModified() < System.currentTimeMillis() - GRACE_MILLIS
+        && ProcessHandle.of(pidOf(file)).isEmpty();
   }
 }

@@ -13,6 +13,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -113,6 +114,34 @@ class StatsFolderTest {
         .hasSize(7)
         .contains(
             "7-3.stats", "7-4.stats", "7-5.stats", "8-1.stats", "99999998-0.stats", "notes.stats");
+  }
+
+  @Test
+  void readerNeverMeetsASegmentHalfWritten() throws IOException {
+    var starts =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int i = 0; i < 30; i++) {
+                open(dir);
+              }
+            });
+    StatsFolder folder = new StatsFolder(dir);
+    while (!starts.isDone()) {
+      List<Path> files = folder.files();
+      if (!files.isEmpty()) {
+        assertThat(SegmentFile.open(files.get(files.size() - 1)).process().exited()).isFalse();
+      }
+    }
+    starts.join();
+    assertThat(dir.toFile().list()).hasSize(30).allMatch(name -> name.endsWith(".stats"));
+  }
+
+  @Test
+  void draftOfAProcessThatDiedStartingIsRemovedOnceOld() throws IOException {
+    Path old = Files.createFile(dir.resolve("99999999-0.stats.new"));
+    Files.setLastModifiedTime(old, FileTime.fromMillis(0));
+    Files.createFile(dir.resolve("99999998-0.stats.new"));
+    assertThat(new StatsFolder(dir).removeDead(0)).containsExactly(old);
   }
 
   private void write(String name, ProcessInfo process) throws IOException {
