@@ -28,6 +28,32 @@ class HarnessIT {
     }
   }
 
+  @Test
+  void namespaceOfAKilledJvmIsRemovedAndThatOfALiveOneIsKept() throws Exception {
+    NetworkNamespace.create().close(); // Skips the test where the child could make none.
+    try (Child child = Jvm.on(Jdk.first()).start(Squatter.class)) {
+      String name = "ringway-" + child.nextLine() + "-1";
+      NetworkNamespace.create().close();
+      assertThat(NetworkNamespace.names()).contains(name);
+
+      child.kill();
+      child.awaitExit();
+      NetworkNamespace.create().close();
+      assertThat(NetworkNamespace.names()).doesNotContain(name);
+    }
+  }
+
+  static final class Squatter {
+    private Squatter() {}
+
+    public static void main(String[] arguments) throws Exception {
+      try (NetworkNamespace network = NetworkNamespace.create()) {
+        System.out.println(ProcessHandle.current().pid());
+        System.in.readAllBytes();
+      }
+    }
+  }
+
   static final class Parrot {
     private Parrot() {}
 

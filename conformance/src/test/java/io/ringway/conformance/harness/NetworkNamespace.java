@@ -1,15 +1,19 @@
 package io.ringway.conformance.harness;
 
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A private network with loopback up and no way out. */
 public final class NetworkNamespace implements AutoCloseable {
   /** The name of each end of the cable that {@link #connect} lays. */
   public static final String VETH = "veth0";
 
+  private static final Pattern NAME = Pattern.compile("ringway-([0-9]{1,9})-[0-9]+");
   private static final AtomicInteger CREATED = new AtomicInteger();
 
   private final String name;
@@ -19,6 +23,7 @@ public final class NetworkNamespace implements AutoCloseable {
   }
 
   public static NetworkNamespace create() throws IOException {
+    removeOrphans();
     String name = "ringway-" + ProcessHandle.current().pid() + "-" + CREATED.incrementAndGet();
     Prerequisite.run("iproute2 and the right to make namespaces", "ip", "netns", "add", name);
     NetworkNamespace namespace = new NetworkNamespace(name);
@@ -29,6 +34,26 @@ public final class NetworkNamespace implements AutoCloseable {
       throw e;
     }
     return namespace;
+  }
+
+  /** Deletes the namespaces that this class made in JVMs that were killed before closing them. */
+  private static void removeOrphans() {
+    for (String name : names()) {
+      Matcher ours = NAME.matcher(name);
+      if (ours.matches() && ProcessHandle.of(Long.parseLong(ours.group(1))).isEmpty()) {
+        try {
+          Command.run("ip", "netns", "delete", name);
+        } catch (IOException ignored) {
+          // Another run was quicker, or this user may not.
+        }
+      }
+    }
+  }
+
+  /** The names of all of the machine's namespaces. */
+  static List<String> names() {
+    String[] names = new File("/run/netns").list();
+    return names == null ? List.of() : List.of(names);
   }
 
   /** The words that run a command in here, under the pid of the process started. */
