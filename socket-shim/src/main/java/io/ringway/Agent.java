@@ -4,6 +4,7 @@ import io.ringway.internal.boot.Boot;
 import io.ringway.internal.config.InvalidSettingException;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.os.JdkInternals;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -35,6 +36,12 @@ final class Agent {
   }
 
   private static void start(Settings settings) {
+    if (!JdkInternals.isReachable()) {
+      say(
+          "Nothing is accelerated, because the module jdk.unsupported is not loaded."
+              + " Give --add-modules=jdk.unsupported to java, and to jlink if you use it.");
+      return;
+    }
     chooseProvider();
     if (settings.get(Setting.SOCKETS)) {
       installSocketFactories();
@@ -64,7 +71,8 @@ final class Agent {
     try {
       ProxyRouter router = ProxyRouter.find();
       // Clients first: our listeners can accept only into our sockets.
-      Socket.setSocketImplFactory(() -> new ClientSocketImpl(provider, router));
+      Socket.setSocketImplFactory(
+          () -> new ClientSocketImpl(provider, ProxyRouter.callerWantsNoProxy() ? null : router));
       ServerSocket.setSocketFactory(() -> new ListenerSocketImpl(provider));
     } catch (IOException e) {
       say("ringway.sockets cannot take effect: " + e.getMessage());

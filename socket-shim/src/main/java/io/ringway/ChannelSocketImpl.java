@@ -120,6 +120,11 @@ abstract class ChannelSocketImpl extends SocketImpl {
     connect(new InetSocketAddress(address, port), 0);
   }
 
+  /** For an IPv6 address where only IPv4 is on. A channel's exception for that is unchecked. */
+  static SocketException familyUnavailable() {
+    return new SocketException("Protocol family unavailable");
+  }
+
   /** Programs catch {@link SocketException} and match its text, where a channel throws less. */
   static SocketException asSocketException(IOException e) {
     if (e instanceof SocketException already) {

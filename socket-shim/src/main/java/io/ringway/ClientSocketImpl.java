@@ -12,6 +12,7 @@ import java.net.SocketImpl;
 import java.net.SocketOption;
 import java.net.UnknownHostException;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
@@ -20,13 +21,16 @@ import org.jspecify.annotations.Nullable;
 /** A {@link java.net.Socket}, connecting or accepted, on one of Ringway's channels. */
 final class ClientSocketImpl extends ChannelSocketImpl {
   private final SelectorProvider provider;
-  private final ProxyRouter router;
+
+  /** Null if the program asked for no proxy. */
+  private final @Nullable ProxyRouter router;
+
   private volatile @Nullable SocketConnection connection;
 
   /** The thread inside the router, which calls back here to create and connect the first hop. */
   private final AtomicReference<@Nullable Thread> routing = new AtomicReference<>();
 
-  ClientSocketImpl(SelectorProvider provider, ProxyRouter router) {
+  ClientSocketImpl(SelectorProvider provider, @Nullable ProxyRouter router) {
     this.provider = provider;
     this.router = router;
   }
@@ -75,6 +79,8 @@ final class ClientSocketImpl extends ChannelSocketImpl {
     try {
       channel().bind(new InetSocketAddress(host, port));
       localport = localAddress().getPort();
+    } catch (UnsupportedAddressTypeException e) {
+      throw familyUnavailable();
     } catch (IOException e) {
       throw asSocketException(e);
     }
@@ -82,7 +88,7 @@ final class ClientSocketImpl extends ChannelSocketImpl {
 
   @Override
   protected void connect(SocketAddress remote, int timeoutMillis) throws IOException {
-    if (Thread.currentThread().equals(routing.get())) {
+    if (router == null || Thread.currentThread().equals(routing.get())) {
       connectFirstHop((InetSocketAddress) remote, timeoutMillis);
       return;
     }

@@ -16,6 +16,7 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,8 @@ final class ListenerSocketImpl extends ChannelSocketImpl {
     try {
       channel().bind(new InetSocketAddress(address, localport), backlog);
       localport = localAddress().getPort();
+    } catch (UnsupportedAddressTypeException e) {
+      throw familyUnavailable();
     } catch (IOException e) {
       throw asSocketException(e);
     }

@@ -1,5 +1,6 @@
 package io.ringway;
 
+import io.ringway.internal.os.JdkInternals;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.net.InetAddress;
@@ -21,23 +22,18 @@ final class ProxyRouter {
   }
 
   static ProxyRouter find() throws IOException {
-    try {
-      Class<?> socks = Class.forName("java.net.SocksSocketImpl");
-      Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
-      if (socks.getSuperclass().desiredAssertionStatus()) {
-        throw new IOException("with system assertions on, the JDK refuses Ringway's sockets");
-      }
-      return new ProxyRouter(
-          (Constructor<?>)
-              factory
-                  .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-                  .invoke(
-                      factory.getMethod("getReflectionFactory").invoke(null),
-                      socks,
-                      socks.getDeclaredConstructor(SocketImpl.class)));
-    } catch (ReflectiveOperationException e) {
-      throw new IOException("this JDK's SOCKS client is out of reach: " + e, e);
-    }
+    return new ProxyRouter(JdkInternals.socksClientConstructor());
+  }
+
+  /**
+   * Whether the socket factory is being called by {@code new Socket(Proxy.NO_PROXY)}, whose socket
+   * must not be routed. The JDK tells a factory nothing, but no other constructor calls it itself.
+   */
+  static boolean callerWantsNoProxy() {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.filter(f -> f.getClassName().startsWith("java.net.")).findFirst())
+        .filter(caller -> caller.getMethodName().equals("<init>"))
+        .isPresent();
   }
 
   /**

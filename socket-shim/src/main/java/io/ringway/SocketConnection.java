@@ -12,6 +12,7 @@ import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.NotYetConnectedException;
 import java.nio.channels.SelectionKey;
+import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -51,6 +52,9 @@ final class SocketConnection implements Closeable {
               ? 1
               : reader.await(
                   SelectionKey.OP_CONNECT, timeoutMillis, () -> channel.finishConnect() ? 1 : 0);
+    } catch (UnsupportedAddressTypeException e) {
+      close();
+      throw ChannelSocketImpl.familyUnavailable();
     } catch (IOException e) {
       close();
       throw e instanceof InterruptedIOException

@@ -9,6 +9,7 @@ import java.lang.invoke.VarHandle;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.net.DatagramPacket;
+import java.net.SocketImpl;
 import java.nio.channels.Pipe;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.spi.SelectorProvider;
@@ -24,6 +25,11 @@ public final class JdkInternals {
   private static final int LAST_EXIT_STEP = 9;
 
   private JdkInternals() {}
+
+  /** False in a modular program or a trimmed runtime that leaves jdk.unsupported out. */
+  public static boolean isReachable() {
+    return ModuleLayer.boot().findModule("jdk.unsupported").isPresent();
+  }
 
   /** A new instance of the provider that the JDK would have chosen on Linux. */
   public static SelectorProvider newDefaultProvider() {
@@ -53,6 +59,19 @@ public final class JdkInternals {
     } catch (ReflectiveOperationException e) {
       Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
       throw new IOException("Cannot make a channel of descriptor " + fd + ": " + cause, e);
+    }
+  }
+
+  /** Makes the JDK's SOCKS client, given the {@link SocketImpl} that it is to speak through. */
+  public static Constructor<?> socksClientConstructor() throws IOException {
+    try {
+      Class<?> socks = Class.forName("java.net.SocksSocketImpl");
+      if (socks.getSuperclass().desiredAssertionStatus()) {
+        throw new IOException("with system assertions on, the JDK refuses Ringway's sockets");
+      }
+      return constructor(socks, SocketImpl.class);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException("this JDK's SOCKS client is out of reach: " + e, e);
     }
   }
 

@@ -8,6 +8,8 @@ import io.ringway.conformance.harness.Jars;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.channels.Selector;
 import java.nio.channels.spi.SelectorProvider;
@@ -101,6 +103,36 @@ class AgentIT {
       assertThat(child.standardError())
           .hasLineCount(1)
           .contains("ringway.sockets cannot take effect");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(JDKS)
+  void warnsAndStandsAsideWithoutTheModuleItNeeds(Jdk jdk) throws Exception {
+    Jvm jvm = Jvm.on(jdk).option("--limit-modules=java.base,java.instrument");
+    try (Child child = withAgent(jvm).set("sockets", true).start(Probe.class)) {
+      assertThat(child.finish()).containsExactly(JDK_PROVIDER, "factory: done");
+      assertThat(child.standardError()).hasLineCount(1).contains("--add-modules=jdk.unsupported");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(JDKS)
+  void ipv6OnAnIpv4StackIsASocketException(Jdk jdk) throws Exception {
+    Jvm jvm = Jvm.on(jdk).option("-Djava.net.preferIPv4Stack=true");
+    try (Child child = withAgent(jvm).set("sockets", true).start(Ipv6Probe.class)) {
+      assertThat(child.finish())
+          .hasSize(3)
+          .allMatch(line -> line.endsWith("SocketException: Protocol family unavailable"));
+    }
+  }
+
+  public static final class Ipv6Probe {
+    public static void main(String[] arguments) {
+      var address = new InetSocketAddress("::1", 0);
+      Transcript.action("connect", () -> new Socket().connect(address));
+      Transcript.action("bind", () -> new Socket().bind(address));
+      Transcript.action("listen", () -> new ServerSocket().bind(address));
     }
   }
 

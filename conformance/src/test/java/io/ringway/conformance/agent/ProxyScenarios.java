@@ -39,6 +39,7 @@ final class ProxyScenarios {
       value("by selector", () -> visit(new Socket(), target));
       value("name left to the proxy", () -> visit(new Socket(), named("far.invalid")));
       value("proxy refuses", () -> visit(new Socket(), named(SocksServer.REFUSED_HOST)));
+      value("no proxy wanted", () -> visit(new Socket(Proxy.NO_PROXY), target));
       value("selector bypassed", () -> visit(new Socket(socks(guarded.address())), target));
       try (Socket socket = new Socket()) {
         action("proxy silent", () -> socket.connect(named(SocksServer.SILENT_HOST), 500));
