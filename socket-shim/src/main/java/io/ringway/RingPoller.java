@@ -9,7 +9,7 @@ import java.util.Objects;
  * polled directly. The rest are armed, and cost nothing until a doorbell makes them hot again.
  */
 final class RingPoller {
-  /** A key cools after this many selections that found others ready, but not it. */
+  /** A key that recurs within this many fruitful selections stays hot for as many. */
   private static final int COOLING_SELECTIONS = 8;
 
   private static final int MAX_IDLE_HOT_KEYS = 16;
@@ -66,8 +66,7 @@ final class RingPoller {
     for (int i = hot.size() - 1; i >= 0; i--) {
       RingwayKey key = hot.get(i);
       if (!look(key)
-          && (fruitfulSelections - key.lastFound > COOLING_SELECTIONS
-              || ++idle > MAX_IDLE_HOT_KEYS)) {
+          && (fruitfulSelections > key.hotUntil || ++idle > MAX_IDLE_HOT_KEYS)) {
         armAndCool(key);
       }
     }
@@ -98,6 +97,8 @@ final class RingPoller {
     if (ops == 0) {
       return false;
     }
+    boolean recurs = fruitfulSelections - key.lastFound <= COOLING_SELECTIONS;
+    key.hotUntil = fruitfulSelections + (recurs ? COOLING_SELECTIONS : 1);
     key.lastFound = fruitfulSelections;
     found.add(key, ops);
     return true;
@@ -113,7 +114,7 @@ final class RingPoller {
   private void heat(RingwayKey key) {
     if (key.hotIndex == RingwayKey.NOWHERE && key.ringOps != 0) {
       key.hotIndex = hot.add(key);
-      key.lastFound = fruitfulSelections;
+      key.hotUntil = fruitfulSelections;
     }
   }
 

@@ -39,6 +39,7 @@ final class RingwayKey extends AbstractSelectionKey {
   int hotIndex = NOWHERE;
   int selectedIndex = NOWHERE;
   long lastFound;
+  long hotUntil;
   @Nullable Watch watch;
 
   RingwayKey(
