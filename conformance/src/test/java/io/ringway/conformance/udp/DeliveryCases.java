@@ -79,11 +79,12 @@ class DeliveryCases extends Cases {
       DatagramChannel unbound = own(DatagramChannel.open());
       var to = new InetSocketAddress("127.0.0.2", wildcard.socket().getLocalPort());
       assertThat(Rings.warmUp(unbound, wildcard, to))
-          .isEqualTo(new InetSocketAddress("127.0.0.1", unbound.socket().getLocalPort()));
+          .isEqualTo(new InetSocketAddress(LOOPBACK, unbound.socket().getLocalPort()));
     }
   }
 
   @Test
+  @SuppressWarnings("AddressSelection") // This case needs the IPv6 loopback in particular.
   void ipv6CarriesItsOwnLargestDatagram() throws Exception {
     InetAddress loopback = InetAddress.getByName("::1");
     assumeTrue(NetworkInterface.getByInetAddress(loopback) != null, "this host has no ::1");
@@ -215,7 +216,7 @@ class DeliveryCases extends Cases {
 
   @Test
   void blockingEchoLosesNoWakeUpOnVirtualThreadsEither() throws Exception {
-    Rings.warmUp(receiver, sender);
+    Rings.warmUp(/* sender= */ receiver, /* receiver= */ sender);
     FutureTask<Void> echo =
         new FutureTask<>(
             () -> {
