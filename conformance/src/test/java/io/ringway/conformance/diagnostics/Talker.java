@@ -102,7 +102,7 @@ public final class Talker {
   }
 
   /** Scatters until it has that many bytes or the stream ends, and returns how many came. */
-  private static long read(SocketChannel channel, int bytes) throws IOException {
+  private static int read(SocketChannel channel, int bytes) throws IOException {
     ByteBuffer[] room = {ByteBuffer.allocate(0), ByteBuffer.allocate(5 + bytes).position(5)};
     while (room[1].hasRemaining()) {
       if (channel.read(room) < 0) {
