@@ -5,16 +5,25 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.RandomAccessFile;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.SplittableRandom;
 
 /** One non-blocking socket that sends and receives numbered datagrams, as its input tells it. */
 public final class DatagramPeer {
+  static final String RING_NAME = "memfd:ringway-datagrams";
+
+  private static final int QUEUES_OFFSET = 768;
+  private static final int SCRIBBLE_BYTES = 32 << 10;
+
   private final DatagramChannel channel = DatagramChannel.open();
   private final ByteBuffer buffer = ByteBuffer.allocateDirect(64);
   private final Map<SocketAddress, Long> lastFrom = new HashMap<>();
@@ -39,12 +48,29 @@ public final class DatagramPeer {
       case "port" -> channel.socket().getLocalPort();
       case "send" -> send(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
       case "drain" -> drain();
+      case "scribble" -> scribble();
       case "close" -> {
         channel.close();
         yield received;
       }
       default -> throw new IllegalArgumentException(words[0]);
     };
+  }
+
+  /** Overwrites the queues of this process's one ring, as a stray native write would. */
+  private static long scribble() throws IOException {
+    String ring =
+        Files.readAllLines(Path.of("/proc/self/maps")).stream()
+            .filter(line -> line.contains(RING_NAME))
+            .findFirst()
+            .orElseThrow();
+    byte[] noise = new byte[SCRIBBLE_BYTES];
+    new SplittableRandom(1).nextBytes(noise);
+    try (RandomAccessFile memory = new RandomAccessFile("/proc/self/mem", "rw")) {
+      memory.seek(Long.parseLong(ring.substring(0, ring.indexOf('-')), 16) + QUEUES_OFFSET);
+      memory.write(noise);
+    }
+    return noise.length;
   }
 
   /** Returns the total sent. */
