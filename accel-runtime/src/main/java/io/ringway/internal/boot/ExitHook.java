@@ -4,7 +4,9 @@ import io.ringway.internal.config.ReportMode;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.service.Services;
+import io.ringway.internal.stats.Anomaly;
 import io.ringway.internal.stats.ExitReport;
+import io.ringway.internal.stats.Snapshot;
 import io.ringway.internal.transport.Transport;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -57,16 +59,25 @@ final class ExitHook extends Thread {
   }
 
   private void report(boolean hooksAreRunning) {
-    transport.settleAtExit();
+    long unread = transport.settleAtExit();
     ReportMode mode = services.settings().get(Setting.REPORT);
     if (mode != ReportMode.OFF && !reported) {
-      ExitReport.render(
-              services.stats().snapshot(), mode == ReportMode.ON, services.settings().nonDefault())
+      Snapshot snapshot = services.stats().snapshot();
+      if (mode == ReportMode.AUTO && isHealthy(snapshot, unread)) {
+        return;
+      }
+      ExitReport.render(snapshot, mode == ReportMode.ON, services.settings().nonDefault())
           .ifPresent(
               report -> {
                 services.log().report(report, hooksAreRunning);
                 reported = true;
               });
     }
+  }
+
+  /** Any exit from a live feed leaves a few datagrams unread, which another hook may yet read. */
+  private static boolean isHealthy(Snapshot snapshot, long unread) {
+    return Anomaly.findings(snapshot).stream()
+        .allMatch(found -> found.anomaly() == Anomaly.SOFTWARE_DROPS && found.count() <= unread);
   }
 }

@@ -10,6 +10,9 @@ public interface DatagramDevice {
    */
   @Nullable DatagramPort open(DatagramEndpoint socket);
 
-  /** Brings the drop counters up to date for the exit report. Called by the exit hook's thread. */
-  void settleAtExit();
+  /**
+   * Brings the drop counters up to date for the exit report. What open sockets have yet to read
+   * becomes software drops: returns how many this call added. Called by one exit hook at a time.
+   */
+  long settleAtExit();
 }

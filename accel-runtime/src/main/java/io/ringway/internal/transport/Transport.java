@@ -29,6 +29,9 @@ public final class Transport {
   private final Supplier<List<DatagramDevice>> datagramDeviceFactory;
   private volatile @Nullable List<DatagramDevice> datagramDevices;
 
+  // Guarded by this.
+  private long unreadAtExit;
+
   // The service thread's alone.
   private @Nullable List<Device> devices;
   private boolean warnedOfLoadFailure;
@@ -83,12 +86,16 @@ public final class Transport {
     return new Datagrams(this, channel, nudgeSelectors);
   }
 
-  /** Brings the drop counters up to date for the exit report. */
-  public void settleAtExit() {
+  /**
+   * Brings the drop counters up to date for the exit report. Returns how many of the software drops
+   * are datagrams that open sockets had yet to read.
+   */
+  public synchronized long settleAtExit() {
     List<DatagramDevice> made = datagramDevices;
     if (made != null) {
-      made.forEach(DatagramDevice::settleAtExit);
+      unreadAtExit += made.stream().mapToLong(DatagramDevice::settleAtExit).sum();
     }
+    return unreadAtExit;
   }
 
   synchronized List<DatagramDevice> datagramDevices() {

@@ -81,6 +81,23 @@ class DropsIT {
   }
 
   @Test
+  void anExitWithDatagramsMerelyUnreadIsHealthyAtBothEnds() throws Exception {
+    startOnRing("striding");
+    send(100);
+    receiver.finish();
+    send(100);
+    sender.finish();
+    assertThat(receiver.standardError() + sender.standardError()).doesNotContain("Ringway");
+  }
+
+  @Test
+  void aFullReportCountsWhatWasUnreadAtExit() throws Exception {
+    startOnRing(ringway().set("report", "on"));
+    send(100);
+    assertReport(100);
+  }
+
+  @Test
   void theSenderCountsWhatAKilledReceiverStrandsAndGoesBackToTheKernel() throws Exception {
     startOnRing("striding");
     send(100);

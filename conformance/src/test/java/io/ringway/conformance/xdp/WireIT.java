@@ -202,6 +202,22 @@ class WireIT {
   }
 
   @Test
+  void theExitReportOfASocketThatNeverReadsAccountsForEverything() throws Exception {
+    start(1);
+    int sent = 0;
+    while (sent <= DEPTH) {
+      tell(far, "send main", NEAR, 7000, 100, 64);
+      sent += 100;
+      long due = sent;
+      Await.until(
+          "the queue is moved",
+          () -> total(Counter.RX_QUEUED_BYTES) / 64 + total(Counter.RING_SOFTWARE_DROPS) == due);
+    }
+    near.finish();
+    assertThat(near.standardError()).contains("Dropped datagrams: " + sent + " in total");
+  }
+
+  @Test
   void whatTheKernelDropsForAStoppedProcessIsCounted() throws Exception {
     start(1);
     near.signal("STOP");

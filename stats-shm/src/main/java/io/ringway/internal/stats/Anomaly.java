@@ -15,7 +15,7 @@ public enum Anomaly {
   SOFTWARE_DROPS(
       Counter.RING_SOFTWARE_DROPS,
       "Software drops",
-      "Datagrams reached a ring, but their socket was full, closed or connected elsewhere. Read them sooner, raise ringway.rq.depth, or keep the socket on the kernel with ringway.exclude."),
+      "Datagrams reached a ring, but their socket was full, or they were unread when it closed or connected or its process ended. Read them sooner, raise ringway.rq.depth, or keep the socket on the kernel with ringway.exclude."),
   BUFFER_EXHAUSTION(
       Counter.POOL_FAILED_REQUESTS,
       "Buffer exhaustion",

@@ -212,10 +212,21 @@ final class InboundRing implements DatagramSource, Tenant {
   }
 
   /**
+   * Revokes as a close does, or the sender would fill a ring that nobody reads and report the loss.
+   * Returns how many datagrams of an open socket this has counted as stranded.
+   */
+  synchronized long settleAtExit() {
+    long before = stranded;
+    revoke();
+    settle(true);
+    return stopped ? 0 : stranded - before;
+  }
+
+  /**
    * Counts the drops that no completion has reported, and, if nothing more will be received, the
    * datagrams that are still in the ring. Any thread may call it.
    */
-  synchronized void settle(boolean forGood) {
+  private synchronized void settle(boolean forGood) {
     if (!retain()) {
       return;
     }

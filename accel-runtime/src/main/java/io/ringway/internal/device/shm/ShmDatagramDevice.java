@@ -24,6 +24,7 @@ public final class ShmDatagramDevice implements DatagramDevice {
   private final boolean eager;
   private final int sendsBeforeAsking;
   private final Set<InboundRing> inboundRings = ConcurrentHashMap.newKeySet();
+  private volatile boolean exiting;
 
   // The service thread's alone.
   private boolean warnedOfLoadFailure;
@@ -46,8 +47,13 @@ public final class ShmDatagramDevice implements DatagramDevice {
   }
 
   @Override
-  public void settleAtExit() {
-    inboundRings.forEach(ring -> ring.settle(true));
+  public long settleAtExit() {
+    exiting = true;
+    return inboundRings.stream().mapToLong(InboundRing::settleAtExit).sum();
+  }
+
+  boolean isExiting() {
+    return exiting;
   }
 
   static void awaitEagerly(CountDownLatch decision) {

@@ -161,7 +161,10 @@ final class ShmDatagramPort implements DatagramPort {
    */
   @Nullable InetSocketAddress admit(InetSocketAddress sender) {
     InetSocketAddress peer = socket.binding().remote();
-    if (closed || barredBy != null || (peer != null && !peer.equals(sender))) {
+    if (closed
+        || device.isExiting()
+        || barredBy != null
+        || (peer != null && !peer.equals(sender))) {
       return null;
     }
     if (!rulesAllow(sender)) {

@@ -51,6 +51,10 @@ final class Inbox {
 
   private Set<FlowKey> blocked = Set.of();
   private boolean closed;
+  private boolean exiting;
+
+  /** So many of the oldest datagrams are in the drop counter already. */
+  private int countedAtExit;
 
   // A writer stores this and then loads the alarms' state; a waiter does the opposite.
   private volatile int queued;
@@ -141,9 +145,22 @@ final class Inbox {
 
   synchronized void dropAll() {
     while (poll()) {
+      if (countedAtExit == 0) {
+        counters.add(Counter.RING_SOFTWARE_DROPS, 1);
+      }
       release();
-      counters.add(Counter.RING_SOFTWARE_DROPS, 1);
     }
+  }
+
+  /** Counts what is unread as dropped, yet leaves it for a shutdown hook. Returns how many. */
+  synchronized int settleAtExit() {
+    if (closed || exiting) {
+      return 0;
+    }
+    exiting = true;
+    countedAtExit = queued;
+    counters.add(Counter.RING_SOFTWARE_DROPS, countedAtExit);
+    return countedAtExit;
   }
 
   synchronized void add(InboxAlarm alarm) {
@@ -186,6 +203,9 @@ final class Inbox {
   }
 
   private void release() {
+    if (countedAtExit > 0) {
+      countedAtExit--;
+    }
     changeQueued(-1, PAYLOAD - reader.packetLength());
     reader.release();
   }

@@ -13,6 +13,8 @@ import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class XdpDevice implements DatagramDevice {
   private final Services services;
   private final List<XdpInterface> interfaces = new ArrayList<>();
+  private final Set<Inbox> inboxes = ConcurrentHashMap.newKeySet();
 
   private boolean attempted;
   private Reason refusal = Reason.NONE;
@@ -43,15 +46,16 @@ public final class XdpDevice implements DatagramDevice {
       socket.explain(refused);
     }
     Pump running = pump;
-    return running == null ? null : XdpPort.open(socket, interfaces, running, services);
+    return running == null ? null : XdpPort.open(socket, interfaces, running, inboxes, services);
   }
 
   @Override
-  public void settleAtExit() {
+  public long settleAtExit() {
     Pump running = pump;
     if (running != null) {
       running.settle();
     }
+    return inboxes.stream().mapToLong(Inbox::settleAtExit).sum();
   }
 
   /** A connected socket may get its wildcard address back. */

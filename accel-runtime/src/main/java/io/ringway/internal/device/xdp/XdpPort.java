@@ -23,6 +23,7 @@ import java.net.Inet4Address;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The XDP device's side of one socket. What it cannot carry it leaves to the kernel. */
@@ -34,6 +35,7 @@ final class XdpPort implements DatagramPort {
   private final Routes routes;
   private final PathLabel label;
   private @Nullable XdpSource source;
+  private Runnable onClose = () -> {};
 
   private XdpPort(DatagramEndpoint socket, List<XdpInterface> interfaces, Services services) {
     this.socket = socket;
@@ -45,7 +47,11 @@ final class XdpPort implements DatagramPort {
   }
 
   static XdpPort open(
-      DatagramEndpoint socket, List<XdpInterface> interfaces, Pump pump, Services services) {
+      DatagramEndpoint socket,
+      List<XdpInterface> interfaces,
+      Pump pump,
+      Set<Inbox> inboxes,
+      Services services) {
     XdpPort port = new XdpPort(socket, interfaces, services);
     try {
       Inbox inbox = Inbox.open(socket, services);
@@ -55,6 +61,8 @@ final class XdpPort implements DatagramPort {
         XdpSource source =
             new XdpSource(socket, port.label, inbox, interfaces, pump, port.settings);
         port.source = source;
+        inboxes.add(inbox);
+        port.onClose = () -> inboxes.remove(inbox);
         socket.offer(source);
       }
     } catch (IOException e) {
@@ -105,7 +113,9 @@ final class XdpPort implements DatagramPort {
     }
   }
 
-  /** The source, which the socket has stopped, held all that there was to give back. */
+  /** The socket has stopped the source, which gave back the inbox's memory. */
   @Override
-  public void close() {}
+  public void close() {
+    onClose.run();
+  }
 }
