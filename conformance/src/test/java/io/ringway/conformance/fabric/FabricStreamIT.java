@@ -60,6 +60,17 @@ class FabricStreamIT {
   }
 
   @Test
+  void threadsThatStillRunAtExitSeeNoReset() throws Exception {
+    talk.clientJvm.set("fabric.timeout", "4s");
+    talk.startOnTheFabric();
+    talk.client.ask("read-in-background 0");
+    // The exit waits for a stopped peer, which gives the reader time to complain.
+    talk.server.signal("STOP");
+    assertThat(talk.client.finish()).as("what the reader printed").isEmpty();
+    talk.server.signal("CONT");
+  }
+
+  @Test
   void aKilledPeerResetsItsStreams() throws Exception {
     talk.startOnTheFabric();
     talk.server.send("read 1");

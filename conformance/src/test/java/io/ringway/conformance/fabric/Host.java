@@ -69,6 +69,12 @@ final class Host {
         channel.close();
         yield "closed";
       }
+      case "read-in-background" -> {
+        Thread reader = new Thread(() -> System.out.println(read(count)));
+        reader.setDaemon(true);
+        reader.start();
+        yield "reading";
+      }
       case "write-at-exit" -> {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> writeLate(count)));
         yield "hooked";

@@ -237,6 +237,20 @@ final class Fabric {
   }
 
   /**
+   * Without the lock, once no shutdown hook can be waiting for I/O. The kernel closes sockets only
+   * after the program's threads are gone, so those threads must not see the close at exit.
+   */
+  void freezeAndFlushAtExit() {
+    enter();
+    try {
+      links.all().forEach(UcxLink::freeze);
+    } finally {
+      leave();
+    }
+    flushAtExit();
+  }
+
+  /**
    * Without the lock, as the process's last act: closes every link, as the kernel closes sockets,
    * and waits until the peers have all the bytes. Then nothing calls UCX, whose destructors follow.
    */

@@ -70,7 +70,7 @@ final class LockedLink implements Link {
     try {
       fabric.catchUp();
       int code = link.writeCode();
-      if (code != 0) {
+      if (code != 0 || link.isFrozen()) {
         return code;
       }
       int taken = link.outbox.write(source);
@@ -90,7 +90,7 @@ final class LockedLink implements Link {
     try {
       fabric.catchUp();
       int code = link.writeCode();
-      if (code != 0) {
+      if (code != 0 || link.isFrozen()) {
         return code;
       }
       long taken = 0;

@@ -109,7 +109,7 @@ public final class UcxDevice implements Device {
 
   /** The program's own shutdown hooks may still write, so the flush comes after them if it can. */
   private static void flushAtExit(Fabric fabric) {
-    if (!JdkInternals.runAfterShutdownHooks(fabric::flushAtExit)) {
+    if (!JdkInternals.runAfterShutdownHooks(fabric::freezeAndFlushAtExit)) {
       Runtime.getRuntime().addShutdownHook(new Thread(fabric::flushAtExit, "ringway-fabric-exit"));
     }
   }

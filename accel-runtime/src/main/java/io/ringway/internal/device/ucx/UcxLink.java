@@ -56,6 +56,7 @@ final class UcxLink {
   private boolean announcementSent;
   private boolean enlisted;
   private boolean closed;
+  private boolean frozen;
   private boolean disposed;
 
   /** The caller has reserved {@link #MEMORY_BYTES}. */
@@ -135,6 +136,9 @@ final class UcxLink {
   }
 
   int read(ByteBuffer target) {
+    if (frozen) {
+      return 0;
+    }
     if (inbox.unreadBytes() == 0) {
       return closed ? Link.BROKEN : inbox.end() != 0 ? inbox.end() : broken ? Link.BROKEN : 0;
     }
@@ -143,8 +147,11 @@ final class UcxLink {
     return read;
   }
 
-  /** 0 while writes may go on, and then what they return. */
+  /** 0 while writes may go on or are frozen, and otherwise what they return. */
   int writeCode() {
+    if (frozen) {
+      return 0;
+    }
     if (writeCode == Link.RESET && inbox.end() == Link.ENDED) {
       return Link.RESET_AFTER_END;
     }
@@ -287,6 +294,16 @@ final class UcxLink {
     }
   }
 
+  /** From now on reads and writes only wait. */
+  void freeze() {
+    frozen = true;
+    publish();
+  }
+
+  boolean isFrozen() {
+    return frozen;
+  }
+
   void closeAtExit() {
     if (attached) {
       close(inbox.unreadBytes() > 0);
@@ -338,7 +355,7 @@ final class UcxLink {
     boolean over = broken || closed;
     boolean readable = over || inbox.unreadBytes() > 0 || inbox.end() != 0;
     boolean writable = over || writeCode != 0 || outbox.hasRoom();
-    readiness.publish((readable ? OP_READ : 0) | (writable ? OP_WRITE : 0));
+    readiness.publish(frozen ? 0 : (readable ? OP_READ : 0) | (writable ? OP_WRITE : 0));
   }
 
   private void raiseEvent() {
