@@ -49,6 +49,9 @@ final class Peer {
   private boolean dormant;
   private boolean failed;
 
+  /** What follows a lost message must not be delivered. */
+  private boolean messageLost;
+
   Peer(Fabric fabric, UcxWorker worker, long processId, byte[] address) throws IOException {
     this.fabric = fabric;
     this.worker = worker;
@@ -174,7 +177,7 @@ final class Peer {
   }
 
   private void collectReceives() {
-    while (posted > 0 || post()) {
+    while (!messageLost && (posted > 0 || post())) {
       int index = SEND_BUFFERS + oldestReceive;
       int length = worker.finishReceive(requests[index]);
       if (length == PENDING) {
@@ -184,16 +187,23 @@ final class Peer {
       oldestReceive = (oldestReceive + 1) % RECEIVE_BUFFERS;
       posted--;
       if (length < Message.HEADER_BYTES) {
-        // What follows a lost message must not be delivered.
-        fail();
-        fabric.breakLinksWith(this);
+        onMessageLost();
         return;
       }
       silentSeconds = 0;
       heard = true;
       dormant = false;
-      dispatch(buffers[index], length);
+      try {
+        dispatch(buffers[index], length);
+      } catch (OutOfMemoryError e) {
+        onMessageLost();
+      }
     }
+  }
+
+  private void onMessageLost() {
+    messageLost = true;
+    fail();
   }
 
   /** Posts the used buffers again. That can wait for an idle moment, unless none is left. */
