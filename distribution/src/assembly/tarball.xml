@@ -23,6 +23,7 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>docs/**</include>
+        <include>config/examples/*</include>
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringway.distribution.Sandbox.Result;
 import io.ringway.internal.stats.Counter;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -86,6 +89,20 @@ class TarballIT {
     assertThat(home.resolve("LICENSE")).content().contains("Apache License");
     assertThat(home.resolve("docs/install.md")).isNotEmptyFile();
     assertThat(home.resolve("docs/settings.md")).isNotEmptyFile();
+  }
+
+  @Test
+  void holdsTheOtherFilesThatTheManualLinksTo() throws Exception {
+    Path docs = sandbox.unpack("here").resolve("docs");
+    Pattern linkOutOfDocs = Pattern.compile("]\\((\\.\\./[^)#]+)[)#]");
+
+    try (DirectoryStream<Path> pages = Files.newDirectoryStream(docs, "*.md")) {
+      for (Path page : pages) {
+        assertThat(linkOutOfDocs.matcher(Files.readString(page)).results())
+            .as("links in %s", page.getFileName())
+            .allSatisfy(link -> assertThat(docs.resolve(link.group(1))).exists());
+      }
+    }
   }
 
   private void awaitBytesOverRings(Process server, Process client) throws Exception {
