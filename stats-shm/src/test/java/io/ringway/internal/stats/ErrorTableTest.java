@@ -9,6 +9,7 @@ import io.ringway.internal.stats.Layout.RegionType;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -52,6 +53,26 @@ class ErrorTableTest {
     assertThat(entries.stream().map(ErrorEntry::number))
         .containsExactlyElementsOf(LongStream.rangeClosed(87, 150).boxed().toList());
     assertThat(entries).allMatch(entry -> entry.source().toString().equals("unix:/b"));
+  }
+
+  @Test
+  void aReaderNeverSeesAMixOfTwoEntries() throws IOException {
+    CompletableFuture<Void> writer =
+        CompletableFuture.runAsync(
+            () -> {
+              for (int number = 1; number <= 200_000; number++) {
+                table.add(null, "s" + number, unix("/" + number), "d" + number);
+              }
+            });
+    do {
+      for (ErrorEntry entry : ErrorTable.read(segment.memory)) {
+        long number = entry.number();
+        assertThat(entry.syndrome() + entry.source() + entry.detail())
+            .isEqualTo("s" + number + "unix:/" + number + "d" + number);
+      }
+    } while (!writer.isDone());
+    writer.join();
+    assertThat(ErrorTable.read(segment.memory)).hasSize(ErrorTable.ENTRIES);
   }
 
   @Test
