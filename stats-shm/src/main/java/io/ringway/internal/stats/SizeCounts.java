@@ -16,9 +16,14 @@ public final class SizeCounts {
 
   private final char[] low = new char[BUCKETS];
   private final AtomicLongArray process;
+  private final Object carrying;
 
-  SizeCounts(AtomicLongArray process) {
+  /**
+   * Whoever holds {@code carrying} sees each message in the process's counts or in the socket's.
+   */
+  SizeCounts(AtomicLongArray process, Object carrying) {
     this.process = process;
+    this.carrying = carrying;
   }
 
   public static long smallestIn(int bucket) {
@@ -30,7 +35,16 @@ public final class SizeCounts {
     int size = (int) Math.min(bytes, Integer.MAX_VALUE);
     int shift = Math.max(0, Integer.SIZE - 1 - STEP_BITS - Integer.numberOfLeadingZeros(size));
     int bucket = (shift << STEP_BITS) + (size >>> shift);
-    if (++low[bucket] == 0) {
+    if (low[bucket] == Character.MAX_VALUE) {
+      carry(bucket);
+    } else {
+      low[bucket]++;
+    }
+  }
+
+  private void carry(int bucket) {
+    synchronized (carrying) {
+      low[bucket] = 0;
       process.addAndGet(bucket, CARRY);
     }
   }

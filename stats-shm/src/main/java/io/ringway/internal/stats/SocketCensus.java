@@ -27,6 +27,9 @@ public final class SocketCensus {
   private final AtomicLongArray received = new AtomicLongArray(SizeCounts.BUCKETS);
   private final AtomicLongArray sent = new AtomicLongArray(SizeCounts.BUCKETS);
 
+  /** Not the ledger, so that a data path never waits for a connect or a close. */
+  private final Object carrying = new Object();
+
   /** Each open socket that carries traffic, and whether a listener accepted it. */
   private final Map<SocketSlot, Boolean> open = new HashMap<>();
 
@@ -40,18 +43,20 @@ public final class SocketCensus {
 
   public Result result() {
     synchronized (ledger) {
-      Result result = new Result(traffic.copy(), copy(received), copy(sent), partial);
-      open.forEach((socket, accepted) -> fold(socket, accepted, result));
-      return result;
+      synchronized (carrying) {
+        Result result = new Result(traffic.copy(), copy(received), copy(sent), partial);
+        open.forEach((socket, accepted) -> fold(socket, accepted, result));
+        return result;
+      }
     }
   }
 
   @Nullable SizeCounts newReceivedSizes() {
-    return isFull() ? null : new SizeCounts(received);
+    return isFull() ? null : new SizeCounts(received, carrying);
   }
 
   @Nullable SizeCounts newSentSizes() {
-    return isFull() ? null : new SizeCounts(sent);
+    return isFull() ? null : new SizeCounts(sent, carrying);
   }
 
   void opened(SocketSlot socket, SocketState state, int localPort) {

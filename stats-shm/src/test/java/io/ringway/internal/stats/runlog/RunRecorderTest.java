@@ -17,6 +17,10 @@ import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.junit.jupiter.api.Test;
 
@@ -87,6 +91,31 @@ class RunRecorderTest {
     closed.close();
     assertThat(finish().messageSizes().get(0).histogram().getTotalCount()).isZero();
     assertThat(finish().messageSizes().get(1).histogram()).isEqualTo(expected);
+  }
+
+  @Test
+  void sizesLoseNoCarryWhileTheProgramIsStillSending() {
+    List<SocketSlot> sockets = Stream.generate(() -> connect(40000, 80)).limit(200).toList();
+    AtomicLong sent = new AtomicLong();
+    AtomicBoolean stop = new AtomicBoolean();
+    CompletableFuture<Void> sender =
+        CompletableFuture.runAsync(
+            () -> {
+              while (!stop.get()) {
+                sockets.get(0).recordSent(64);
+                sent.incrementAndGet();
+              }
+            });
+    try {
+      for (int i = 0; i < 100; i++) {
+        long before = sent.get();
+        long logged = finish().messageSizes().get(1).histogram().getTotalCount();
+        assertThat(logged).isBetween(before, sent.get() + 1);
+      }
+    } finally {
+      stop.set(true);
+      sender.join();
+    }
   }
 
   @Test
