@@ -1,5 +1,6 @@
 package io.ringway.reader;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
@@ -103,6 +104,16 @@ class ReportTest {
     report(dir, "table").assertFailed(1, dir.toString());
     report(Files.writeString(log, "hello"), "html").assertFailed(1, "not a Ringway run log");
     report(log, "csv").assertFailed(2, "csv");
+  }
+
+  @Test
+  void reportThatFindsTheDiskFullFails() throws IOException {
+    StringWriter err = new StringWriter();
+    try (PrintWriter full = new PrintWriter("/dev/full", UTF_8)) {
+      Console console = new Console(full, new PrintWriter(err), Terminal.NONE);
+      assertThat(Main.run(console, "report", log.toString(), "--format", "html")).isEqualTo(1);
+    }
+    assertThat(err.toString()).hasLineCount(1).contains("cannot write the whole report");
   }
 
   private void damageLastRegion() throws IOException {
