@@ -1,11 +1,15 @@
 package io.ringway.internal.service;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -34,25 +38,43 @@ public final class Log {
     }
   }
 
-  /** Never through System.Logger, whose back end may send it to a socket that is traced. */
-  void trace(String line) {
-    write("Ringway: " + line + "\n");
+  /**
+   * For use inside a read or a write. It passes by System.Logger and System.err, either of which
+   * the program may have pointed at the very socket in use.
+   */
+  void direct(String line) {
+    Descriptor.STDERR.print(appendToFile("Ringway: " + line + "\n"));
   }
 
   boolean usesSystemLogger() {
     return system != null;
   }
 
-  private synchronized void write(String text) {
-    if (file != null) {
-      try {
-        Files.writeString(file, text, CREATE, APPEND);
-        return;
-      } catch (IOException e) {
-        System.err.println("Ringway: cannot write to ringway.log.file: " + e);
-      }
+  /** Holds no lock while in System.err, whose stream may wait for a thread that is tracing. */
+  private void write(String text) {
+    String left = appendToFile(text);
+    if (!left.isEmpty()) {
+      System.err.print(left);
+      System.err.flush();
     }
-    System.err.print(text);
-    System.err.flush();
+  }
+
+  /** Returns what is left for stderr. */
+  private synchronized String appendToFile(String text) {
+    if (file == null) {
+      return text;
+    }
+    try {
+      Files.writeString(file, text, CREATE, APPEND);
+      return "";
+    } catch (IOException e) {
+      return "Ringway: cannot write to ringway.log.file: " + e + "\n" + text;
+    }
+  }
+
+  /** Made with the first line, which spares every other process's start. */
+  private static final class Descriptor {
+    static final PrintStream STDERR =
+        new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
   }
 }

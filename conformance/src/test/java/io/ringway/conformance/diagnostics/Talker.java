@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.PrintStream;
 import java.io.RandomAccessFile;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -64,6 +66,10 @@ public final class Talker {
       case "read" -> read(channel(words), Integer.parseInt(words[2]));
       case "close" -> {
         channel(words).close();
+        yield OK;
+      }
+      case "divert" -> {
+        System.setErr(new PrintStream(Channels.newOutputStream(channel(words)), true, UTF_8));
         yield OK;
       }
       case "bind" -> {

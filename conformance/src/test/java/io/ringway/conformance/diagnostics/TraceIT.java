@@ -65,6 +65,20 @@ class TraceIT {
   }
 
   @Test
+  void aProgramThatSendsSystemErrOverASocketIsTracedAndNotDisturbed() throws Exception {
+    try (Party server = new Party(Party.eager());
+        Party client = new Party(Party.eager().set("log.level", "data"))) {
+      client.dial(server, LOOPBACK);
+      client.ask("divert 0");
+      client.tell(server, 0, 10);
+      client.ask("close 0");
+
+      assertThat(server.number("read 0 1")).isZero();
+      assertThat(client.log(" tx tcp ").get(0)).endsWith(" offset=0 length=10");
+    }
+  }
+
+  @Test
   void datagramsOnTheWireHaveTheAddressesOfTheirFrames() throws Exception {
     try (NetworkNamespace here = NetworkNamespace.create();
         NetworkNamespace there = NetworkNamespace.create()) {
