@@ -65,8 +65,7 @@ final class RingPoller {
     int idle = 0;
     for (int i = hot.size() - 1; i >= 0; i--) {
       RingwayKey key = hot.get(i);
-      if (!look(key)
-          && (fruitfulSelections > key.hotUntil || ++idle > MAX_IDLE_HOT_KEYS)) {
+      if (!look(key) && (fruitfulSelections > key.hotUntil || ++idle > MAX_IDLE_HOT_KEYS)) {
         armAndCool(key);
       }
     }
