@@ -8,7 +8,6 @@ import io.ringway.conformance.harness.Jars;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -129,8 +128,9 @@ class AgentIT {
   }
 
   public static final class Ipv6Probe {
+    @SuppressWarnings("AddressSelection") // A literal has one address.
     public static void main(String[] arguments) {
-      var address = new InetSocketAddress(InetAddress.getAllByName("::1")[0], 0);
+      var address = new InetSocketAddress("::1", 0);
       Transcript.action("connect", () -> new Socket().connect(address));
       Transcript.action("bind", () -> new Socket().bind(address));
       Transcript.action("listen", () -> new ServerSocket().bind(address));
