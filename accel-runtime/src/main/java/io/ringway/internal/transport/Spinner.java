@@ -13,12 +13,29 @@ public final class Spinner {
 
   private static final int POLLS_PER_CLOCK_READ = 16;
   private static final int MAX_SKIPS = 512;
+
+  /**
+   * Linux often wakes a thread on its waker's core. Yielding lets that peer run, and with both
+   * runnable the scheduler soon parts them. Two that take turns to sleep stay together.
+   */
+  private static final long YIELD_AFTER_NANOS = 2_000;
+
+  /** A yield this long gave a time slice to other work, which a sleeper would have preempted. */
+  private static final long CROWDED_NANOS = 500_000;
+
+  private static final long RELAPSE_NANOS = 30_000_000;
+  private static final long MAX_REST_NANOS = 500_000_000;
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final AtomicInteger SPINNING = new AtomicInteger();
 
   private final long maxNanos;
   private int penalty;
   private int skipsLeft;
+  private long restNanos;
+  private boolean resting;
+
+  /** The end of the last loss, or of the rest that followed it. */
+  private long restUntilNanos;
 
   Spinner(long maxNanos) {
     this.maxNanos = maxNanos;
@@ -34,6 +51,10 @@ public final class Spinner {
     if (maxNanos == 0 || !canSpin()) {
       return false;
     }
+    if (resting) {
+      resting = System.nanoTime() - restUntilNanos < 0;
+      return false;
+    }
     if (skipsLeft > 0) {
       skipsLeft--;
       return false;
@@ -47,20 +68,40 @@ public final class Spinner {
     return false;
   }
 
-  private static boolean spinOnClock(BooleanSupplier condition, long nanos) {
+  @SuppressWarnings("ThreadPriorityCheck")
+  private boolean spinOnClock(BooleanSupplier condition, long nanos) {
     try {
       if (SPINNING.incrementAndGet() > CORES) {
         return false;
       }
       long start = System.nanoTime();
-      do {
-        if (poll(condition, POLLS_PER_CLOCK_READ)) {
+      for (long now = start; now - start < nanos && !resting; ) {
+        if (now - start >= YIELD_AFTER_NANOS) {
+          Thread.yield();
+        }
+        boolean done = poll(condition, POLLS_PER_CLOCK_READ);
+        if (done && now - start < YIELD_AFTER_NANOS) {
           return true;
         }
-      } while (System.nanoTime() - start < nanos);
+        long before = now;
+        now = System.nanoTime();
+        restIfCrowded(now - before, now);
+        if (done) {
+          return true;
+        }
+      }
       return false;
     } finally {
       SPINNING.decrementAndGet();
+    }
+  }
+
+  private void restIfCrowded(long lostNanos, long now) {
+    if (lostNanos > CROWDED_NANOS) {
+      // One loss may be the compiler or the hypervisor. Each that follows closely earns more rest.
+      resting = now - lostNanos - restUntilNanos < RELAPSE_NANOS;
+      restNanos = resting ? Math.min(MAX_REST_NANOS, 2 * restNanos + lostNanos) : 0;
+      restUntilNanos = now + restNanos;
     }
   }
 
