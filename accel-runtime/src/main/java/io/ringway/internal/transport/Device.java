@@ -17,6 +17,6 @@ public interface Device {
   /** Gives up the handshake of a connection that has closed, if one is under way. */
   void withdraw(Connection connection);
 
-  /** Whether the peer's program has yet to accept this connection, as far as can be known. */
-  boolean awaitsAccept(Connection connection);
+  /** Whether the peer has yet to accept this connection or has closed it, as far as is known. */
+  boolean isPeerUnattended(Connection connection);
 }

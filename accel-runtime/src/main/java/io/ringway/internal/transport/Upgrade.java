@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides when a stream asks for a link, and is the stream's face towards the device. */
 final class Upgrade implements Connection {
   private static final long EAGER_WAIT_SECONDS = 2;
+  private static final long LONGEST_LOOK_MILLIS = 32;
 
   /** The two ends count their traffic apart, so one may have given up before the other asks. */
   private static final int MAX_ATTEMPTS = 4;
@@ -92,19 +93,24 @@ final class Upgrade implements Connection {
 
   private void awaitDecision(CountDownLatch wait) {
     if (client) {
-      transport.onServiceThread(this::stopWaitingIfNotAccepted);
+      transport.onServiceThread(this::stopWaitingIfUnattended);
     }
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(EAGER_WAIT_SECONDS);
     try {
-      boolean unused = wait.await(EAGER_WAIT_SECONDS, TimeUnit.SECONDS);
+      for (long millis = 2;
+          !wait.await(millis, TimeUnit.MILLISECONDS) && System.nanoTime() - deadline < 0;
+          millis = Math.min(2 * millis, LONGEST_LOOK_MILLIS)) {
+        transport.onServiceThread(this::stopWaitingIfUnattended);
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
     stopWaiting();
   }
 
-  /** The accept may be the next thing that the waiting thread itself does. */
-  private void stopWaitingIfNotAccepted() {
-    if (device != null && phase.get() == Phase.UNDER_WAY && device.awaitsAccept(this)) {
+  /** A peer that has closed never answers, and an accept may be this thread's own next step. */
+  private void stopWaitingIfUnattended() {
+    if (device != null && eagerWait != null && device.isPeerUnattended(this)) {
       stopWaiting();
     }
   }

@@ -105,7 +105,7 @@ public final class ShmDevice implements Device {
   }
 
   @Override
-  public boolean awaitsAccept(Connection connection) {
+  public boolean isPeerUnattended(Connection connection) {
     return !linux().isAccepted(connection.remoteAddress(), connection.localAddress());
   }
 

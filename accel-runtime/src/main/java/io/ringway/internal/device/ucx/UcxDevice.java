@@ -124,7 +124,7 @@ public final class UcxDevice implements Device {
 
   /** Another host's backlog cannot be seen from here. */
   @Override
-  public boolean awaitsAccept(Connection connection) {
+  public boolean isPeerUnattended(Connection connection) {
     return false;
   }
 
