@@ -128,13 +128,16 @@ final class Outbound extends Direction {
 
   private void decide(Link link) {
     // An interrupt closes the kernel's channel first, and hides how much of that write went.
-    if (sentUrgentData || isShut() || stream.isClosed() || !kernel.channel().isOpen()) {
+    boolean over = isShut() || stream.isClosed() || !kernel.channel().isOpen();
+    // Read once: an invitation that comes between two reads would skip the look at the peer.
+    boolean invited = link.isSwitchInvited();
+    if (sentUrgentData || over || (invited && hasPeerStoppedReading(link))) {
       decided = true;
       link.announceSwitch(Link.NEVER);
       if (sentUrgentData) {
         counters.reason(Reason.URGENT_DATA);
       }
-    } else if (link.isSwitchInvited()) {
+    } else if (invited) {
       decided = true;
       kernelMayHoldBytes = kernelBytes > 0;
       link.announceSwitch(kernelBytes);
@@ -143,6 +146,12 @@ final class Outbound extends Direction {
     if (decided) {
       stream.onOutputDecided();
     }
+  }
+
+  /** The kernel alone knows whether such a peer has answered an earlier write with a reset. */
+  private boolean hasPeerStoppedReading(Link link) {
+    long code = link.write(single, 0, 0);
+    return code < 0 && code != Link.BROKEN;
   }
 
   /** A reader's timed read makes the JDK's blocking write return short, so this one loops. */
