@@ -12,9 +12,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Flow control, and every way for a stream between two hosts to end. */
+@Tag("slow")
 class FabricStreamIT {
   private static final int MIB = 1 << 20;
 

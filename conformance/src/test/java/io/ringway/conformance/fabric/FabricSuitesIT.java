@@ -15,9 +15,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** The suites that hold both ends in one JVM, with every packet sent through a second namespace. */
+@Tag("slow")
 class FabricSuitesIT {
   @TestFactory
   Stream<DynamicTest> theFabricKeepsTheContract() throws Exception {

@@ -10,6 +10,7 @@ import io.ringway.internal.stats.Reason;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * One process meets a series of dying and misbehaving peers, and keeps a healthy one throughout.
  */
+@Tag("slow")
 class HandshakeFaultsIT {
   private static final String NAME = StandIn.NAME;
   private static final String AS_LEADER = "meet, lead, session, bell, offer, accepted";
