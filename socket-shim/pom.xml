@@ -158,6 +158,7 @@
                     <Implementation-Version>${project.version}</Implementation-Version>
                     <Automatic-Module-Name>io.ringway</Automatic-Module-Name>
                     <Premain-Class>io.ringway.Agent</Premain-Class>
+                    <Can-Retransform-Classes>true</Can-Retransform-Classes>
                   </manifestEntries>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">

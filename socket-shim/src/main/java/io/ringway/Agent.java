@@ -6,6 +6,7 @@ import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.os.JdkInternals;
 import java.io.IOException;
+import java.lang.instrument.Instrumentation;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.channels.spi.SelectorProvider;
@@ -15,24 +16,29 @@ import org.jspecify.annotations.Nullable;
 final class Agent {
   private static final String PROVIDER_PROPERTY = "java.nio.channels.spi.SelectorProvider";
 
-  private static boolean started;
+  private static volatile @Nullable Instrumentation instrumentation;
 
   private Agent() {}
 
   /** An exception from here would abort the JVM with a dump, so a refusal is a plain exit. */
-  public static void premain(@Nullable String arguments) {
+  public static void premain(@Nullable String arguments, Instrumentation given) {
     if (arguments != null && !arguments.isEmpty()) {
       stop("The agent takes no arguments. Give settings as properties: -Dringway.NAME=VALUE.");
     }
-    if (started) {
+    if (instrumentation != null) {
       return; // Named twice, as when one launcher runs another.
     }
-    started = true;
+    instrumentation = given;
     try {
       start(Boot.settings());
     } catch (InvalidSettingException e) {
       stop(String.valueOf(e.getMessage()));
     }
+  }
+
+  /** Null unless the JVM was started with the agent. */
+  static @Nullable Instrumentation instrumentation() {
+    return instrumentation;
   }
 
   private static void start(Settings settings) {

@@ -15,6 +15,7 @@ import java.net.SocketOption;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
 import java.nio.channels.IllegalBlockingModeException;
 import java.nio.channels.NotYetConnectedException;
 import java.nio.channels.SocketChannel;
@@ -181,7 +182,9 @@ final class RingwaySocketChannel extends SocketChannel implements Wrapper {
 
   @Override
   public int write(ByteBuffer source) throws IOException {
-    Objects.requireNonNull(source);
+    if (source.remaining() == TransferDetour.JDK_STEP_BYTES) {
+      TransferDetour.suspect(source);
+    }
     Stream current = connectedStream();
     try {
       return current == null ? inner.write(source) : current.write(source);
@@ -209,6 +212,18 @@ final class RingwaySocketChannel extends SocketChannel implements Wrapper {
       requireOpen();
       requireBlocking();
       write(source);
+    }
+  }
+
+  /** Once the output is shut no byte can pass, and each JDK refuses in words of its own. */
+  long sendFile(FileChannel file, long position, long count) throws IOException {
+    Stream current = connectedStream();
+    try {
+      return current == null || inner.socket().isOutputShutdown()
+          ? file.transferTo(position, count, inner)
+          : current.sendFile(file, position, count);
+    } finally {
+      closeIfInnerClosed();
     }
   }
 

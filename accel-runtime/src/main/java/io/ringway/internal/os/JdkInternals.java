@@ -2,6 +2,8 @@ package io.ringway.internal.os;
 
 import java.io.FileDescriptor;
 import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
@@ -95,7 +97,7 @@ public final class JdkInternals {
   public static boolean runBeforeShutdownHooks(Runnable task) {
     try {
       Class<?> shutdown = Class.forName("java.lang.Shutdown");
-      Lookup inside = constructor(Lookup.class, Class.class).newInstance(shutdown);
+      Lookup inside = lookupInside(shutdown);
       var steps =
           (Runnable[]) inside.findStaticVarHandle(shutdown, "hooks", Runnable[].class).get();
       Object lock = inside.findStaticVarHandle(shutdown, "lock", Object.class).get();
@@ -123,7 +125,7 @@ public final class JdkInternals {
   public static boolean runAfterShutdownHooks(Runnable task) {
     try {
       Class<?> shutdown = Class.forName("java.lang.Shutdown");
-      Lookup inside = constructor(Lookup.class, Class.class).newInstance(shutdown);
+      Lookup inside = lookupInside(shutdown);
       MethodType type = MethodType.methodType(void.class, int.class, boolean.class, Runnable.class);
       inside.findStatic(shutdown, "add", type).invoke(LAST_EXIT_STEP, true, task);
       return true;
@@ -140,6 +142,24 @@ public final class JdkInternals {
   /** Sets the length as a receive does. The public setter would shrink the capacity too. */
   public static void setLengthKeepingCapacity(DatagramPacket packet, int length) {
     PacketFields.LENGTH.set(packet, length);
+  }
+
+  /** Whether the write in progress is a step of the JDK's {@code FileChannel.transferTo}. */
+  public static boolean isCalledByFileTransfer() {
+    return JdkCopyLoop.isCalling();
+  }
+
+  /**
+   * From now on {@code FileChannel.transferTo} calls {@code detour} with the file, position, count
+   * and target before it resorts to copying. A negative result declines. Call this once.
+   */
+  public static void divertFileTransfers(Instrumentation instrumentation, MethodHandle detour)
+      throws IOException, ReflectiveOperationException, UnmodifiableClassException {
+    JdkCopyLoop.divert(instrumentation, detour);
+  }
+
+  static Lookup lookupInside(Class<?> jdkClass) throws ReflectiveOperationException {
+    return constructor(Lookup.class, Class.class).newInstance(jdkClass);
   }
 
   private static Lookup trustedLookup() throws ReflectiveOperationException {

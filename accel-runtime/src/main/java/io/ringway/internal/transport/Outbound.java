@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SelectionKey;
 
 /** The sending direction. It switches between two writes, never within one. */
@@ -18,6 +19,7 @@ final class Outbound extends Direction {
   private final ByteBuffer[] single = new ByteBuffer[1];
 
   private long kernelBytes;
+  private boolean lostCount;
   private boolean decided;
   private volatile boolean sentUrgentData;
   private boolean kernelMayHoldBytes;
@@ -68,6 +70,20 @@ final class Outbound extends Direction {
         return 0;
       }
       return finishLinkWrite(link, sources, offset, count, give(link, sources, offset, count, 0));
+    } finally {
+      leave();
+    }
+  }
+
+  /** One {@code sendfile}, or nothing if this direction has just left the kernel. */
+  long sendFile(FileChannel file, long position, long count) throws IOException {
+    enter();
+    try {
+      return isOnLink() ? 0 : countKernelWrite(file.transferTo(position, count, kernel.channel()));
+    } catch (IOException e) {
+      // An interrupt hides how much went, and JDK 17 leaves the socket open after it.
+      lostCount |= e instanceof ClosedByInterruptException;
+      throw reconcile(e);
     } finally {
       leave();
     }
@@ -131,7 +147,7 @@ final class Outbound extends Direction {
     boolean over = isShut() || stream.isClosed() || !kernel.channel().isOpen();
     // Read once: an invitation that comes between two reads would skip the look at the peer.
     boolean invited = link.isSwitchInvited();
-    if (sentUrgentData || over || (invited && hasPeerStoppedReading(link))) {
+    if (sentUrgentData || lostCount || over || (invited && hasPeerStoppedReading(link))) {
       decided = true;
       link.announceSwitch(Link.NEVER);
       if (sentUrgentData) {

@@ -7,6 +7,7 @@ import io.ringway.internal.stats.SocketState;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.channels.SocketChannel;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -83,6 +84,10 @@ public final class Stream {
   public long write(ByteBuffer[] sources, int offset, int count) throws IOException {
     upgrade.beforeWrite();
     return outbound.write(sources, offset, count);
+  }
+
+  public long sendFile(FileChannel file, long position, long count) throws IOException {
+    return new FileSender(this, outbound, file).send(position, count);
   }
 
   public void writeUrgent(int data) throws IOException {
