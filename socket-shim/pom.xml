@@ -12,6 +12,7 @@
   <description>The selector provider, its channels and the agent.</description>
 
   <properties>
+    <packaged.jar>${project.build.directory}/ringway.jar</packaged.jar>
     <!-- PrivateClassLoader reads this folder of the jar, and expects this suffix. -->
     <private.root>${project.build.directory}/private</private.root>
     <private.folder>${private.root}/META-INF/ringway/private</private.folder>
@@ -90,26 +91,14 @@
               <forceCreation>true</forceCreation>
             </configuration>
           </execution>
-          <execution>
-            <id>private-jar</id>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-            <configuration>
-              <classesDirectory>${private.root}</classesDirectory>
-              <classifier>private</classifier>
-              <attach>false</attach>
-              <archive>
-                <addMavenDescriptor>false</addMavenDescriptor>
-              </archive>
-            </configuration>
-          </execution>
         </executions>
       </plugin>
       <plugin>
         <artifactId>maven-source-plugin</artifactId>
         <configuration>
           <forceCreation>true</forceCreation>
+          <!-- The shade plugin adds the other modules' sources, and attaches the result. -->
+          <attach>false</attach>
         </configuration>
       </plugin>
       <plugin>
@@ -133,12 +122,22 @@
                   <shadedPattern>io.ringway.internal.hdrhistogram</shadedPattern>
                 </relocation>
               </relocations>
-              <extraJars>
-                <extraJar>${project.build.directory}/ringway-private.jar</extraJar>
-              </extraJars>
               <filters>
+                <!-- One for each module: a wildcard would look for this one's unattached sources. -->
                 <filter>
-                  <artifact>io.ringway:*</artifact>
+                  <artifact>io.ringway:config</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.ringway:stats-shm</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>io.ringway:accel-runtime</artifact>
                   <excludes>
                     <exclude>io/ringway/internal/os/jnr/*.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
@@ -171,10 +170,33 @@
         </executions>
       </plugin>
       <plugin>
+        <!-- Adds the private folder, and stores the jar: inflating classes delays a program's start. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>finish-jar</id>
+            <phase>package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <move file="${packaged.jar}" tofile="${packaged.jar}.deflated"/>
+                <jar destfile="${packaged.jar}" compress="false" filesetmanifest="merge">
+                  <zipfileset src="${packaged.jar}.deflated"/>
+                  <fileset dir="${private.root}"/>
+                </jar>
+                <delete file="${packaged.jar}.deflated"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <packaged.jar>${project.build.directory}/ringway.jar</packaged.jar>
+            <packaged.jar>${packaged.jar}</packaged.jar>
           </systemPropertyVariables>
         </configuration>
         <executions>
