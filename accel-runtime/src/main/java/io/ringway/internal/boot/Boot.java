@@ -17,11 +17,15 @@ import io.ringway.internal.transport.Transport;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The process's settings and transport, each made on first use. A bad setting throws each time. */
 public final class Boot {
+  /** Long enough not to compete for a core with the first connect. */
+  private static final long HOUSEKEEPING_DELAY_MILLIS = 200;
+
   private static @Nullable Settings settings;
   private static volatile @Nullable Transport transport;
 
@@ -40,41 +44,54 @@ public final class Boot {
   }
 
   private static Transport start() {
-    List<String> warnings = new ArrayList<>();
+    Warnings warnings = new Warnings();
     Log log = new Log(settings());
     Transport started = startOnce(log, warnings);
     // Only now, and with no lock held: a logger's back end may itself open channels.
-    warnings.forEach(log::warn);
+    for (String warning : warnings.lines) {
+      log.warn(warning);
+    }
     return started;
   }
 
-  private static synchronized Transport startOnce(Log log, List<String> warnings) {
+  private static synchronized Transport startOnce(Log log, Warnings warnings) {
     Transport started = transport;
     if (started == null) {
-      warnings.addAll(settings().warnings());
+      warnings.lines.addAll(settings().warnings());
       Services services = services(settings(), log, warnings);
       Devices devices = new Devices(services);
       started = new Transport(services, devices, new DatagramDevices(services, devices));
       Path runLogs = settings().get(Setting.RUNLOG_DIR).orElse(null);
       if (runLogs != null) {
-        RunLogHook.install(services, started, runLogs, warnings::add);
+        RunLogHook.install(services, started, runLogs, warnings);
       }
       transport = started;
-      services.loop().execute(new Housekeeping(services));
+      services.loop().after(HOUSEKEEPING_DELAY_MILLIS, new Housekeeping(services));
       services.loop().start();
       ExitHook.install(services, started);
     }
     return started;
   }
 
-  private static Services services(Settings settings, Log log, List<String> warnings) {
+  private static Services services(Settings settings, Log log, Warnings warnings) {
     int slots = settings.get(Setting.STATS_SOCKETS);
     Stats stats =
         settings.get(Setting.STATS)
-            ? Stats.open(settings.get(Setting.STATS_DIR), slots, warnings::add)
+            ? Stats.open(settings.get(Setting.STATS_DIR), slots, warnings)
             : Stats.inMemory(slots);
     MemoryBudget budget = new MemoryBudget(settings.get(Setting.MEMORY_LIMIT), stats);
     return new Services(settings, stats, log, new ServiceLoop(log), budget);
+  }
+
+  // Classes stand in for lambdas from here on, since linking one delays the first connect.
+
+  private static final class Warnings implements Consumer<String> {
+    final List<String> lines = new ArrayList<>();
+
+    @Override
+    public void accept(String line) {
+      lines.add(line);
+    }
   }
 
   /** The stream devices, in order of preference. */

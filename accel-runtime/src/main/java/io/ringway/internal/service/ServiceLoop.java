@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The process's one service thread: tasks, timers and descriptors. It loads no native code until a
- * device asks for {@link #linux}. Any thread may call {@link #execute}; the rest is for its tasks.
+ * device asks for {@link #linux}. Any thread may call {@link #execute}; once it has started, the
+ * rest is for its tasks.
  */
 public final class ServiceLoop {
   private static final int TASKS_PER_TURN = 256;
