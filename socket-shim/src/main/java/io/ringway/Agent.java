@@ -29,6 +29,7 @@ final class Agent {
       return; // Named twice, as when one launcher runs another.
     }
     instrumentation = given;
+    Preloader.begin();
     try {
       start(Boot.settings());
     } catch (InvalidSettingException e) {
@@ -50,7 +51,7 @@ final class Agent {
     }
     chooseProvider();
     if (settings.get(Setting.SOCKETS)) {
-      installSocketFactories();
+      SocketFactories.install();
     }
   }
 
@@ -71,20 +72,6 @@ final class Agent {
     }
   }
 
-  @SuppressWarnings("deprecation") // Nothing else reaches a program's `new Socket()`.
-  private static void installSocketFactories() {
-    var provider = new RingwaySelectorProvider();
-    try {
-      ProxyRouter router = ProxyRouter.find();
-      // Clients first: our listeners can accept only into our sockets.
-      Socket.setSocketImplFactory(
-          () -> new ClientSocketImpl(provider, ProxyRouter.callerWantsNoProxy() ? null : router));
-      ServerSocket.setSocketFactory(() -> new ListenerSocketImpl(provider));
-    } catch (IOException e) {
-      say("ringway.sockets cannot take effect: " + e.getMessage());
-    }
-  }
-
   private static void stop(String message) {
     say(message);
     System.exit(1);
@@ -93,5 +80,22 @@ final class Agent {
   // Not a logger: starting one this early would fix the log manager before the program chose it.
   private static void say(String message) {
     System.err.println("ringway: " + message);
+  }
+
+  /** A class of its own, so that verifying the agent loads none of the socket classes. */
+  private static final class SocketFactories {
+    @SuppressWarnings("deprecation") // Nothing else reaches a program's `new Socket()`.
+    static void install() {
+      var provider = new RingwaySelectorProvider();
+      try {
+        ProxyRouter router = ProxyRouter.find();
+        // Clients first: our listeners can accept only into our sockets.
+        Socket.setSocketImplFactory(
+            () -> new ClientSocketImpl(provider, ProxyRouter.callerWantsNoProxy() ? null : router));
+        ServerSocket.setSocketFactory(() -> new ListenerSocketImpl(provider));
+      } catch (IOException e) {
+        say("ringway.sockets cannot take effect: " + e.getMessage());
+      }
+    }
   }
 }

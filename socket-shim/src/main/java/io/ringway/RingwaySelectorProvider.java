@@ -24,8 +24,10 @@ public final class RingwaySelectorProvider extends SelectorProvider {
   private final Object inheritedLock = new Object();
   private @Nullable Channel inherited;
 
-  /** Does nothing, because a failure here would break NIO for the life of the JVM. */
-  public RingwaySelectorProvider() {}
+  /** Does nothing that can fail, because a failure here would break NIO for the life of the JVM. */
+  public RingwaySelectorProvider() {
+    Preloader.begin();
+  }
 
   // Each method gets the transport first, so that an invalid setting leaks no descriptor.
 

@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.spi.SelectorProvider;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -134,6 +135,30 @@ class AgentIT {
       Transcript.action("connect", () -> new Socket().connect(address));
       Transcript.action("bind", () -> new Socket().bind(address));
       Transcript.action("listen", () -> new ServerSocket().bind(address));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(JDKS)
+  void mainCanStillChooseTheIpStack(Jdk jdk) throws Exception {
+    try (Child child = withAgent(Jvm.on(jdk)).start(LateChoiceProbe.class)) {
+      assertThat(child.finish()).containsExactly("0.0.0.0");
+    }
+  }
+
+  /** The JDK reads this property once, when anything first loads its network library. */
+  public static final class LateChoiceProbe {
+    public static void main(String[] arguments) throws Exception {
+      for (Thread thread : Thread.getAllStackTraces().keySet()) {
+        if (thread.getName().equals("ringway-preload")) {
+          thread.join();
+        }
+      }
+      System.setProperty("java.net.preferIPv4Stack", "true");
+      try (ServerSocketChannel channel = ServerSocketChannel.open().bind(null)) {
+        var local = (InetSocketAddress) channel.getLocalAddress();
+        System.out.println(local.getAddress().getHostAddress());
+      }
     }
   }
 

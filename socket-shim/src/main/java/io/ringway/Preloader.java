@@ -1,0 +1,86 @@
+package io.ringway;
+
+import java.util.List;
+
+/**
+ * Loads the classes of a first connection on a spare core. Reading and verifying them is most of
+ * what Ringway adds to a program's start.
+ *
+ * <p>It runs before the program's {@code main}, so no static initialiser in the list may start the
+ * JDK's networking or logging, whose properties the program may yet set.
+ */
+final class Preloader extends Thread {
+  /** In the order of first use, and without the classes that these bring with them. */
+  static final List<String> CLASSES =
+      List.of(
+          "io.ringway.internal.service.Log",
+          "io.ringway.internal.stats.Stats",
+          "io.ringway.internal.stats.StatsFolder",
+          "io.ringway.internal.stats.Proc",
+          "io.ringway.internal.stats.ProcessInfo",
+          "io.ringway.internal.stats.Proc$Status",
+          "io.ringway.internal.stats.Segment",
+          "io.ringway.internal.stats.Protocol",
+          "io.ringway.internal.stats.SocketState",
+          "io.ringway.internal.stats.DataPath",
+          "io.ringway.internal.stats.Layout",
+          "io.ringway.internal.stats.SlotLayout",
+          "io.ringway.internal.stats.Reason",
+          "io.ringway.internal.stats.Fields",
+          "io.ringway.internal.stats.Ledger",
+          "io.ringway.internal.stats.SlotTable",
+          "io.ringway.internal.stats.ErrorTable",
+          "io.ringway.internal.stats.LevelRequest",
+          "io.ringway.internal.service.MemoryBudget",
+          "io.ringway.internal.service.Services",
+          "io.ringway.internal.service.ServiceLoop",
+          "io.ringway.internal.service.ServiceLoop$ServiceThread",
+          "io.ringway.internal.trace.Tracer",
+          "io.ringway.internal.service.TraceOutput",
+          "io.ringway.internal.trace.Errors",
+          "io.ringway.internal.transport.Transport",
+          "io.ringway.internal.boot.ExitHook",
+          "io.ringway.RingwaySocketChannel",
+          "io.ringway.RingwaySocketChannel$Owner",
+          "io.ringway.InnerKeys",
+          "io.ringway.internal.stats.SocketSlot",
+          "io.ringway.internal.transport.StreamTap",
+          "io.ringway.internal.transport.Stream",
+          "io.ringway.internal.transport.Inbound",
+          "io.ringway.internal.transport.Outbound",
+          "io.ringway.internal.transport.KernelSocket",
+          "io.ringway.internal.transport.Spinner",
+          "io.ringway.internal.transport.Turn",
+          "io.ringway.internal.transport.Upgrade",
+          "io.ringway.internal.transport.Upgrade$Phase");
+
+  private static boolean begun;
+
+  private Preloader() {
+    super(null, null, "ringway-preload", 0, false);
+    setDaemon(true);
+  }
+
+  /** Only the first call counts. */
+  static synchronized void begin() {
+    if (!begun && Runtime.getRuntime().availableProcessors() > 1) {
+      begun = true;
+      try {
+        new Preloader().start();
+      } catch (OutOfMemoryError | SecurityException noThread) {
+        // The classes load when they are needed.
+      }
+    }
+  }
+
+  @Override
+  public void run() {
+    for (String name : CLASSES) {
+      try {
+        Class.forName(name);
+      } catch (ClassNotFoundException | LinkageError ignored) {
+        // Whoever needs the class will meet the same failure, and can report it.
+      }
+    }
+  }
+}
