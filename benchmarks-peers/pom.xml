@@ -14,6 +14,7 @@
   <properties>
     <grpc.version>1.85.1</grpc.version>
     <jetty.version>12.1.15</jetty.version>
+    <jmh.version>1.37</jmh.version>
     <kafka.version>4.4.0</kafka.version>
   </properties>
 
@@ -66,6 +67,11 @@
       <version>${kafka.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>2.0.20</version>
@@ -76,6 +82,18 @@
   <build>
     <finalName>ringway-benchmarks-peers</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
