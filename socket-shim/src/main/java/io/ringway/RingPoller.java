@@ -131,7 +131,11 @@ final class RingPoller {
 
     @Override
     public void run() {
-      heat(key);
+      Watch watch = key.watch;
+      if (watch != null) {
+        watch.warm();
+        heat(key);
+      }
     }
   }
 }

@@ -14,9 +14,18 @@ final class SelectedKeys extends AbstractSet<SelectionKey> {
   private int changes;
   private volatile boolean retired;
 
+  // The first iterator that the selecting thread takes after a selection is this one, used again.
+  private final Cursor ownCursor = new Cursor();
+  private boolean ownCursorFree;
+  private @Nullable Thread selectingThread;
+
   void select(RingwayKey key) {
     key.selectedIndex = keys.add(key);
     changes++;
+    ownCursorFree = !ownCursor.hasNext();
+    if (selectingThread != Thread.currentThread()) {
+      selectingThread = Thread.currentThread();
+    }
   }
 
   /**
@@ -63,7 +72,11 @@ final class SelectedKeys extends AbstractSet<SelectionKey> {
 
   @Override
   public Iterator<SelectionKey> iterator() {
-    return new Cursor();
+    if (selectingThread == Thread.currentThread() && ownCursorFree) {
+      ownCursorFree = false;
+      return ownCursor.start();
+    }
+    return new Cursor().start();
   }
 
   private void removeAt(int index) {
@@ -75,9 +88,16 @@ final class SelectedKeys extends AbstractSet<SelectionKey> {
 
   /** Walks backwards, so that a removal moves only a key that it has already passed. */
   private final class Cursor implements Iterator<SelectionKey> {
-    private int index = size();
-    private int expectedChanges = changes;
+    private int index;
+    private int expectedChanges;
     private boolean removable;
+
+    Cursor start() {
+      index = size();
+      expectedChanges = changes;
+      removable = false;
+      return this;
+    }
 
     @Override
     public boolean hasNext() {

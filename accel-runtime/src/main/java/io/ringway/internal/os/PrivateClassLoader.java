@@ -35,16 +35,23 @@ final class PrivateClassLoader extends ClassLoader {
 
   private final ByteArrayOutputStream jffiBootFile = new ByteArrayOutputStream();
 
-  private PrivateClassLoader() {
+  /** Files are named from here: asking for each as a resource would search every JDK module. */
+  private final URL folder;
+
+  private PrivateClassLoader(URL folder) {
     super("ringway-private", PrivateClassLoader.class.getClassLoader());
+    this.folder = folder;
   }
 
   /** A private loader inside ringway.jar, and the plain class path's in a build tree. */
   static ClassLoader createIfPackaged() throws IOException, ReflectiveOperationException {
-    if (hidden(fileOf(NativeBindings.PACKAGE + "JnrLinux")) == null) {
+    String landmark = fileOf(NativeBindings.PACKAGE + "JnrLinux");
+    URL found = hidden(landmark);
+    if (found == null) {
       return PrivateClassLoader.class.getClassLoader();
     }
-    PrivateClassLoader loader = new PrivateClassLoader();
+    String wayUp = "../".repeat(Path.of(landmark).getNameCount() - 1);
+    PrivateClassLoader loader = new PrivateClassLoader(new URL(found, wayUp));
     loader.loadJffi();
     return loader;
   }
@@ -54,17 +61,17 @@ final class PrivateClassLoader extends ClassLoader {
    * may find another version. Before that it asks for {@link #JFFI_BOOT_FILE}, which names ours.
    */
   private void loadJffi() throws IOException, ReflectiveOperationException {
-    Path folder = Files.createTempDirectory("ringway-").toAbsolutePath();
-    Path library = folder.resolve(JFFI_LIBRARY);
+    Path temp = Files.createTempDirectory("ringway-").toAbsolutePath();
+    Path library = temp.resolve(JFFI_LIBRARY);
     try {
       extract(library);
       Properties boot = new Properties();
-      boot.setProperty("jffi.boot.library.path", folder.toString());
+      boot.setProperty("jffi.boot.library.path", temp.toString());
       boot.store(jffiBootFile, null);
       runStubLoader();
     } finally {
       Files.deleteIfExists(library);
-      Files.delete(folder);
+      Files.delete(temp);
     }
   }
 
@@ -117,11 +124,7 @@ final class PrivateClassLoader extends ClassLoader {
   }
 
   private Class<?> define(String name) throws ClassNotFoundException {
-    URL file = hidden(fileOf(name));
-    if (file == null) {
-      throw new ClassNotFoundException(name);
-    }
-    try (InputStream in = file.openStream()) {
+    try (InputStream in = new URL(folder, fileOf(name)).openStream()) {
       byte[] bytes = LoggerSwap.apply(name, in.readAllBytes());
       return defineClass(name, bytes, 0, bytes.length, getClass().getProtectionDomain());
     } catch (IOException e) {

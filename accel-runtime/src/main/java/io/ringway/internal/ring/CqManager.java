@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 /**
  * The reader's end of a ring. {@link #poll} makes the oldest packet current, the reader copies it
  * out at its own pace, and {@link #release} gives its space back. One thread at a time may call
- * these; any thread may call {@link #hasPacket} and {@link #settleDrops}.
+ * these; any thread may call {@link #prefetch}, {@link #hasPacket} and {@link #settleDrops}.
  */
 public abstract sealed class CqManager permits RegularCqManager, StridingCqManager {
   private static final VarHandle POSITION = positionHandle();
@@ -58,7 +58,6 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   public final boolean poll() throws CorruptRingException {
     while (!hasCurrent) {
       int entry = entryAt(position);
-      touchNextPayload();
       long tail = Cqe.tailAcquire(memory, entry);
       if (!Cqe.isReady(tail, Cqe.ownerAt(position, cqDepth))) {
         return false;
@@ -70,6 +69,23 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
       }
     }
     return true;
+  }
+
+  /**
+   * For a reader about to poll. Fetches the next payload's first cache line alongside its entry,
+   * instead of after it, and the entry that will say whether another packet follows.
+   */
+  public final void prefetch() {
+    Ordered.getIntAcquire(memory, nextOffset);
+    Cqe.tailAcquire(memory, entryAt(position + 1));
+  }
+
+  /** Loads what the next read will use, and returns a sum of no meaning. Any thread may call it. */
+  public final long warm() {
+    return rq.position()
+        + counters.get(Counter.RING_PACKETS)
+        + memory.get(nextOffset)
+        + memory.get(entryAt(position));
   }
 
   public final int packetOffset() {
@@ -113,7 +129,7 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   /** Whether an unreleased packet waits. A filler is never published ahead of its packet. */
   public final boolean hasPacket() {
     long seen = (long) POSITION.getAcquire(this);
-    touchNextPayload();
+    prefetch();
     while (!Cqe.isReady(Cqe.tailAcquire(memory, entryAt(seen)), Cqe.ownerAt(seen, cqDepth))) {
       // The reader may have moved on meanwhile, and the writer reused the entry.
       long now = (long) POSITION.getAcquire(this);
@@ -144,11 +160,6 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
 
   /** Frees the receive space of the entry last decoded. Returns where the next packet will lie. */
   abstract int freeSpace();
-
-  /** Fetches the payload's first cache line alongside its entry, instead of after it. */
-  private void touchNextPayload() {
-    Ordered.getIntAcquire(memory, nextOffset);
-  }
 
   final void makeCurrent(int offset, int length) {
     packetOffset = offset;

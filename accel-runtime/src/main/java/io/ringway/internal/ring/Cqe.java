@@ -71,7 +71,7 @@ public final class Cqe {
 
   /** The owner bit that marks the entry at this position as ready. */
   static int ownerAt(long position, int cqDepth) {
-    return (position & cqDepth) == 0 ? 1 : 0;
+    return Long.signum(~position & cqDepth);
   }
 
   static boolean isReady(long tail, int owner) {

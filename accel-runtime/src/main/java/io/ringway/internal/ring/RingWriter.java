@@ -63,6 +63,15 @@ public final class RingWriter {
     if (!hasEntries(entries) || (!fits && !takeBuffer())) {
       return FULL;
     }
+    return nextOffset();
+  }
+
+  /** Loads what the next claim will use, and returns a sum of no meaning. Any thread may call it. */
+  public long warm() {
+    return stridesLeft == 0 ? 0 : memory.get(entryAt(cqPosition)) + memory.get(nextOffset());
+  }
+
+  private int nextOffset() {
     return bufferOffset + ((stridesPerBuffer - stridesLeft) << strideShift);
   }
 

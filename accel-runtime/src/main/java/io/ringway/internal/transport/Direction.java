@@ -54,6 +54,11 @@ abstract sealed class Direction implements BooleanSupplier permits Inbound, Outb
     stream.onSwitched(link);
   }
 
+  /** See {@link Link#warm}. */
+  final int warm() {
+    return lock.isTakenBriefly() || owner.isBlocking() ? 1 : 0;
+  }
+
   final boolean isShut() {
     return shut;
   }

@@ -61,6 +61,14 @@ public interface Link {
   /** Sender. The gathering form of {@link #write(ByteBuffer)}. */
   long write(ByteBuffer[] sources, int offset, int count);
 
+  /**
+   * Loads the cache lines that a read and a write will use, so that their misses overlap. The
+   * result means nothing, but a caller that dropped it would let the compiler drop the loads.
+   */
+  default long warm() {
+    return 0;
+  }
+
   /** Whether a read or a write would return anything but 0. */
   boolean isReady(int op);
 

@@ -223,6 +223,7 @@ final class Outbound extends Direction {
   }
 
   private void beginLinkWrite(Link link) throws IOException {
+    stream.warm(link);
     if (owner.isBlocking()) {
       failIfInterrupted();
     }

@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
  */
 public final class Spinner {
   /** Most spins end within these polls, having read no clock and touched no shared counter. */
-  private static final int FREE_POLLS = 64;
+  private static final int FREE_POLLS = 128;
 
   private static final int POLLS_PER_CLOCK_READ = 16;
   private static final int MAX_SKIPS = 512;
@@ -59,7 +59,7 @@ public final class Spinner {
       skipsLeft--;
       return false;
     }
-    if (poll(condition, FREE_POLLS) || spinOnClock(condition, Math.min(maxNanos, limitNanos))) {
+    if (pollEagerly(condition) || spinOnClock(condition, Math.min(maxNanos, limitNanos))) {
       penalty >>= 1;
       return true;
     }
@@ -79,7 +79,7 @@ public final class Spinner {
         if (now - start >= YIELD_AFTER_NANOS) {
           Thread.yield();
         }
-        boolean done = poll(condition, POLLS_PER_CLOCK_READ);
+        boolean done = poll(condition);
         if (done && now - start < YIELD_AFTER_NANOS) {
           return true;
         }
@@ -105,8 +105,18 @@ public final class Spinner {
     }
   }
 
-  private static boolean poll(BooleanSupplier condition, int times) {
-    for (int i = 0; i < times; i++) {
+  /** With no pause between polls, since one takes as long as a cache line does to arrive. */
+  private static boolean pollEagerly(BooleanSupplier condition) {
+    for (int i = 0; i < FREE_POLLS; i++) {
+      if (condition.getAsBoolean()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean poll(BooleanSupplier condition) {
+    for (int i = 0; i < POLLS_PER_CLOCK_READ; i++) {
       if (condition.getAsBoolean()) {
         return true;
       }

@@ -44,6 +44,12 @@ public final class Stream {
   private boolean awaitsDeregistration;
   private boolean urgentInline;
 
+  // Hints, which any thread may write.
+  private boolean cold;
+
+  @SuppressWarnings("UnusedVariable") // See Link.warm.
+  private long warmed;
+
   Stream(
       Transport transport,
       StreamOwner owner,
@@ -132,7 +138,7 @@ public final class Stream {
     Link held = inbound.isOnLink() || outbound.isOnLink() ? retainLink() : null;
     return held == null
         ? null
-        : new StreamWatch(inbound, outbound, held, held.openAlarm(waiter, onReady));
+        : new StreamWatch(this, inbound, outbound, held, held.openAlarm(waiter, onReady));
   }
 
   /**
@@ -251,6 +257,24 @@ public final class Stream {
       if (!closed) {
         owner.nudgeSelectors();
       }
+    }
+  }
+
+  /** A selector has stopped polling this stream, which may now drop out of the caches. */
+  void onCooled() {
+    cold = true;
+  }
+
+  /** Among many connections, a message's cost is its cache misses, one after another. */
+  void warm(Link held) {
+    if (cold) {
+      cold = false;
+      warmed =
+          held.warm()
+              + inbound.warm()
+              + outbound.warm()
+              + counters.get(Counter.RX_ACCELERATED_BYTES)
+              + counters.get(Counter.TX_ACCELERATED_BYTES);
     }
   }
 

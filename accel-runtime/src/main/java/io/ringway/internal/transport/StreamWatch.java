@@ -4,7 +4,7 @@ import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
 /** Reports each direction of a stream from the moment that it has switched. */
-record StreamWatch(Inbound inbound, Outbound outbound, Link link, Link.Alarm alarm)
+record StreamWatch(Stream stream, Inbound inbound, Outbound outbound, Link link, Link.Alarm alarm)
     implements Watch {
   @Override
   public int opsOffKernel() {
@@ -31,6 +31,12 @@ record StreamWatch(Inbound inbound, Outbound outbound, Link link, Link.Alarm ala
   @Override
   public void arm(int ops) {
     alarm.arm(ops);
+    stream.onCooled();
+  }
+
+  @Override
+  public void warm() {
+    stream.warm(link);
   }
 
   @Override

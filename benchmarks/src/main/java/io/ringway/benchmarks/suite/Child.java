@@ -66,6 +66,13 @@ final class Child {
     return Proc.read(process.pid());
   }
 
+  long compilerNanos() throws IOException {
+    if (!process.isAlive()) {
+      throw new IOException(lastWords());
+    }
+    return Proc.compilerNanos(process.pid());
+  }
+
   void stop() throws InterruptedException {
     List<ProcessHandle> descendants = process.descendants().toList();
     process.destroy();

@@ -38,11 +38,26 @@ final class Proc {
 
   static Reading read(long pid) throws IOException {
     Path process = ROOT.resolve(Long.toString(pid));
+    Map<Path, Long> cpuNanos = cpuNanosByThread(process, "");
+    long sharedKib = number(fields(process.resolve("status")), "RssShmem");
+    return new Reading(fields(process.resolve("io")), cpuNanos, sharedKib << 10);
+  }
+
+  /** The processor time that a JVM's compiler threads have used. */
+  static long compilerNanos(long pid) throws IOException {
+    return cpuNanosByThread(ROOT.resolve(Long.toString(pid)), " Compiler").values().stream()
+        .mapToLong(Long::longValue)
+        .sum();
+  }
+
+  private static Map<Path, Long> cpuNanosByThread(Path process, String inName) throws IOException {
     Map<Path, Long> cpuNanos = new HashMap<>();
     try (Stream<Path> threads = Files.list(process.resolve("task"))) {
       for (Path thread : threads.toList()) {
         try {
-          cpuNanos.put(thread, firstNumber(Files.readString(thread.resolve("schedstat"))));
+          if (inName.isEmpty() || Files.readString(thread.resolve("comm")).contains(inName)) {
+            cpuNanos.put(thread, firstNumber(Files.readString(thread.resolve("schedstat"))));
+          }
         } catch (IOException e) {
           if (Files.exists(thread)) {
             throw e;
@@ -50,8 +65,7 @@ final class Proc {
         }
       }
     }
-    long sharedKib = number(fields(process.resolve("status")), "RssShmem");
-    return new Reading(fields(process.resolve("io")), cpuNanos, sharedKib << 10);
+    return cpuNanos;
   }
 
   static long udpDatagramsSent() throws IOException {

@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class RunningPair {
   private static final Path MEMORY_FOLDER = Path.of("/dev/shm");
   private static final long WARM_UP_SLICE_NANOS = 125_000_000;
+  private static final long QUIET_COMPILER_NANOS = WARM_UP_SLICE_NANOS / 10;
+  private static final int QUIET_SLICES = 3;
+
+  /** The wait for quiet compilers lasts at most this many warm-ups. */
+  private static final int COMPILER_WAIT_FACTOR = 12;
 
   /** The part of a round's length that is run first, unmeasured, to wake cores and fill caches. */
   private static final int LEAD_IN_DIVISOR = 10;
@@ -88,10 +93,7 @@ final class RunningPair {
     long messages = 0;
     while ((nanos < needed || messages < pair.shape().connections())
         && System.nanoTime() - giveUp < 0) {
-      // A server that first met a shut gate after its warm-up would be compiled again.
-      requireNonNull(server).ask("shut", plan.patience());
-      server.ask("open", plan.patience());
-      Round slice = run(new Load(WARM_UP_SLICE_NANOS, Load.FLAT_OUT, true));
+      Round slice = warmUpSlice(true);
       warmUpRoute = slice.route();
       boolean onRoute = pair.route().admits(warmUpRoute);
       nanos = onRoute ? nanos + slice.result().nanos() : 0;
@@ -100,6 +102,28 @@ final class RunningPair {
     if (pair.shape().active() < pair.shape().connections()) {
       run(new Load(needed / 2, Load.FLAT_OUT, false));
     }
+    awaitCompilers(Math.min(COMPILER_WAIT_FACTOR * needed, plan.patience().toNanos()));
+  }
+
+  /** On a small machine a busy compiler takes the core that one of the pair needs. */
+  private void awaitCompilers(long limitNanos) throws IOException, InterruptedException {
+    long giveUp = System.nanoTime() + limitNanos;
+    for (int quiet = 0; quiet < QUIET_SLICES && System.nanoTime() - giveUp < 0; ) {
+      long before = compilerNanos();
+      warmUpSlice(false);
+      quiet = compilerNanos() - before < QUIET_COMPILER_NANOS ? quiet + 1 : 0;
+    }
+  }
+
+  private long compilerNanos() throws IOException {
+    return requireNonNull(client).compilerNanos() + requireNonNull(server).compilerNanos();
+  }
+
+  private Round warmUpSlice(boolean everyConnection) throws IOException, InterruptedException {
+    // A server that first met a shut gate after its warm-up would be compiled again.
+    requireNonNull(server).ask("shut", plan.patience());
+    server.ask("open", plan.patience());
+    return run(new Load(WARM_UP_SLICE_NANOS, Load.FLAT_OUT, everyConnection));
   }
 
   private Round run(Load load) throws IOException, InterruptedException {

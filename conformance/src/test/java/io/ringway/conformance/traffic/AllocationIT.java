@@ -18,6 +18,7 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.Iterator;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -76,7 +77,10 @@ class AllocationIT {
     private void exchange() throws IOException {
       blocking.write(direct.clear());
       selector.select();
-      selector.selectedKeys().clear();
+      for (Iterator<SelectionKey> keys = selector.selectedKeys().iterator(); keys.hasNext(); ) {
+        keys.next();
+        keys.remove();
+      }
       selector.select(key -> {});
       selected.read(heap.clear());
       selected.read(heap.clear());

@@ -29,6 +29,10 @@ final class ArmWord {
     address = mapping.address() + offset;
   }
 
+  int warm() {
+    return memory.get(offset);
+  }
+
   /** Waiting side. Returns the word's new value. The atomic store is also the fence. */
   int arm(int token) {
     while (true) {

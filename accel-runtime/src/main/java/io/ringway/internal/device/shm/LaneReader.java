@@ -43,11 +43,17 @@ final class LaneReader {
     Ordered.putLongRelease(memory, header + Lane.CANARY, CANARY_VALUE);
   }
 
+  /** See {@link Link#warm}. */
+  long warm() {
+    return cq.warm() + memory.get(header + Lane.BYTES_READ) + spaceArm.warm() + backlog.size();
+  }
+
   /** Returns the bytes copied, which is 0 if none wait. */
   int read(ByteBuffer target) throws CorruptRingException {
     int start = target.position();
     int room = target.remaining();
     int copied = 0;
+    cq.prefetch();
     while (copied < room) {
       if (cq.poll()) {
         copied += readPacket(target, start + copied, room - copied);

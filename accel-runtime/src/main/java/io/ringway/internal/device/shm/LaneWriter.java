@@ -66,6 +66,15 @@ final class LaneWriter {
     bytesTouchedPerPacket = Cqe.BYTES + layout.geometry().strideBytes();
   }
 
+  /** See {@link Link#warm}. */
+  long warm() {
+    return ring.warm()
+        + memory.get(header + Lane.BYTES_SENT)
+        + dataArm.warm()
+        + backlog.resumeThreshold()
+        + peer.slot();
+  }
+
   /** Sends the whole buffer as one packet, or returns false having sent nothing. */
   boolean tryWriteWhole(ByteBuffer source) throws CorruptRingException {
     int length = source.remaining();

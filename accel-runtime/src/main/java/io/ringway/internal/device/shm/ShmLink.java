@@ -180,6 +180,11 @@ final class ShmLink implements Link, Tenant {
   }
 
   @Override
+  public long warm() {
+    return reader.warm() + writer.warm();
+  }
+
+  @Override
   public boolean isReady(int op) {
     return op == OP_READ ? reader.isReadable() || fate != 0 : writer.hasRoom() || !isPeerReading();
   }
