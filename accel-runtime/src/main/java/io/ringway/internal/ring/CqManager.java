@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 /**
  * The reader's end of a ring. {@link #poll} makes the oldest packet current, the reader copies it
  * out at its own pace, and {@link #release} gives its space back. One thread at a time may call
- * these; any thread may call {@link #prefetch}, {@link #hasPacket} and {@link #settleDrops}.
+ * these; any thread may call {@link #hasPacket} and {@link #settleDrops}.
  */
 public abstract sealed class CqManager permits RegularCqManager, StridingCqManager {
   private static final VarHandle POSITION = positionHandle();
@@ -58,7 +58,7 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   public final boolean poll() throws CorruptRingException {
     while (!hasCurrent) {
       int entry = entryAt(position);
-      long tail = Cqe.tailAcquire(memory, entry);
+      long tail = tailWithPayload(entry);
       if (!Cqe.isReady(tail, Cqe.ownerAt(position, cqDepth))) {
         return false;
       }
@@ -72,11 +72,31 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   }
 
   /**
-   * For a reader about to poll. Fetches the next payload's first cache line alongside its entry,
-   * instead of after it, and the entry that will say whether another packet follows.
+   * A shortcut for the usual packet, which does the work of {@link #poll}, a copy and {@link
+   * #release}. Returns its length, or 0 if there is none, or it is too long or in any way unusual.
    */
-  public final void prefetch() {
-    Ordered.getIntAcquire(memory, nextOffset);
+  public final int takeWhole(int flowTag, ByteBuffer target, int offset, int room) {
+    int entry = entryAt(position);
+    long usual = Cqe.tail(0, flowTag, rq.position(), Cqe.ownerAt(position, cqDepth));
+    if (tailWithPayload(entry) != usual || hasCurrent) {
+      return 0;
+    }
+    int length = decodeUsual(Cqe.byteCount(memory, entry));
+    if (length <= 0 || length > room) {
+      return 0;
+    }
+    target.put(offset, memory, nextOffset, length);
+    release();
+    return length;
+  }
+
+  /** For the reader alone, a cheaper {@link #hasPacket}. */
+  public final boolean isEmpty() {
+    return !Cqe.isReady(Cqe.tailAcquire(memory, entryAt(position)), Cqe.ownerAt(position, cqDepth));
+  }
+
+  /** For an idle reader. Fetches the entry that will say if a second packet follows the next. */
+  public final void lookAhead() {
     Cqe.tailAcquire(memory, entryAt(position + 1));
   }
 
@@ -129,11 +149,11 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   /** Whether an unreleased packet waits. A filler is never published ahead of its packet. */
   public final boolean hasPacket() {
     long seen = (long) POSITION.getAcquire(this);
-    prefetch();
-    while (!Cqe.isReady(Cqe.tailAcquire(memory, entryAt(seen)), Cqe.ownerAt(seen, cqDepth))) {
+    while (!Cqe.isReady(tailWithPayload(entryAt(seen)), Cqe.ownerAt(seen, cqDepth))) {
       // The reader may have moved on meanwhile, and the writer reused the entry.
       long now = (long) POSITION.getAcquire(this);
       if (now == seen) {
+        lookAhead();
         return false;
       }
       seen = now;
@@ -155,11 +175,26 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   /** Checks a byte count. For a packet, calls {@link #makeCurrent}; for a filler, does not. */
   abstract void decode(int byteCount) throws CorruptRingException;
 
+  /** The length of a packet whose byte count is sound, or else at most 0. */
+  abstract int decodeUsual(int byteCount);
+
   /** Makes the entry last seen stand for all that is left of the current buffer. */
   void takeRestOfBuffer() {}
 
   /** Frees the receive space of the entry last decoded. Returns where the next packet will lie. */
   abstract int freeSpace();
+
+  /**
+   * Fetches the payload's first cache line alongside its entry, instead of after it. The writer may
+   * take either line first, so the payload is touched on both sides.
+   */
+  private long tailWithPayload(int entry) {
+    int payload = nextOffset;
+    Ordered.getIntAcquire(memory, payload);
+    long tail = Cqe.tailAcquire(memory, entry);
+    Ordered.getIntAcquire(memory, payload);
+    return tail;
+  }
 
   final void makeCurrent(int offset, int length) {
     packetOffset = offset;

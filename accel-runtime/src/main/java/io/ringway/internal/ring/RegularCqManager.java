@@ -21,6 +21,11 @@ final class RegularCqManager extends CqManager {
   }
 
   @Override
+  int decodeUsual(int byteCount) {
+    return byteCount <= bufferBytes ? byteCount : 0;
+  }
+
+  @Override
   int freeSpace() {
     rq.retireCurrent();
     return rq.currentOffset();

@@ -66,7 +66,9 @@ public final class RingWriter {
     return nextOffset();
   }
 
-  /** Loads what the next claim will use, and returns a sum of no meaning. Any thread may call it. */
+  /**
+   * Loads what the next claim will use, and returns a sum of no meaning. Any thread may call it.
+   */
   public long warm() {
     return stridesLeft == 0 ? 0 : memory.get(entryAt(cqPosition)) + memory.get(nextOffset());
   }

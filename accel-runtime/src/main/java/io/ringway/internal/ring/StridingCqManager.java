@@ -40,6 +40,15 @@ final class StridingCqManager extends CqManager {
   }
 
   @Override
+  int decodeUsual(int byteCount) {
+    // A filler's flag makes the count negative.
+    entryStrides = byteCount >> 16;
+    int length = Cqe.stridingLength(byteCount);
+    boolean fits = entryStrides <= stridesPerBuffer - stridesFreed;
+    return fits && length <= entryStrides * strideBytes ? length : 0;
+  }
+
+  @Override
   void takeRestOfBuffer() {
     entryStrides = stridesPerBuffer - stridesFreed;
   }

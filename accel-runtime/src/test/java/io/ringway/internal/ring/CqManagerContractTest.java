@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringway.internal.stats.Counter;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.Random;
@@ -54,6 +56,31 @@ class CqManagerContractTest {
         assertThat(ring.receive()).isEqualTo(inFlight.poll());
       }
     }
+  }
+
+  @Test
+  void theShortcutTakesAWholePacketOrLeavesItAsItWas() throws Exception {
+    Random random = new Random(2);
+    ByteBuffer target = ByteBuffer.allocate(1 + geometry.maxPacketBytes());
+    int shortcuts = 0;
+    for (int packet = 1; packet <= 5_000; packet++) {
+      byte[] payload = new byte[1 + random.nextInt(geometry.maxPacketBytes())];
+      random.nextBytes(payload);
+      assertThat(ring.reader.takeWhole(TestRing.FLOW_TAG, target, 1, payload.length)).isZero();
+      ring.send(payload);
+      assertThat(ring.reader.takeWhole(TestRing.FLOW_TAG + 1, target, 1, payload.length)).isZero();
+      assertThat(ring.reader.takeWhole(TestRing.FLOW_TAG, target, 1, payload.length - 1)).isZero();
+
+      int taken = ring.reader.takeWhole(TestRing.FLOW_TAG, target, 1, payload.length);
+      byte[] received =
+          taken == 0 ? ring.receive() : Arrays.copyOfRange(target.array(), 1, 1 + taken);
+      shortcuts += Integer.signum(taken);
+
+      assertThat(received).isEqualTo(payload);
+      assertThat(ring.reader.isEmpty()).isTrue();
+      assertThat(ring.counters.get(Counter.RING_PACKETS)).isEqualTo(packet);
+    }
+    assertThat(shortcuts).isEqualTo(5_000 - ring.counters.get(Counter.RING_FILLERS));
   }
 
   @Test

@@ -21,7 +21,7 @@ public final class CqeFuzzTarget {
 
   private static void play(TestRing ring, ByteBuffer script) throws CorruptRingException {
     while (script.remaining() >= 4) {
-      int action = script.get() & 3;
+      int action = (script.get() & 0xFF) % 5;
       int number = Short.toUnsignedInt(script.getShort());
       byte value = script.get();
       switch (action) {
@@ -37,6 +37,12 @@ public final class CqeFuzzTarget {
           if (ring.reader.poll()) {
             requireInBuffers(ring, ring.reader.packetOffset(), ring.reader.packetLength());
             ring.reader.release();
+          }
+        }
+        case 4 -> {
+          int room = number % 1024;
+          if (ring.reader.takeWhole(1, ByteBuffer.allocate(room), 0, room) > 512) {
+            throw new AssertionError("a packet was longer than a buffer");
           }
         }
         case 2 -> ring.entry(number % 16).put(44 + number / 16 % 20, value);

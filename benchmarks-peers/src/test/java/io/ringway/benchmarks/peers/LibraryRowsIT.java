@@ -5,15 +5,36 @@ import static org.assertj.core.api.Assertions.contentOf;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
 
 @Tag("slow")
 @Timeout(600)
 class LibraryRowsIT {
   @TempDir Path folder;
+
+  @Test
+  void partsRunUnderJmh() throws Exception {
+    Options briefly =
+        new OptionsBuilder()
+            .jvmArgs("-javaagent:../socket-shim/target/ringway.jar")
+            .warmupIterations(0)
+            .measurementIterations(1)
+            .shouldFailOnError(true)
+            .verbosity(VerboseMode.SILENT)
+            .build();
+
+    assertThat(new Runner(briefly).run())
+        .hasSize(2)
+        .allSatisfy(part -> assertThat(part.getPrimaryResult().getScore()).isPositive());
+  }
 
   @ParameterizedTest
   @ValueSource(strings = {"aeron", "netty", "grpc", "jetty", "kafka"})

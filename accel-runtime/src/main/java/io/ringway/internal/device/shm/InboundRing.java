@@ -114,7 +114,6 @@ final class InboundRing implements DatagramSource, Tenant {
 
   private @Nullable InetSocketAddress take(ByteBuffer target) {
     int start = target.position();
-    cq.prefetch();
     try {
       if (broken || !cq.poll()) {
         return null;

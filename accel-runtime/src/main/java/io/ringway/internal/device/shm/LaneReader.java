@@ -52,8 +52,21 @@ final class LaneReader {
   int read(ByteBuffer target) throws CorruptRingException {
     int start = target.position();
     int room = target.remaining();
+    int copied = cq.takeWhole(flowTag, target, start, room);
+    if (!cq.isEmpty() || backlog.size() != 0) {
+      copied += readRest(target, start + copied, room - copied);
+    }
+    if (copied == 0) {
+      cq.lookAhead();
+      return 0;
+    }
+    target.position(start + copied);
+    publishProgress(copied);
+    return copied;
+  }
+
+  private int readRest(ByteBuffer target, int start, int room) throws CorruptRingException {
     int copied = 0;
-    cq.prefetch();
     while (copied < room) {
       if (cq.poll()) {
         copied += readPacket(target, start + copied, room - copied);
@@ -67,10 +80,6 @@ final class LaneReader {
       if (!cq.poll()) {
         copied += backlog.read(waiting, target, start + copied, room - copied);
       }
-    }
-    if (copied > 0) {
-      target.position(start + copied);
-      publishProgress(copied);
     }
     return copied;
   }

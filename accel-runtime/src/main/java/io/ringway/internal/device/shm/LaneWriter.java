@@ -252,11 +252,16 @@ final class LaneWriter {
   /** Gives back the pages of a lane that is drained, and was idle since the last call. */
   void trim() throws CorruptRingException {
     backlog.trim();
-    if (bytesSent == sentAtLastTrim && touchedBytes > KEPT_BYTES && ring.isDrained()) {
+    if (bytesSent == sentAtLastTrim && holdsSparePages() && ring.isDrained()) {
       mapping.discard(layout.cqOffset(), layout.end() - layout.cqOffset());
       touchedBytes = 0;
     }
     sentAtLastTrim = bytesSent;
+  }
+
+  /** Another thread may ask, and take the answer as a hint. */
+  boolean holdsSparePages() {
+    return touchedBytes > KEPT_BYTES;
   }
 
   void releaseBudget() {

@@ -22,6 +22,9 @@ final class Session implements ControlChannel.Listener {
   static final int MEMORY_BYTES = 2 * BellBoard.BYTES;
   static final int NO_TOKEN = 0;
 
+  /** Giving back a link's pages takes some 15 µs, and the service thread has more urgent work. */
+  private static final int TRIMS_PER_TICK = 128;
+
   private final ShmDevice device;
   private final Linux linux;
   private final ControlChannel channel;
@@ -40,6 +43,7 @@ final class Session implements ControlChannel.Listener {
   private int bellGeneration = 1;
 
   private volatile boolean over;
+  private int trimsLeft;
 
   /** On success the session has taken over the channel, and the caller must {@link #start} it. */
   Session(ShmDevice device, ControlChannel channel, int memoryFd, boolean leader)
@@ -172,7 +176,13 @@ final class Session implements ControlChannel.Listener {
     if (!over && !board.isIntact()) {
       onFailure(new ProtocolException("the shared wake-up bitmaps were overwritten"));
     }
+    trimsLeft = TRIMS_PER_TICK;
     links.values().forEach(Tenant::onTick);
+  }
+
+  /** Whether one more link that has fallen idle may give back its pages in this tick. */
+  boolean takeTurnToTrim() {
+    return trimsLeft-- > 0;
   }
 
   @Override

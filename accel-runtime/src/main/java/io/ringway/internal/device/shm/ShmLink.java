@@ -354,7 +354,11 @@ final class ShmLink implements Link, Tenant {
       fail(new CorruptRingException("canary", 0));
     }
     long activity = reader.activity() + writer.activity();
-    idleTicks = activity == activityAtLastTick ? Math.min(idleTicks + 1, TICKS_UNTIL_SETTLED) : 0;
+    boolean idle = activity == activityAtLastTick;
+    if (idle && idleTicks == 0 && writer.holdsSparePages() && !session.takeTurnToTrim()) {
+      return;
+    }
+    idleTicks = idle ? Math.min(idleTicks + 1, TICKS_UNTIL_SETTLED) : 0;
     activityAtLastTick = activity;
     if (idleTicks < TICKS_UNTIL_SETTLED) {
       connection.onTick();
