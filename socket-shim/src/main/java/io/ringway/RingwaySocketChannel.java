@@ -11,7 +11,6 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
-import java.net.SocketOption;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedChannelException;
@@ -21,15 +20,13 @@ import java.nio.channels.NotYetConnectedException;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Connecting, addresses and options are the JDK's. Once a TCP connection stands, every byte passes
- * through its {@link Stream}; a Unix-domain channel has none, and stays with the JDK.
+ * Connecting is the JDK's. Once a TCP connection stands, every byte passes through its {@link
+ * Stream}; a Unix-domain channel has none, and stays with the JDK.
  */
-final class RingwaySocketChannel extends SocketChannel implements Wrapper {
-  private final SocketChannel inner;
+final class RingwaySocketChannel extends ForwardingSocketChannel implements Wrapper {
   private final Transport transport;
   private final Role role;
   private final Owner owner = new Owner();
@@ -43,8 +40,7 @@ final class RingwaySocketChannel extends SocketChannel implements Wrapper {
 
   private RingwaySocketChannel(
       SelectorProvider provider, SocketChannel inner, Transport transport, Role role) {
-    super(provider);
-    this.inner = inner;
+    super(provider, inner);
     this.transport = transport;
     this.role = role;
     innerKeys = new InnerKeys(inner, owner);
@@ -314,53 +310,6 @@ final class RingwaySocketChannel extends SocketChannel implements Wrapper {
     return current;
   }
 
-  @Override
-  public SocketChannel bind(@Nullable SocketAddress local) throws IOException {
-    inner.bind(local);
-    return this;
-  }
-
-  @Override
-  public <T> SocketChannel setOption(SocketOption<T> name, T value) throws IOException {
-    inner.setOption(name, value);
-    return this;
-  }
-
-  @Override
-  public <T> T getOption(SocketOption<T> name) throws IOException {
-    return inner.getOption(name);
-  }
-
-  @Override
-  public Set<SocketOption<?>> supportedOptions() {
-    return inner.supportedOptions();
-  }
-
-  @Override
-  public boolean isConnected() {
-    return inner.isConnected();
-  }
-
-  @Override
-  public boolean isConnectionPending() {
-    return inner.isConnectionPending();
-  }
-
-  @Override
-  public @Nullable SocketAddress getLocalAddress() throws IOException {
-    return inner.getLocalAddress();
-  }
-
-  @Override
-  public @Nullable SocketAddress getRemoteAddress() throws IOException {
-    return inner.getRemoteAddress();
-  }
-
-  @Override
-  public String toString() {
-    return inner.toString();
-  }
-
   private static ByteBuffer writable(ByteBuffer target) {
     if (target.isReadOnly()) {
       throw new IllegalArgumentException("Read-only buffer");
@@ -377,18 +326,6 @@ final class RingwaySocketChannel extends SocketChannel implements Wrapper {
   private void requireBlocking() {
     if (!isBlocking()) {
       throw new IllegalBlockingModeException();
-    }
-  }
-
-  private ClosedChannelException afterClose(ClosedChannelException cause) throws IOException {
-    closeIfInnerClosed();
-    return cause;
-  }
-
-  /** An interrupt or a failed connect closes the JDK's channel, and this one must follow. */
-  private void closeIfInnerClosed() throws IOException {
-    if (!inner.isOpen()) {
-      close();
     }
   }
 
