@@ -15,17 +15,18 @@ final class SelectedKeys extends AbstractSet<SelectionKey> {
   private volatile boolean retired;
 
   // The first iterator that the selecting thread takes after a selection is this one, used again.
-  private final Cursor ownCursor = new Cursor();
+  private Cursor ownCursor = new Cursor();
   private boolean ownCursorFree;
   private @Nullable Thread selectingThread;
 
   void select(RingwayKey key) {
     key.selectedIndex = keys.add(key);
     changes++;
-    ownCursorFree = !ownCursor.hasNext();
-    if (selectingThread != Thread.currentThread()) {
+    if (ownCursor.hasNext() || selectingThread != Thread.currentThread()) {
+      ownCursor = new Cursor(); // Whoever took the last one may still be using it.
       selectingThread = Thread.currentThread();
     }
+    ownCursorFree = true;
   }
 
   /**

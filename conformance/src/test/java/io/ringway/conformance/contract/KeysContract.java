@@ -18,6 +18,7 @@ import java.nio.channels.IllegalBlockingModeException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.util.ArrayList;
+import java.util.ConcurrentModificationException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -125,6 +126,67 @@ class KeysContract extends Contract {
       removal.run();
       assertThat(selected).isEmpty();
     }
+  }
+
+  @Test
+  void nestedIteratorsOverTheSelectedSetAreIndependent() throws Exception {
+    SelectionKey other = nonBlocking(pair.far()).register(selector, OP_WRITE);
+    for (int round = 0; round < 3; round++) {
+      assertThat(selector.select()).isEqualTo(2);
+      List<SelectionKey> outer = new ArrayList<>();
+      for (SelectionKey each : selector.selectedKeys()) {
+        outer.add(each);
+        List<SelectionKey> inner = new ArrayList<>();
+        selector.selectedKeys().iterator().forEachRemaining(inner::add);
+        assertThat(inner).containsExactlyInAnyOrder(key, other);
+      }
+      assertThat(outer).containsExactlyInAnyOrder(key, other);
+      selector.selectedKeys().clear();
+    }
+  }
+
+  @Test
+  void anUnfinishedIteratorOutlivesASelectThatAddsNothing() throws Exception {
+    SelectionKey other = nonBlocking(pair.far()).register(selector, OP_WRITE);
+    assertThat(selector.select()).isEqualTo(2);
+    Iterator<SelectionKey> kept = selector.selectedKeys().iterator();
+    SelectionKey first = kept.next();
+
+    assertThat(selector.selectNow()).isZero();
+    assertThat(selector.selectedKeys().iterator()).toIterable().hasSize(2);
+
+    assertThat(List.of(first, kept.next())).containsExactlyInAnyOrder(key, other);
+    assertThat(kept.hasNext()).isFalse();
+  }
+
+  @Test
+  void anUnfinishedIteratorFailsAfterASelectThatAddsAKey() throws Exception {
+    nonBlocking(pair.far()).register(selector, OP_WRITE);
+    assertThat(selector.select()).isEqualTo(2);
+    Iterator<SelectionKey> kept = selector.selectedKeys().iterator();
+    kept.next();
+    kept.remove();
+
+    assertThat(selector.select()).isOne();
+    assertThat(selector.selectedKeys().iterator()).toIterable().hasSize(2);
+
+    assertThat(kept.hasNext()).isTrue();
+    assertThatThrownBy(kept::next).isInstanceOf(ConcurrentModificationException.class);
+  }
+
+  @Test
+  void aSpentIteratorStaysSpentWhenAnotherThreadTakesOverTheSelector() throws Exception {
+    assertThat(selector.select()).isOne();
+    Iterator<SelectionKey> spent = selector.selectedKeys().iterator();
+    spent.next();
+    spent.remove();
+
+    Background<Boolean> successor =
+        Background.call(
+            () -> selector.select() == 1 && selector.selectedKeys().iterator().hasNext());
+
+    assertThat(successor.result()).isTrue();
+    assertThat(spent.hasNext()).isFalse();
   }
 
   @Test

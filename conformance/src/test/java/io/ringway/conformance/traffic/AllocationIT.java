@@ -56,6 +56,7 @@ class AllocationIT {
       Steady steady = new Steady(ServerSocketChannel.open());
       ProcessStats stats = ProcessStats.own();
       Await.until("both directions are on rings", () -> steady.isOnRings(stats));
+      steady.abandonAnIterator();
       ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
       long least = Long.MAX_VALUE;
       for (int batch = 0; batch < 10; batch++) {
@@ -72,6 +73,15 @@ class AllocationIT {
       exchange();
       return stats.rowOf(blocking).get(Counter.RX_ACCELERATED_BYTES) > 0
           && stats.rowOf(selected).get(Counter.RX_ACCELERATED_BYTES) > 0;
+    }
+
+    /** As a loop does that ends in an exception. It must not cost the later ones anything. */
+    private void abandonAnIterator() throws IOException {
+      blocking.write(direct.clear());
+      selector.select();
+      assertThat(selector.selectedKeys().iterator().hasNext()).isTrue();
+      selector.selectedKeys().clear();
+      selected.read(heap.clear());
     }
 
     private void exchange() throws IOException {
