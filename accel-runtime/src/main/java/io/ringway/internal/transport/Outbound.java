@@ -79,13 +79,27 @@ final class Outbound extends Direction {
   long sendFile(FileChannel file, long position, long count) throws IOException {
     enter();
     try {
-      return isOnLink() ? 0 : countKernelWrite(file.transferTo(position, count, kernel.channel()));
+      if (isOnLink()) {
+        return 0;
+      }
+      long sent = file.transferTo(position, count, kernel.channel());
+      return sent == 0 && position >= file.size() ? 0 : countKernelWrite(sent);
     } catch (IOException e) {
       // An interrupt hides how much went, and JDK 17 leaves the socket open after it.
       lostCount |= e instanceof ClosedByInterruptException;
-      throw reconcile(e);
+      throw e instanceof ClosedChannelException || canRead(file, position) ? reconcile(e) : e;
     } finally {
       leave();
+    }
+  }
+
+  /** A failed {@code sendfile} does not say whose fault it was, and the file's is no reset. */
+  private static boolean canRead(FileChannel file, long position) {
+    try {
+      file.read(ByteBuffer.allocate(1), position);
+      return true;
+    } catch (IOException e) {
+      return false;
     }
   }
 

@@ -105,6 +105,34 @@ class TransferCases {
   }
 
   @Test
+  void anEmptyFileIsNotCountedAsAFullSocket() throws Exception {
+    try (Connection connection = Connection.on(Route.PLAIN_PEER)) {
+      assertThat(file.truncate(0).transferTo(0, MIB, connection.sender())).isZero();
+      assertThat(connection.count(Counter.TX_WOULD_BLOCK)).isZero();
+    }
+  }
+
+  @Test
+  void aFileThatCannotBeReadDoesNotHideALaterReset() throws Exception {
+    try (FileChannel directory = FileChannel.open(folder);
+        Connection connection = Connection.yetToUpgrade()) {
+      SocketChannel sender = connection.sender();
+      assertThatThrownBy(() -> directory.transferTo(0, 1, sender)).isInstanceOf(IOException.class);
+      Await.until(
+          "the input is on rings",
+          () -> {
+            connection.peer().getOutputStream().write(0);
+            sender.read(ByteBuffer.allocate(1));
+            return connection.count(Counter.RX_ACCELERATED_BYTES) > 0;
+          });
+
+      connection.peer().setSoLinger(true, 0);
+      connection.peer().close();
+      assertThatThrownBy(() -> sender.read(ByteBuffer.allocate(1))).hasMessage("Connection reset");
+    }
+  }
+
+  @Test
   void everyByteKeepsItsPlaceAcrossTheSwitch() throws Exception {
     try (Connection connection = Connection.yetToUpgrade()) {
       long[] sent = {0};
