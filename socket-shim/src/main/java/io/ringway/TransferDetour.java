@@ -41,9 +41,17 @@ final class TransferDetour {
     if (!JdkInternals.isCalledByFileTransfer()) {
       odds = Math.min(2 * current, LONGEST_ODDS);
     } else if (wanted.getAndSet(false)) {
+      startInstaller();
+    }
+  }
+
+  private static void startInstaller() {
+    try {
       Thread installer = new Thread(null, TransferDetour::install, "ringway-detour", 0, false);
       installer.setDaemon(true);
       installer.start();
+    } catch (OutOfMemoryError | SecurityException noThread) {
+      // The write that noticed the transfer must not fail for this.
     }
   }
 

@@ -11,8 +11,14 @@ public interface Detours {
   /** The holder's static field, which must be set before the detour is first taken. */
   String HANDLE_FIELD = "handle";
 
-  static Detours load() throws IOException {
-    return NativeBindings.load(Detours.class, "AsmDetours");
+  /** Loads no native code, which a program with remote peers alone is otherwise spared. */
+  static Detours load() throws IOException, ReflectiveOperationException {
+    NativeBindings.requireSpareDescriptors();
+    ClassLoader loader = PrivateClassLoader.createWithoutNativeCode();
+    return Class.forName(NativeBindings.PACKAGE + "AsmDetours", true, loader)
+        .asSubclass(Detours.class)
+        .getConstructor()
+        .newInstance();
   }
 
   /** A package-private class with nothing but {@link #HANDLE_FIELD}. */

@@ -25,7 +25,7 @@ final class JdkCopyLoop implements ClassFileTransformer {
   private final Detours detours = Detours.load();
   private final MethodType handleType;
 
-  private JdkCopyLoop(MethodType handleType) throws IOException, ClassNotFoundException {
+  private JdkCopyLoop(MethodType handleType) throws IOException, ReflectiveOperationException {
     this.handleType = handleType;
   }
 

@@ -45,15 +45,22 @@ final class PrivateClassLoader extends ClassLoader {
 
   /** A private loader inside ringway.jar, and the plain class path's in a build tree. */
   static ClassLoader createIfPackaged() throws IOException, ReflectiveOperationException {
+    ClassLoader created = createWithoutNativeCode();
+    if (created instanceof PrivateClassLoader loader) {
+      loader.loadJffi();
+    }
+    return created;
+  }
+
+  /** The same, for classes that use neither jnr nor jffi. */
+  static ClassLoader createWithoutNativeCode() throws IOException {
     String landmark = fileOf(NativeBindings.PACKAGE + "JnrLinux");
     URL found = hidden(landmark);
     if (found == null) {
       return PrivateClassLoader.class.getClassLoader();
     }
     String wayUp = "../".repeat(Path.of(landmark).getNameCount() - 1);
-    PrivateClassLoader loader = new PrivateClassLoader(new URL(found, wayUp));
-    loader.loadJffi();
-    return loader;
+    return new PrivateClassLoader(new URL(found, wayUp));
   }
 
   /**

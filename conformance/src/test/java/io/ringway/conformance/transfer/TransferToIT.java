@@ -2,6 +2,7 @@ package io.ringway.conformance.transfer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jars;
 import io.ringway.conformance.harness.Jdk;
@@ -36,6 +37,35 @@ class TransferToIT {
         peer.getInputStream().transferTo(System.out);
         System.out.println();
       }
+    }
+  }
+
+  /** Waits for a transfer to grow into one write, and prints whether jffi has been loaded. */
+  public static final class UntilDiverted {
+    public static void main(String[] arguments) throws Exception {
+      try (FileChannel file = FileChannel.open(Files.writeString(Path.of("text"), TEXT));
+          Connection connection = Connection.on(Connection.Route.PLAIN_PEER)) {
+        Await.until(
+            "a transfer is one write",
+            () -> {
+              long before = connection.writes();
+              file.transferTo(0, file.size(), connection.sender());
+              connection.input().skipNBytes(file.size());
+              return connection.writes() == before + 1;
+            });
+      }
+      System.out.println(Files.readString(Path.of("/proc/self/maps")).contains("libjffi"));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.ringway.conformance.harness.Jdk#all")
+  void sendfileNeedsNoNativeCodeAndSoBringsNoWarning(Jdk jdk) throws Exception {
+    // As with a remote peer, nothing else has a use for the native bindings.
+    Jvm jvm = Jvm.on(jdk).option("-javaagent:" + Jars.ringway()).set("upgrade", "off");
+    try (Child child = jvm.start(UntilDiverted.class)) {
+      assertThat(child.finish()).containsExactly("false");
+      assertThat(child.standardError()).isEmpty();
     }
   }
 
