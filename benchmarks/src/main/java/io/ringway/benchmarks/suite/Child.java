@@ -66,11 +66,8 @@ final class Child {
     return Proc.read(process.pid());
   }
 
-  long compilerNanos() throws IOException {
-    if (!process.isAlive()) {
-      throw new IOException(lastWords());
-    }
-    return Proc.compilerNanos(process.pid());
+  long pid() {
+    return process.pid();
   }
 
   void stop() throws InterruptedException {

@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class RunningPair {
   private static final Path MEMORY_FOLDER = Path.of("/dev/shm");
   private static final long WARM_UP_SLICE_NANOS = 125_000_000;
-  private static final long QUIET_COMPILER_NANOS = WARM_UP_SLICE_NANOS / 10;
-  private static final int QUIET_SLICES = 3;
 
   /** The wait for quiet compilers lasts at most this many warm-ups. */
   private static final int COMPILER_WAIT_FACTOR = 12;
@@ -102,21 +100,11 @@ final class RunningPair {
     if (pair.shape().active() < pair.shape().connections()) {
       run(new Load(needed / 2, Load.FLAT_OUT, false));
     }
-    awaitCompilers(Math.min(COMPILER_WAIT_FACTOR * needed, plan.patience().toNanos()));
-  }
-
-  /** On a small machine a busy compiler takes the core that one of the pair needs. */
-  private void awaitCompilers(long limitNanos) throws IOException, InterruptedException {
-    long giveUp = System.nanoTime() + limitNanos;
-    for (int quiet = 0; quiet < QUIET_SLICES && System.nanoTime() - giveUp < 0; ) {
-      long before = compilerNanos();
-      warmUpSlice(false);
-      quiet = compilerNanos() - before < QUIET_COMPILER_NANOS ? quiet + 1 : 0;
-    }
-  }
-
-  private long compilerNanos() throws IOException {
-    return requireNonNull(client).compilerNanos() + requireNonNull(server).compilerNanos();
+    Compilers.runUntilQuiet(
+        () -> warmUpSlice(false),
+        Math.min(COMPILER_WAIT_FACTOR * needed, plan.patience().toNanos()),
+        requireNonNull(client).pid(),
+        requireNonNull(server).pid());
   }
 
   private Round warmUpSlice(boolean everyConnection) throws IOException, InterruptedException {

@@ -38,6 +38,10 @@ record RunningEnd(Process process, boolean ringway) implements AutoCloseable {
   }
 
   /** The UDP datagrams that the kernel has received and sent in this end's namespace. */
+  long pid() {
+    return process.pid();
+  }
+
   long kernelDatagrams() throws IOException {
     List<List<String>> udp =
         Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "net/snmp")).stream()

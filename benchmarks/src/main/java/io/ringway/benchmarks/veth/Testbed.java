@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 final class Testbed implements AutoCloseable {
   static final String VETH = "veth0";
 
-  private static final Duration TIME_LIMIT = Duration.ofSeconds(55);
+  private static final Duration TIME_LIMIT = Duration.ofMinutes(5);
 
   enum Side {
     NEAR("10.77.0.1"),

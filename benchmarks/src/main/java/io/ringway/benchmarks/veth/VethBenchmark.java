@@ -2,14 +2,16 @@ package io.ringway.benchmarks.veth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ringway.benchmarks.suite.Compilers;
 import io.ringway.benchmarks.suite.Jvms;
 import io.ringway.benchmarks.veth.Testbed.Side;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,8 +21,8 @@ import java.util.regex.Pattern;
  * attached XDP program would slow the kernel's turn.
  */
 public final class VethBenchmark {
-  private static final int ROUNDS = 3;
-  private static final int WARM_UP_BURSTS = 4;
+  private static final int ROUNDS = 5;
+  private static final long LONGEST_WARM_UP_NANOS = 8_000_000_000L;
   private static final long BURST_NANOS = 125_000_000;
   private static final long MEASURE_NANOS = 400_000_000;
   private static final double ROUND_TRIP_TARGET = 0.9;
@@ -127,11 +129,17 @@ public final class VethBenchmark {
 
   /** In bursts with pauses, since two spinning threads may leave the compiler no core. */
   private static void warmUp(RunningEnd near, RunningEnd far, String command) throws IOException {
-    for (int burst = 0; burst < WARM_UP_BURSTS; burst++) {
-      far.ask("serve");
-      near.ask(command + BURST_NANOS);
-      far.ask("stop");
-      LockSupport.parkNanos(BURST_NANOS);
+    Compilers.Slice burst =
+        () -> {
+          far.ask("serve");
+          near.ask(command + BURST_NANOS);
+          far.ask("stop");
+          TimeUnit.NANOSECONDS.sleep(BURST_NANOS / 4);
+        };
+    try {
+      Compilers.runUntilQuiet(burst, LONGEST_WARM_UP_NANOS, near.pid(), far.pid());
+    } catch (InterruptedException e) {
+      throw new InterruptedIOException();
     }
   }
 

@@ -80,7 +80,7 @@ final class RxQueue {
       long address = received.address(first + i);
       deliver(first + i, address, received.length(first + i));
       // Each frame taken is given back, so the fill ring is always one lap ahead.
-      fill.putAddress(first + i, address & -Umem.CHUNK_BYTES);
+      repost(first + i, address & -Umem.CHUNK_BYTES);
     }
     received.consumeRelease(first + count);
     fill.produceRelease(first + count + fill.depth());
@@ -89,6 +89,13 @@ final class RxQueue {
     }
     counters.add(Counter.RING_BUFFERS_CONSUMED, count);
     return count;
+  }
+
+  /** Frames mostly keep their order, and a store would take the line that the kernel reads next. */
+  private void repost(int position, long frame) {
+    if (fill.address(position) != frame) {
+      fill.putAddress(position, frame);
+    }
   }
 
   private void deliver(int position, long address, int length) {
