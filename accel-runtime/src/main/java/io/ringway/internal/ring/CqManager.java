@@ -167,8 +167,12 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
   }
 
   /** Counts the drops that no completion has reported yet, and returns the exact total. */
-  public final synchronized long settleDrops() {
-    countDropsUpTo(Ordered.getLongAcquire(memory, droppedOffset));
+  public final synchronized long settleDrops(long mostPossible) throws CorruptRingException {
+    long total = Ordered.getLongAcquire(memory, droppedOffset);
+    if (total < 0 || total > mostPossible) {
+      throw new CorruptRingException("count of drops", total);
+    }
+    countDropsUpTo(total);
     return dropsCounted;
   }
 

@@ -181,7 +181,7 @@ class CqManagerContractTest {
   @Test
   void headerSettlesDropsThatNoEntryFollowsAndNoneCountsTwice() throws Exception {
     drop(1000);
-    assertThat(ring.reader.settleDrops()).isEqualTo(1000);
+    assertThat(ring.reader.settleDrops(1000)).isEqualTo(1000);
     ring.send(new byte[1]);
     ring.receive();
     assertThat(ring.counters.get(Counter.RING_OUT_OF_BUFFER_DROPS)).isEqualTo(1000);

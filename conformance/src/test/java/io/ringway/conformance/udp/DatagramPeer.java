@@ -21,6 +21,7 @@ import java.util.SplittableRandom;
 public final class DatagramPeer {
   static final String RING_NAME = "memfd:ringway-datagrams";
 
+  private static final int DROPS_OFFSET = 640;
   private static final int QUEUES_OFFSET = 768;
   private static final int SCRIBBLE_BYTES = 32 << 10;
 
@@ -48,7 +49,8 @@ public final class DatagramPeer {
       case "port" -> channel.socket().getLocalPort();
       case "send" -> send(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
       case "drain" -> drain();
-      case "scribble" -> scribble();
+      case "scribble" -> scribble(QUEUES_OFFSET, SCRIBBLE_BYTES);
+      case "scribble-drops" -> scribble(DROPS_OFFSET, Long.BYTES - 1);
       case "close" -> {
         channel.close();
         yield received;
@@ -57,17 +59,17 @@ public final class DatagramPeer {
     };
   }
 
-  /** Overwrites the queues of this process's one ring, as a stray native write would. */
-  private static long scribble() throws IOException {
+  /** Overwrites a part of this process's one ring, as a stray native write would. */
+  private static long scribble(int offset, int bytes) throws IOException {
     String ring =
         Files.readAllLines(Path.of("/proc/self/maps")).stream()
             .filter(line -> line.contains(RING_NAME))
             .findFirst()
             .orElseThrow();
-    byte[] noise = new byte[SCRIBBLE_BYTES];
+    byte[] noise = new byte[bytes];
     new SplittableRandom(1).nextBytes(noise);
     try (RandomAccessFile memory = new RandomAccessFile("/proc/self/mem", "rw")) {
-      memory.seek(Long.parseLong(ring.substring(0, ring.indexOf('-')), 16) + QUEUES_OFFSET);
+      memory.seek(Long.parseLong(ring.substring(0, ring.indexOf('-')), 16) + offset);
       memory.write(noise);
     }
     return noise.length;

@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -95,6 +97,24 @@ class DropsIT {
     startOnRing(ringway().set("report", "on"));
     send(100);
     assertReport(100);
+  }
+
+  /** A stopped process has some of its many threads in the middle of a send. */
+  @Test
+  void sendsUnderWayAsTheReceiverExitsAreCountedOnce() throws Exception {
+    receiver = ringway().set("upgrade", "eager").start(DatagramPeer.class);
+    sender = ringway().set("upgrade", "eager").start(Flooder.class);
+    assertThat(sender.ask(receiver.ask("port"))).isEqualTo("flooding");
+    sender.signal("STOP");
+    receiver.finish();
+    sender.signal("CONT");
+    assertThat(sender.ask("stop")).isEqualTo("stopped");
+
+    Matcher report = Pattern.compile("Dropped datagrams: (\\d+)").matcher(receiver.standardError());
+    assertThat(report.find()).isTrue();
+    Snapshot sending = ProcessStats.of(sender).read();
+    assertThat(Long.parseLong(report.group(1)) + sending.total("rx_drops"))
+        .isEqualTo(sending.total(Counter.TX_ACCELERATED_PACKETS));
   }
 
   @Test

@@ -57,6 +57,18 @@ class ObstaclesIT {
   }
 
   @Test
+  void garbageInTheCountOfDropsIsAnErrorAndNoDrop() throws Exception {
+    start(ringway(), ringway());
+    talkUntil("a ring is in use", () -> byRing() > 0);
+    sender.ask("scribble-drops");
+    Await.until("the fault is seen", () -> total(Counter.RING_ERROR_COMPLETIONS) > 0);
+    assertThat(total(Counter.RING_OUT_OF_BUFFER_DROPS)).isZero();
+    long before = byRing();
+    talkUntil("a new ring is in use", () -> byRing() > before);
+    assertThat(received).isEqualTo(sent);
+  }
+
+  @Test
   void anUntrustedSenderGetsNoMemory() throws Exception {
     start(ringway().asUser(54_321), ringway().set("trust.uids", 54_321));
     talkUntil("the sender knows why", () -> has(sending, Reason.UNTRUSTED_UID));
@@ -77,6 +89,7 @@ class ObstaclesIT {
     start(ringway().set("memory.limit", "64k"), ringway());
     talkUntil("the sender knows why", () -> has(sending, Reason.MEMORY_LIMIT));
     assertAllCameByKernel();
+    assertThat(receiving.read().openRows(Scope.SOCKET).get(0).path()).isEqualTo("kernel");
     sender.finish();
     assertThat(sender.standardError()).contains("Buffer exhaustion", "ringway.memory.limit");
   }

@@ -18,6 +18,8 @@ import java.nio.channels.DatagramChannel;
 import java.nio.channels.MembershipKey;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What becomes of a ring, and of the datagrams in it, when one of its sockets changes. */
 class RevocationCases extends Cases {
@@ -88,9 +90,43 @@ class RevocationCases extends Cases {
     sendNumbers(100, 120);
     assertNumbers(120);
     assertThat(Rings.rowOf(receiver).reason()).isEqualTo(Reason.MULTICAST.key());
-    assertThat(Rings.count(receiver, Counter.RX_KERNEL_PACKETS)).isGreaterThanOrEqualTo(20);
+    assertFlowIsOnTheKernel();
     key.drop();
     Rings.warmUp(sender, receiver);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aFlowThatLeavesARingThatWasNeverReadKeepsItsOrder(boolean receiverLeaves) throws Exception {
+    sender = bound();
+    // Only a datagram that has been read lets an auto receiver offer a ring.
+    receiver.configureBlocking(false);
+    int[] sent = {0};
+    int[] read = {0};
+    Await.until(
+        "a datagram is in the ring",
+        () -> {
+          sendNumbers(sent[0], ++sent[0]);
+          boolean inRing = Rings.count(sender, Counter.TX_ACCELERATED_PACKETS) > 0;
+          if (!inRing) {
+            assertThat(next(receiver)).isEqualTo(read[0]++);
+          }
+          return inRing;
+        });
+    sendNumbers(sent[0], sent[0] + 50);
+    (receiverLeaves ? receiver : sender).setOption(StandardSocketOptions.SO_BROADCAST, true);
+    sendNumbers(sent[0] + 50, sent[0] + 100);
+    for (int i = read[0]; i < sent[0] + 100; i++) {
+      assertThat(next(receiver)).isEqualTo(i);
+    }
+    assertFlowIsOnTheKernel();
+  }
+
+  private void assertFlowIsOnTheKernel() throws Exception {
+    long before = Rings.count(receiver, Counter.RX_KERNEL_PACKETS);
+    sendNumbers(0, 20);
+    assertNumbers(20);
+    assertThat(Rings.count(receiver, Counter.RX_KERNEL_PACKETS)).isEqualTo(before + 20);
   }
 
   @Test

@@ -15,28 +15,38 @@ import io.ringway.internal.ring.RingLayout;
  *   0  receiver status    state, data arm word
  * 128  sender status      state
  * 256  sender progress    datagrams published, their bytes
- * 384  receiver progress  datagrams delivered, datagrams counted as lost
+ * 384  receiver progress  datagrams delivered, counted as lost, and settled
  * 512  the ring           see {@link RingLayout}
  * </pre>
  */
 record DatagramLane(RingGeometry geometry) {
-  /** Int: {@link #WAITING}, {@link #OPEN} or {@link #ENDED}. Every send checks it. */
+  /** Int: {@link #WAITING}, {@link #OPEN}, {@link #LEAVING} or {@link #ENDED}. Sends check it. */
   static final int RECEIVER_STATE = 0;
 
   static final int DATA_ARM = RECEIVER_STATE + Integer.BYTES;
 
-  /** Int, with the same values. A receiver that has waited in vain ends it by compare-and-set. */
+  /**
+   * Int, with the same values. A receiver that has waited in vain ends it too. Both do so
+   * atomically, and the second of them counts the sends that {@link #SETTLED} leaves out.
+   */
   static final int SENDER_STATE = APART_BYTES;
 
   static final int PUBLISHED = 2 * APART_BYTES;
   static final int PUBLISHED_BYTES = PUBLISHED + Long.BYTES;
   static final int DELIVERED = 3 * APART_BYTES;
   static final int COUNTED_AS_LOST = DELIVERED + Long.BYTES;
+
+  /** How many sends a receiver that will read no more has delivered or counted as lost. */
+  static final int SETTLED = COUNTED_AS_LOST + Long.BYTES;
+
   static final int HEADER_BYTES = 4 * APART_BYTES;
 
   static final int WAITING = 0;
   static final int OPEN = 1;
   static final int ENDED = 2;
+
+  /** The sender is to go back to the kernel once the ring is empty, so that nothing overtakes. */
+  static final int LEAVING = 3;
 
   static final int LONGEST_IPV4_DATAGRAM = 65_507;
   static final int LONGEST_DATAGRAM = 65_527;

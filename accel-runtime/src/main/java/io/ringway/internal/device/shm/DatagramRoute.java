@@ -58,6 +58,12 @@ final class DatagramRoute {
     return current != null && current.send(datagram);
   }
 
+  /** For a socket that may have rings no longer. */
+  boolean sendUntilRingIsEmpty(ByteBuffer datagram) {
+    OutboundRing current = ring;
+    return current != null && !current.leaveIfEmpty() && current.send(datagram);
+  }
+
   private void ask() {
     sendsLeft = 0;
     phase = Phase.ASKING;

@@ -38,6 +38,7 @@ final class InboundRing implements DatagramSource, Tenant {
   private final CqManager cq;
   private final ArmWord dataWait;
   private final RefCount references = new RefCount();
+  private final long openedNanos = System.nanoTime();
 
   private volatile boolean revoked;
   private volatile boolean stopped;
@@ -49,8 +50,11 @@ final class InboundRing implements DatagramSource, Tenant {
   private long deliveredBytes;
 
   // Guarded by this.
+  private long drops;
   private long stranded;
   private long queuedBytes;
+  private boolean shown;
+  private boolean booksClosed;
 
   // The service thread's alone.
   private int ticks;
@@ -87,8 +91,19 @@ final class InboundRing implements DatagramSource, Tenant {
   public void start() {
     if (generation != port.generation()) {
       port.socket().withdraw(this);
-    } else if (Ordered.compareAndSetInt(
-        memory, DatagramLane.RECEIVER_STATE, DatagramLane.WAITING, DatagramLane.OPEN)) {
+    } else {
+      changeState(DatagramLane.WAITING, DatagramLane.OPEN);
+    }
+  }
+
+  private void changeState(int from, int to) {
+    Ordered.compareAndSetInt(memory, DatagramLane.RECEIVER_STATE, from, to);
+  }
+
+  /** Not before the first datagram, since the sender may decline the ring. */
+  private synchronized void showPath() {
+    if (!shown && Ordered.getIntAcquire(memory, DatagramLane.RECEIVER_STATE) == DatagramLane.OPEN) {
+      shown = true;
       port.socket().enterPath(DataPath.SHM);
     }
   }
@@ -130,6 +145,9 @@ final class InboundRing implements DatagramSource, Tenant {
           throw new CorruptRingException("length of a datagram in parts", length);
         }
       }
+      if (delivered == 0) {
+        showPath();
+      }
       deliveredBytes += length;
       Ordered.putLongRelease(memory, DatagramLane.DELIVERED, ++delivered);
       return sender;
@@ -150,11 +168,15 @@ final class InboundRing implements DatagramSource, Tenant {
     cq.release();
   }
 
-  private void fail(CorruptRingException cause) {
+  private synchronized void fail(CorruptRingException cause) {
+    if (broken) {
+      return;
+    }
     broken = true;
+    revoke();
     counters.add(Counter.RING_ERROR_COMPLETIONS, 1);
     session.services().tracer().errors().report(port.socket().counters(), Source.of(sender), cause);
-    port.socket().withdraw(this);
+    session.services().loop().execute(() -> port.socket().withdraw(this));
   }
 
   @Override
@@ -194,7 +216,26 @@ final class InboundRing implements DatagramSource, Tenant {
     };
   }
 
-  /** Sends the sender back to the kernel. What it has published is still delivered. */
+  /** Sends the sender back to the kernel as soon as that cannot reorder its datagrams. */
+  synchronized void askSenderToLeave() {
+    if (retain()) {
+      changeState(DatagramLane.WAITING, DatagramLane.ENDED);
+      changeState(DatagramLane.OPEN, DatagramLane.LEAVING);
+      release();
+    }
+  }
+
+  /** Whether a send may yet be under way. */
+  boolean isHeldBySender() {
+    if (!retain()) {
+      return false;
+    }
+    boolean held = !isSenderGone();
+    release();
+    return held;
+  }
+
+  /** Sends the sender back to the kernel at once. What it has published is still delivered. */
   void revoke() {
     if (retain()) {
       revoked = true;
@@ -211,15 +252,25 @@ final class InboundRing implements DatagramSource, Tenant {
     session.services().loop().execute(this::review);
   }
 
-  /**
-   * Revokes as a close does, or the sender would fill a ring that nobody reads and report the loss.
-   * Returns how many datagrams of an open socket this has counted as stranded.
-   */
+  /** For a revoked ring. Returns how many datagrams of an open socket it counted as stranded. */
   synchronized long settleAtExit() {
     long before = stranded;
-    revoke();
-    settle(true);
+    closeBooks();
     return stopped ? 0 : stranded - before;
+  }
+
+  /** Counts for the last time. A send that is still under way is then the sender's to count. */
+  private synchronized void closeBooks() {
+    if (booksClosed || !retain()) {
+      return;
+    }
+    settle(true);
+    if (Ordered.getAndSetInt(memory, DatagramLane.SENDER_STATE, DatagramLane.ENDED)
+        == DatagramLane.ENDED) {
+      settle(true);
+    }
+    booksClosed = true;
+    release();
   }
 
   /**
@@ -227,20 +278,27 @@ final class InboundRing implements DatagramSource, Tenant {
    * datagrams that are still in the ring. Any thread may call it.
    */
   private synchronized void settle(boolean forGood) {
-    if (!retain()) {
+    if (booksClosed || !retain()) {
       return;
     }
-    long drops = cq.settleDrops();
+    try {
+      drops = cq.settleDrops(System.nanoTime() - openedNanos); // No send takes under a nanosecond.
+    } catch (CorruptRingException e) {
+      fail(e);
+    }
     long queued = 0;
     if (forGood) {
-      long unread =
-          Ordered.getLongAcquire(memory, DatagramLane.PUBLISHED)
-              - Ordered.getLongAcquire(memory, DatagramLane.DELIVERED);
-      stranded = Math.max(stranded, Math.min(unread, cqDepth));
+      long published = Ordered.getLongAcquire(memory, DatagramLane.PUBLISHED);
+      long read = Ordered.getLongAcquire(memory, DatagramLane.DELIVERED);
+      stranded = Math.max(stranded, Math.min(published - read, cqDepth));
       counters.set(Counter.RING_SOFTWARE_DROPS, stranded);
+      Ordered.putLongRelease(memory, DatagramLane.SETTLED, drops + Math.max(published, read));
     } else {
       queued = Ordered.getLongAcquire(memory, DatagramLane.PUBLISHED_BYTES) - deliveredBytes;
       queued = Math.max(0, Math.min(queued, memory.capacity()));
+      if (queued > 0) {
+        showPath();
+      }
     }
     Ordered.putLongRelease(memory, DatagramLane.COUNTED_AS_LOST, drops + stranded);
     if (queued != queuedBytes) {
@@ -288,6 +346,7 @@ final class InboundRing implements DatagramSource, Tenant {
     settle(over);
     if (over && (gone || ticksStopped >= PATIENCE_TICKS)) {
       finished = true;
+      closeBooks();
       release();
     } else if (!over && gone && !withdrawn && !cq.hasPacket()) {
       withdrawn = true;

@@ -102,10 +102,20 @@ final class OutboundRing implements Tenant {
     if (state == DatagramLane.OPEN) {
       used = true;
       socket.enterPath(DataPath.SHM);
+    } else if (state == DatagramLane.LEAVING) {
+      return !leaveIfEmpty();
     } else if (used || state != DatagramLane.WAITING) {
       close();
     }
     return state == DatagramLane.OPEN;
+  }
+
+  /** Returns whether the ring has closed. Until it is empty, a kernel datagram could overtake. */
+  boolean leaveIfEmpty() {
+    if (!closed && Ordered.getLongAcquire(memory, DatagramLane.DELIVERED) >= published) {
+      close();
+    }
+    return closed;
   }
 
   private boolean writeWhole(ByteBuffer datagram, int length) throws CorruptRingException {
@@ -141,26 +151,26 @@ final class OutboundRing implements Tenant {
       return;
     }
     closed = true;
-    if (receiverDied && !isRevoked()) {
-      countWhatTheReceiverCannot();
+    if (Ordered.getAndSetInt(memory, DatagramLane.SENDER_STATE, DatagramLane.ENDED)
+        == DatagramLane.ENDED) {
+      countAsLostAllBut(Ordered.getLongAcquire(memory, DatagramLane.SETTLED));
+    } else if (receiverDied && receiverState() != DatagramLane.ENDED) {
+      countAsLostAllBut(
+          Ordered.getLongAcquire(memory, DatagramLane.DELIVERED)
+              + Ordered.getLongAcquire(memory, DatagramLane.COUNTED_AS_LOST));
     }
-    Ordered.putIntRelease(memory, DatagramLane.SENDER_STATE, DatagramLane.ENDED);
     peer.raiseEvent();
     route.onRingClosed();
     session.services().loop().execute(this::dispose);
   }
 
-  private void countWhatTheReceiverCannot() {
+  private void countAsLostAllBut(long knownToReceiver) {
     long sent = published + dropped;
-    long lost =
-        sent
-            - Ordered.getLongAcquire(memory, DatagramLane.DELIVERED)
-            - Ordered.getLongAcquire(memory, DatagramLane.COUNTED_AS_LOST);
-    counters.add(Counter.RING_SOFTWARE_DROPS, Math.max(0, Math.min(lost, sent)));
+    counters.add(Counter.RING_SOFTWARE_DROPS, Math.max(0, Math.min(sent - knownToReceiver, sent)));
   }
 
-  private boolean isRevoked() {
-    return Ordered.getIntAcquire(memory, DatagramLane.RECEIVER_STATE) == DatagramLane.ENDED;
+  private int receiverState() {
+    return Ordered.getIntAcquire(memory, DatagramLane.RECEIVER_STATE);
   }
 
   private void dispose() {
@@ -179,8 +189,23 @@ final class OutboundRing implements Tenant {
   /** An idle sender makes no send that would find the ring revoked. */
   @Override
   public void onTick() {
-    if (isRevoked()) {
-      retire();
+    review();
+  }
+
+  /** Closes the ring if it is due to close. Any thread may call it. */
+  void review() {
+    socket.betweenSends(this::closeIfDue);
+  }
+
+  private void closeIfDue() {
+    if (closed) {
+      return;
+    }
+    int state = receiverState();
+    if (state == DatagramLane.ENDED) {
+      close();
+    } else if (state == DatagramLane.LEAVING || route.port().barredBy() != null) {
+      leaveIfEmpty();
     }
   }
 

@@ -14,16 +14,21 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Carries datagrams between the sockets of one host, over the sessions of a {@link ShmDevice}. */
 public final class ShmDatagramDevice implements DatagramDevice {
   private static final long EAGER_WAIT_SECONDS = 2;
+
+  /** Ample for a send under way, unless its thread has lost the processor. */
+  private static final long EXIT_GRACE_NANOS = 2_000_000;
 
   private final ShmDevice shm;
   private final DatagramLane lane;
   private final boolean eager;
   private final int sendsBeforeAsking;
   private final Set<InboundRing> inboundRings = ConcurrentHashMap.newKeySet();
+  private final Set<OutboundRing> outboundRings = ConcurrentHashMap.newKeySet();
   private volatile boolean exiting;
 
   // The service thread's alone.
@@ -49,6 +54,12 @@ public final class ShmDatagramDevice implements DatagramDevice {
   @Override
   public long settleAtExit() {
     exiting = true;
+    outboundRings.forEach(OutboundRing::review);
+    // Or the senders would fill rings that nobody reads, and report the loss.
+    inboundRings.forEach(InboundRing::revoke);
+    if (inboundRings.stream().anyMatch(InboundRing::isHeldBySender)) {
+      LockSupport.parkNanos(EXIT_GRACE_NANOS);
+    }
     return inboundRings.stream().mapToLong(InboundRing::settleAtExit).sum();
   }
 
@@ -97,5 +108,9 @@ public final class ShmDatagramDevice implements DatagramDevice {
 
   Set<InboundRing> inboundRings() {
     return inboundRings;
+  }
+
+  Set<OutboundRing> outboundRings() {
+    return outboundRings;
   }
 }

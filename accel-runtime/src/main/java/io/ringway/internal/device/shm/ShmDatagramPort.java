@@ -73,7 +73,8 @@ final class ShmDatagramPort implements DatagramPort {
   @SuppressWarnings("ReferenceEquality") // The cheap test first.
   public boolean send(ByteBuffer datagram, InetSocketAddress target) {
     if (barredBy != null) {
-      return false;
+      DatagramRoute leaving = outbound.isEmpty() ? null : routes.get(target);
+      return leaving != null && leaving.sendUntilRingIsEmpty(datagram);
     }
     DatagramRoute route = lastRoute;
     if (route == null || (route.target() != target && !route.target().equals(target))) {
@@ -120,17 +121,22 @@ final class ShmDatagramPort implements DatagramPort {
     if (barred == barredBy && !peerChanged) {
       return;
     }
+    boolean wasBarred = barredBy != null;
     barredBy = barred;
     generation.incrementAndGet();
-    inbound.forEach(InboundRing::revoke);
     if (peerChanged && after.remote() != null) {
+      inbound.forEach(InboundRing::revoke);
       inbound.forEach(socket::withdraw); // The JDK's connect discards what has arrived.
+    } else {
+      inbound.forEach(InboundRing::askSenderToLeave);
     }
     if (barred != null) {
-      outbound.forEach(OutboundRing::retire);
+      outbound.forEach(OutboundRing::review);
       socket.leavePath(DataPath.SHM, barred);
     } else if (outbound.isEmpty()) {
       socket.leavePath(DataPath.SHM, Reason.SHORT_CONNECTION);
+    } else if (wasBarred) {
+      socket.enterPath(DataPath.SHM); // These rings were never empty, and now stay.
     }
     updateListener();
   }
@@ -195,6 +201,9 @@ final class ShmDatagramPort implements DatagramPort {
   void offer(InboundRing ring) {
     inbound.add(ring);
     device.inboundRings().add(ring);
+    if (device.isExiting()) {
+      ring.revoke(); // Admitted just ahead of the exit, which may have missed it.
+    }
     socket.offer(ring);
   }
 
@@ -205,13 +214,17 @@ final class ShmDatagramPort implements DatagramPort {
 
   void remember(OutboundRing ring) {
     outbound.add(ring);
-    if (closed || barredBy != null) {
+    device.outboundRings().add(ring);
+    if (closed) {
       ring.retire();
+    } else if (barredBy != null) {
+      ring.review();
     }
   }
 
   void forget(OutboundRing ring) {
     outbound.remove(ring);
+    device.outboundRings().remove(ring);
   }
 
   ShmDatagramDevice device() {
