@@ -11,11 +11,11 @@ public enum Anomaly {
   OUT_OF_BUFFER_DROPS(
       Counter.RING_OUT_OF_BUFFER_DROPS,
       "Out-of-buffer drops",
-      "Datagrams came faster than the program read them. Raise ringway.rq.depth and ringway.cq.depth, or read sooner."),
+      "Datagrams came faster than the program read them. Read sooner, or raise ringway.rq.depth and ringway.cq.depth (on AF_XDP, ringway.xdp.depth)."),
   SOFTWARE_DROPS(
       Counter.RING_SOFTWARE_DROPS,
       "Software drops",
-      "Datagrams reached a ring, but their socket was full, or they were unread when it closed or connected or its process ended. Read them sooner, raise ringway.rq.depth, or keep the socket on the kernel with ringway.exclude."),
+      "Datagrams reached a ring, but their socket was full, or they were unread when it closed or connected or its process ended. Read them sooner, raise ringway.xdp.depth if an AF_XDP socket was full, or keep the socket on the kernel with ringway.exclude."),
   BUFFER_EXHAUSTION(
       Counter.POOL_FAILED_REQUESTS,
       "Buffer exhaustion",
