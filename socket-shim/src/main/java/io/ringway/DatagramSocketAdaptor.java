@@ -154,8 +154,11 @@ final class DatagramSocketAdaptor extends MulticastSocket {
     return translated;
   }
 
-  private static Membership membership(SocketAddress group, @Nullable NetworkInterface via) {
-    return new Membership(((InetSocketAddress) group).getAddress(), via, null, false);
+  /** With no interface named, the JDK uses the one that was set for sends, if any was. */
+  private Membership membership(InetAddress group, @Nullable NetworkInterface named)
+      throws SocketException {
+    NetworkInterface via = named != null ? named : inner.getNetworkInterface();
+    return new Membership(group, via.getIndex() > 0 ? via : null, null, false);
   }
 
   @Override
@@ -314,25 +317,25 @@ final class DatagramSocketAdaptor extends MulticastSocket {
   @Override
   public void joinGroup(InetAddress group) throws IOException {
     inner.joinGroup(group);
-    channel.datagrams().joined(new Membership(group, null, null, false));
+    channel.datagrams().joined(membership(group, null));
   }
 
   @Override
   public void leaveGroup(InetAddress group) throws IOException {
     inner.leaveGroup(group);
-    channel.datagrams().left(new Membership(group, null, null, false));
+    channel.datagrams().left(membership(group, null));
   }
 
   @Override
   public void joinGroup(SocketAddress group, @Nullable NetworkInterface via) throws IOException {
     inner.joinGroup(group, via);
-    channel.datagrams().joined(membership(group, via));
+    channel.datagrams().joined(membership(((InetSocketAddress) group).getAddress(), via));
   }
 
   @Override
   public void leaveGroup(SocketAddress group, @Nullable NetworkInterface via) throws IOException {
     inner.leaveGroup(group, via);
-    channel.datagrams().left(membership(group, via));
+    channel.datagrams().left(membership(((InetSocketAddress) group).getAddress(), via));
   }
 
   @Override

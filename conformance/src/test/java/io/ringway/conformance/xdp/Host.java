@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.MulticastSocket;
 import java.net.NetworkInterface;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -60,6 +61,8 @@ public final class Host {
       case "disconnect" -> channel.disconnect();
       case "close" -> close(channel);
       case "join" -> join(name, words);
+      case "subscribe" -> subscribe(channel, InetAddress.getByName(words[2]));
+      case "alternate" -> alternate(channel, address(words), words[4], number(words[5]));
       case "block" -> memberships.get(name).block(InetAddress.getByName(words[2]));
       case "leave" -> leave(name);
       case "multicast" -> channel.setOption(StandardSocketOptions.IP_MULTICAST_IF, veth());
@@ -95,6 +98,23 @@ public final class Host {
         words.length == 3
             ? channel.join(group, veth())
             : channel.join(group, veth(), InetAddress.getByName(words[3])));
+  }
+
+  @SuppressWarnings("deprecation") // The way that older programs join.
+  private static Object subscribe(DatagramChannel channel, InetAddress group) throws IOException {
+    MulticastSocket socket = (MulticastSocket) channel.socket();
+    socket.setNetworkInterface(veth());
+    socket.joinGroup(group);
+    return socket;
+  }
+
+  private Object alternate(DatagramChannel channel, InetSocketAddress one, String other, int count)
+      throws IOException {
+    for (int i = 0; i < count; i++) {
+      send(channel, one, 1, 1);
+      send(channel, new InetSocketAddress(other, one.getPort()), 1, 1);
+    }
+    return channel;
   }
 
   private Object leave(String name) {

@@ -184,6 +184,29 @@ class WireIT {
   }
 
   @Test
+  void theAdaptorJoinsOnTheInterfaceThatWasSetOnIt() throws Exception {
+    start(1);
+    tell(near, "subscribe main", GROUP);
+    tell(far, "multicast main");
+    tell(far, "send main", GROUP, 7000, 20, 30);
+    assertThat(ask(near, "receive main 20")).isEqualTo("30 from " + FAR + ":7000");
+    assertThat(cable.kernelCount("InDatagrams")).isZero();
+  }
+
+  @Test
+  void groupsThatEndInTheSameByteBothKeepTheirRoute() throws Exception {
+    start(1);
+    tell(near, "multicast main");
+    Await.until(
+        "200 sends in a row pass the kernel",
+        () -> {
+          long sentByKernel = cable.kernelCount("OutDatagrams");
+          tell(near, "alternate main 239.1.1.1 7300 239.1.2.1 100");
+          return cable.kernelCount("OutDatagrams") == sentByKernel;
+        });
+  }
+
+  @Test
   void aSleepingSocketLosesOnlyItsOwnAndEveryLossIsCounted() throws Exception {
     start(1);
     tell(near, "bind awake", ANY, 7100);
@@ -214,7 +237,8 @@ class WireIT {
           () -> total(Counter.RX_QUEUED_BYTES) / 64 + total(Counter.RING_SOFTWARE_DROPS) == due);
     }
     near.finish();
-    assertThat(near.standardError()).contains("Dropped datagrams: " + sent + " in total");
+    assertThat(near.standardError())
+        .contains("Dropped datagrams: " + sent + " in total", "ringway.xdp.depth");
   }
 
   @Test
@@ -233,7 +257,8 @@ class WireIT {
                 == 5000);
     assertThat(total(Counter.RING_OUT_OF_BUFFER_DROPS)).isGreaterThan(4000);
     near.finish();
-    assertThat(near.standardError()).contains("Out-of-buffer drops", "queue 'veth0 rx 0'");
+    assertThat(near.standardError())
+        .contains("Out-of-buffer drops", "queue 'veth0 rx 0'", "ringway.xdp.depth");
   }
 
   @Test

@@ -13,7 +13,9 @@ import java.net.Inet4Address;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  * through the kernel, which makes it known. One thread at a time may use it.
  */
 final class Routes {
-  private static final int PLACES = 256;
+  /** More than can be looked up within an entry's life, so a full cache has stale ones. */
+  private static final int MAX_HOSTS = 4096;
+
   private static final long UNICAST_LIFE_NANOS = 1_000_000_000;
 
   /** Short, since a subscriber that joins on this host hears nothing until it is noticed. */
@@ -37,11 +41,11 @@ final class Routes {
   /** How to send to one host past the kernel. */
   record Way(Sender sender, Envelope envelope, int maxPayloadBytes) {}
 
-  private record Entry(Inet4Address host, SendOptions options, long endNanos, @Nullable Way way) {}
+  private record Entry(SendOptions options, long endNanos, @Nullable Way way) {}
 
   private final DatagramEndpoint socket;
   private final List<XdpInterface> interfaces;
-  private final @Nullable Entry[] entries = new Entry[PLACES];
+  private final Map<Inet4Address, Entry> entries = new HashMap<>();
   private long nextLookupNanos = System.nanoTime();
   private int unicastTtl;
 
@@ -54,16 +58,18 @@ final class Routes {
   @SuppressWarnings("ReferenceEquality") // Each change to the socket makes new options.
   @Nullable Way to(Inet4Address host) throws IOException {
     SendOptions options = socket.sendOptions();
-    int place = host.hashCode() & (PLACES - 1);
-    Entry entry = entries[place];
-    boolean known = entry != null && entry.options == options && entry.host.equals(host);
+    Entry entry = entries.get(host);
+    boolean known = entry != null && entry.options == options;
     long now = System.nanoTime();
     if ((entry != null && known && now - entry.endNanos < 0) || now - nextLookupNanos < 0) {
       return entry != null && known ? entry.way : null;
     }
     nextLookupNanos = now + LOOKUP_INTERVAL_NANOS;
     entry = lookUp(host, options, now);
-    entries[place] = entry;
+    if (entries.size() == MAX_HOSTS) {
+      entries.values().removeIf(held -> now - held.endNanos >= 0);
+    }
+    entries.put(host, entry);
     return entry.way;
   }
 
@@ -78,21 +84,21 @@ final class Routes {
     // Asked anew, since the MTU and the MAC address can change.
     Nic nic = wire == null ? null : network.find(wire.nic.name());
     if (route == null || wire == null || nic == null || (multicast && staysHere(route, options))) {
-      return new Entry(host, options, end, null);
+      return new Entry(options, end, null);
     }
     long mac =
         multicast
             ? Ipv4.multicastMac(destination)
             : network.neighbour(nic.index(), route.nextHop());
     if (mac == Network.UNKNOWN_MAC) {
-      return new Entry(host, options, now + NEIGHBOUR_RETRY_NANOS, null);
+      return new Entry(options, now + NEIGHBOUR_RETRY_NANOS, null);
     }
     int ttl = multicast ? options.multicastTtl() : unicastTtl();
     Envelope envelope =
         new Envelope(
             nic.mac(), mac, route.source(), destination, local.getPort(), options.tos(), ttl);
     int maxPayload = Math.min(nic.mtu(), Umem.MAX_MTU) - Headers.IP_BYTES - Headers.UDP_BYTES;
-    return new Entry(host, options, end, new Way(wire.sender, envelope, maxPayload));
+    return new Entry(options, end, new Way(wire.sender, envelope, maxPayload));
   }
 
   private static @Nullable Route route(
