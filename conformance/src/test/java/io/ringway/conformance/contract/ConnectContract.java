@@ -40,8 +40,8 @@ import org.junit.jupiter.api.Test;
 class ConnectContract extends Contract {
   @Test
   void eachWrongStateHasItsOwnExceptionAndLeavesTheChannelOpen() throws Exception {
-    ServerSocketChannel listener = listener();
-    SocketAddress address = listener.getLocalAddress();
+    FarListener listener = farListener();
+    SocketAddress address = listener.address();
     SocketChannel channel = nonBlocking(own(SocketChannel.open()));
 
     assertRefused(channel::finishConnect, NoConnectionPendingException.class);
@@ -70,9 +70,9 @@ class ConnectContract extends Contract {
 
   @Test
   void finishConnectCanBlockToFinishANonBlockingConnect() throws Exception {
-    ServerSocketChannel listener = listener();
+    FarListener listener = farListener();
     SocketChannel channel = nonBlocking(own(SocketChannel.open()));
-    channel.connect(listener.getLocalAddress());
+    channel.connect(listener.address());
     channel.configureBlocking(true);
     assertThat(channel.finishConnect()).isTrue();
     proven(new Pair(channel, own(listener.accept())));

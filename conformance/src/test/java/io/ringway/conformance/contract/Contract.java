@@ -4,8 +4,10 @@ import static io.ringway.conformance.contract.Io.receive;
 import static io.ringway.conformance.contract.Io.send;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.ringway.conformance.harness.Await;
+import io.ringway.conformance.harness.Held;
 import io.ringway.conformance.harness.Variant;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -20,6 +22,8 @@ import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInfo;
 
 /** The fixture of every contract: it hands out channels and closes them after the test. */
 abstract class Contract {
@@ -30,6 +34,8 @@ abstract class Contract {
   private static final Duration EAGER_WAIT = Duration.ofSeconds(2);
 
   private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
+  private boolean needsOneJvm;
+  private boolean hasFarEnd;
 
   /** The two ends of a TCP connection, both blocking. */
   record Pair(SocketChannel near, SocketChannel far) implements AutoCloseable {
@@ -40,11 +46,33 @@ abstract class Contract {
     }
   }
 
+  /** A listener that may be in the far JVM. */
+  record FarListener(Held<ServerSocketChannel> held) {
+    SocketAddress address() throws IOException {
+      return held.call(ServerSocketChannel::getLocalAddress);
+    }
+
+    SocketChannel accept() throws IOException {
+      Held<SocketChannel> accepted = held.open(ServerSocketChannel::accept);
+      return accepted instanceof Held.Here<SocketChannel> here
+          ? here.object()
+          : new FarChannel(accepted);
+    }
+  }
+
+  @BeforeEach
+  final void leaveOutWhatNeedsOneJvm(TestInfo test) {
+    String name = getClass().getSimpleName() + "." + test.getTestMethod().orElseThrow().getName();
+    needsOneJvm = OneJvm.reasonFor(name).isPresent();
+    assumeFalse(needsOneJvm && Variant.current() == Variant.TWO_HOSTS, "listed in OneJvm");
+  }
+
   @AfterEach
   final void closeEverything() throws Exception {
     while (!owned.isEmpty()) {
       owned.pop().close();
     }
+    assertThat(hasFarEnd || needsOneJvm).as("has a far end, or is listed in OneJvm").isTrue();
   }
 
   final <T extends AutoCloseable> T own(T resource) {
@@ -58,6 +86,11 @@ abstract class Contract {
 
   final ServerSocketChannel listener() throws IOException {
     return own(ServerSocketChannel.open()).bind(new InetSocketAddress(Variant.current().host(), 0));
+  }
+
+  /** For a test of the connecting end. */
+  final FarListener farListener() throws IOException {
+    return new FarListener(own(listenFarAway()));
   }
 
   final DatagramChannel boundDatagramChannel() throws IOException {
@@ -83,7 +116,11 @@ abstract class Contract {
 
   /** A connection that has seen no I/O yet. */
   final Pair untouchedPair() throws IOException {
-    return untouchedPair(Variant.current().host());
+    try (Held<ServerSocketChannel> held = listenFarAway()) {
+      FarListener listener = new FarListener(held);
+      SocketChannel near = own(SocketChannel.open(listener.address()));
+      return new Pair(near, own(listener.accept()));
+    }
   }
 
   final Pair untouchedPair(InetAddress address) throws IOException {
@@ -109,6 +146,12 @@ abstract class Contract {
     }
     assertRoute(pair);
     return pair;
+  }
+
+  private Held<ServerSocketChannel> listenFarAway() throws IOException {
+    hasFarEnd = true;
+    InetSocketAddress address = new InetSocketAddress(Variant.current().farHost(), 0);
+    return Held.far(() -> ServerSocketChannel.open().bind(address));
   }
 
   private static void greet(Pair pair) throws Exception {

@@ -91,6 +91,14 @@ final class Io {
 
   /** Waits on a selector of its own, so that no other selector and no data is disturbed. */
   static void awaitReady(SelectableChannel channel, int operation) throws IOException {
+    if (channel instanceof FarChannel far) {
+      far.real.call(
+          real -> {
+            awaitReady(real, operation);
+            return null;
+          });
+      return;
+    }
     boolean blocking = channel.isBlocking();
     try (Selector selector = Selector.open()) {
       nonBlocking(channel).register(selector, operation);

@@ -127,10 +127,10 @@ class ReadinessContract extends Contract {
 
   @Test
   void aNewConnectionIsWritableAndNotReadable() throws Exception {
-    ServerSocketChannel listener = listener();
+    FarListener listener = farListener();
     SocketChannel client = nonBlocking(own(SocketChannel.open()));
     SelectionKey key = client.register(selector, OP_CONNECT);
-    if (!client.connect(listener.getLocalAddress())) {
+    if (!client.connect(listener.address())) {
       assertSelected(key, OP_CONNECT);
     }
     assertThat(client.finishConnect()).isTrue();

@@ -20,6 +20,14 @@ final class Route {
 
   /** The channel must have read and written. */
   static synchronized void assertTakenBy(SocketChannel channel) throws Exception {
+    if (channel instanceof FarChannel far) {
+      far.real.call(
+          real -> {
+            assertTakenBy(real);
+            return null;
+          });
+      return;
+    }
     Variant variant = Variant.current();
     if (variant == Variant.JDK) {
       assertThat(channel.getClass().getModule()).isEqualTo(SocketChannel.class.getModule());
@@ -29,7 +37,9 @@ final class Route {
       stats = ProcessStats.own();
     }
     Row socket = stats.rowOf(channel);
-    if (variant == Variant.FABRIC) {
+    if (variant == Variant.TWO_HOSTS) {
+      assertAccelerated(socket, "ucx", "ucx");
+    } else if (variant == Variant.FABRIC) {
       // A few contracts are about loopback addresses, which never take the fabric.
       boolean loopback = channel.socket().getInetAddress().isLoopbackAddress();
       assertAccelerated(socket, loopback ? "shm" : "ucx", loopback ? "striding" : "ucx");

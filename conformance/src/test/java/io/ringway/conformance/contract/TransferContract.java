@@ -27,7 +27,6 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.GatheringByteChannel;
 import java.nio.channels.Pipe;
 import java.nio.channels.ScatteringByteChannel;
-import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -209,8 +208,8 @@ class TransferContract extends Contract {
 
   @Test
   void bytesWrittenBeforeTheAcceptArrive() throws Exception {
-    ServerSocketChannel listener = listener();
-    SocketChannel client = own(SocketChannel.open(listener.getLocalAddress()));
+    FarListener listener = farListener();
+    SocketChannel client = own(SocketChannel.open(listener.address()));
     send(client, "early");
     client.close();
     assertThat(drain(own(listener.accept()))).asString(UTF_8).isEqualTo("early");
@@ -269,9 +268,9 @@ class TransferContract extends Contract {
 
   @Test
   void anIpv4SocketTalksToADualStackOne() throws Exception {
-    ServerSocketChannel listener = listener();
+    FarListener listener = farListener();
     SocketChannel client = own(SocketChannel.open(StandardProtocolFamily.INET));
-    client.connect(listener.getLocalAddress());
+    client.connect(listener.address());
     Pair pair = proven(new Pair(client, own(listener.accept())));
     assertThat(pair.far().getRemoteAddress()).isEqualTo(client.getLocalAddress());
   }

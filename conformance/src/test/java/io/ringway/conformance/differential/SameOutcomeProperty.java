@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.conformance.differential.Step.Call;
 import io.ringway.conformance.harness.Await;
+import io.ringway.conformance.harness.Held;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.conformance.harness.Variant;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -38,22 +40,26 @@ class SameOutcomeProperty {
     RACING
   }
 
-  private static final InetSocketAddress ANY_PORT =
-      new InetSocketAddress(Variant.current().host(), 0);
   private static final long RACING_PAUSE_NANOS = 150_000;
 
-  private final SelectorProvider ringway;
-  private final ProcessStats stats;
+  /** Each JVM that holds an end has its own. */
+  private static final SelectorProvider RINGWAY;
 
-  SameOutcomeProperty() throws Exception {
-    ringway =
-        Class.forName(Jvm.PROVIDER)
-            .asSubclass(SelectorProvider.class)
-            .getConstructor()
-            .newInstance();
-    try (ServerSocketChannel first = ringway.openServerSocketChannel()) {
-      first.bind(ANY_PORT);
-      stats = ProcessStats.own();
+  private static final ProcessStats STATS;
+
+  static {
+    try {
+      RINGWAY =
+          Class.forName(Jvm.PROVIDER)
+              .asSubclass(SelectorProvider.class)
+              .getConstructor()
+              .newInstance();
+      try (ServerSocketChannel first = RINGWAY.openServerSocketChannel()) {
+        first.bind(new InetSocketAddress(Variant.current().host(), 0));
+        STATS = ProcessStats.own();
+      }
+    } catch (Exception e) {
+      throw new AssertionError(e);
     }
   }
 
@@ -67,9 +73,9 @@ class SameOutcomeProperty {
     List<Step> before = steps.subList(0, Math.min(upgradeAt, steps.size()));
     List<Step> after = steps.subList(before.size(), steps.size());
 
-    List<String> expected = play(SelectorProvider.provider(), before, after, null);
+    List<String> expected = play(SelectorProvider::provider, before, after, null);
     long accelerated = acceleratedBytes();
-    List<String> actual = play(ringway, before, after, timing);
+    List<String> actual = play(() -> RINGWAY, before, after, timing);
 
     assertSameOutcomes(expected, actual);
     Statistics.label("bytes went over rings")
@@ -83,19 +89,24 @@ class SameOutcomeProperty {
   }
 
   /** The timing is null for the JDK, which has no upgrade to wait for. */
-  private List<String> play(
-      SelectorProvider provider, List<Step> before, List<Step> after, Timing timing)
+  private static List<String> play(
+      Held.Task<SelectorProvider> provider, List<Step> before, List<Step> after, Timing timing)
       throws Exception {
-    try (ServerSocketChannel listener = provider.openServerSocketChannel()) {
-      listener.bind(ANY_PORT);
-      SocketChannel connecting = provider.openSocketChannel();
-      connecting.connect(listener.getLocalAddress());
-      try (End client = new End(connecting);
-          End server = new End(listener.accept())) {
+    InetSocketAddress anyPort = new InetSocketAddress(Variant.current().farHost(), 0);
+    try (Held<ServerSocketChannel> listener =
+        Held.far(() -> provider.run().openServerSocketChannel().bind(anyPort))) {
+      SocketChannel connecting = provider.run().openSocketChannel();
+      connecting.connect(listener.call(ServerSocketChannel::getLocalAddress));
+      try (Held<End> client = new Held.Here<>(new End(connecting));
+          Held<End> server = listener.open(channel -> new End(channel.accept()))) {
         List<String> outcomes = new ArrayList<>();
-        before.forEach(step -> outcomes.add(step.applyTo(client, server)));
+        for (Step step : before) {
+          outcomes.add(step.applyTo(client, server));
+        }
         outcomes.add(chatter(client, server));
-        if (timing == Timing.SETTLED && client.isWhollyOpen() && server.isWhollyOpen()) {
+        if (timing == Timing.SETTLED
+            && client.call(End::isWhollyOpen)
+            && server.call(End::isWhollyOpen)) {
           Await.until("both ends have rings", () -> hasRings(client) && hasRings(server));
         }
         for (Step step : after) {
@@ -110,11 +121,11 @@ class SameOutcomeProperty {
   }
 
   /** Enough traffic for both ends to ask for the upgrade, even if one can only read. */
-  private static String chatter(End client, End server) {
+  private static String chatter(Held<End> client, Held<End> server) throws IOException {
     Set<String> outcomes = new LinkedHashSet<>();
     for (int i = 0; i < UPGRADE_AFTER; i++) {
       for (boolean fromClient : new boolean[] {true, false}) {
-        if ((fromClient ? client : server).channel.socket().isOutputShutdown()) {
+        if ((fromClient ? client : server).call(end -> end.channel.socket().isOutputShutdown())) {
           continue;
         }
         outcomes.add(new Step(fromClient, Call.WRITE, 1).applyTo(client, server));
@@ -130,15 +141,14 @@ class SameOutcomeProperty {
             outcomes.hashCode());
   }
 
-  private boolean hasRings(End end) throws Exception {
-    return stats
-        .rowOf(end.channel)
-        .path()
-        .equals(Variant.current() == Variant.FABRIC ? "ucx" : "shm");
+  /** Asks the stats of the process that holds the end. */
+  private static boolean hasRings(Held<End> held) throws IOException {
+    String path = held.call(end -> STATS.rowOf(end.channel).path());
+    return path.equals(Variant.current().usesFabric() ? "ucx" : "shm");
   }
 
-  private long acceleratedBytes() throws Exception {
-    return stats.read().acceleratedBytes();
+  private static long acceleratedBytes() throws IOException {
+    return STATS.read().acceleratedBytes();
   }
 
   private static void assertSameOutcomes(List<String> expected, List<String> actual) {

@@ -4,7 +4,9 @@ import static java.net.StandardSocketOptions.SO_LINGER;
 import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
+import io.ringway.conformance.harness.Held;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.channels.SocketChannel;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -12,7 +14,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.Tuple;
 
 /** One call on the client's or the server's end. */
-record Step(boolean onClient, Call call, int argument) {
+record Step(boolean onClient, Call call, int argument) implements Serializable {
   enum Call {
     WRITE,
     GATHER,
@@ -55,9 +57,13 @@ record Step(boolean onClient, Call call, int argument) {
   }
 
   /** Makes the call, and words what came of it. */
-  String applyTo(End client, End server) {
+  String applyTo(Held<End> client, Held<End> server) throws IOException {
+    return (onClient ? client : server).call(this::outcomeOn);
+  }
+
+  private String outcomeOn(End end) {
     try {
-      return this + " -> " + callOn(onClient ? client : server);
+      return this + " -> " + callOn(end);
     } catch (IOException | IllegalStateException e) {
       return this + " -> " + describe(e);
     }

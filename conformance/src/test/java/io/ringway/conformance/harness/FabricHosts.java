@@ -51,6 +51,20 @@ public final class FabricHosts implements AutoCloseable {
     return Files.writeString(file, UUID.randomUUID().toString());
   }
 
+  /** Pacing and a small window hold packets for a timer, so a call's bytes would arrive late. */
+  public void deliverAtOnce() throws IOException {
+    for (NetworkNamespace host : List.of(near, far)) {
+      host.run(
+          "sh",
+          "-ec",
+          """
+          echo reno >/proc/sys/net/ipv4/tcp_congestion_control
+          ip route replace 10.0.0.0/24 dev %s initcwnd 500 quickack 1
+          """
+              .formatted(NetworkNamespace.VETH));
+    }
+  }
+
   /**
    * For suites that hold both ends of a connection in one JVM. Every packet that the near namespace
    * sends to itself, UCX's too, then crosses the cable, and the far one sends it back. No interface

@@ -12,7 +12,9 @@ public enum Variant {
   STRIDING,
   REGULAR,
   /** UCX, in a JVM that {@link FabricHosts} has placed and routed. */
-  FABRIC;
+  FABRIC,
+  /** UCX, between a JVM on the near host and the {@link FarJvm} on the far one. */
+  TWO_HOSTS;
 
   private static final String PROPERTY = "conformance.variant";
 
@@ -25,7 +27,7 @@ public enum Variant {
     Jvm jvm = Jvm.on(jdk).option("-D" + PROPERTY + "=" + name());
     return switch (this) {
       case JDK -> jvm;
-      case FABRIC -> jvm.ringway().set("upgrade", "eager");
+      case FABRIC, TWO_HOSTS -> jvm.ringway().set("upgrade", "eager");
       case KERNEL -> jvm.ringway().set("upgrade", "off");
       case STRIDING -> jvm.ringway().set("upgrade", "eager").set("rq", "striding");
       case REGULAR -> jvm.ringway().set("upgrade", "eager").set("rq", "regular");
@@ -42,6 +44,15 @@ public enum Variant {
     return this == FABRIC
         ? new InetSocketAddress(FabricHosts.HAIRPIN, 0).getAddress()
         : InetAddress.getLoopbackAddress();
+  }
+
+  /** Where a listener that {@link Held#far} opens must be. */
+  public InetAddress farHost() {
+    return this == TWO_HOSTS ? new InetSocketAddress(FabricHosts.FAR, 0).getAddress() : host();
+  }
+
+  public boolean usesFabric() {
+    return this == FABRIC || this == TWO_HOSTS;
   }
 
   public boolean usesRings() {
