@@ -51,8 +51,9 @@ public final class Main {
   }
 
   static int run(Console console, String... args) {
+    CommandLine commandLine = new CommandLine(new Main(), console.commandFactory());
     int status =
-        new CommandLine(new Main(), console.commandFactory())
+        commandLine
             .setOut(console.out())
             .setErr(console.err())
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -67,8 +68,17 @@ public final class Main {
                   return ExitCode.SOFTWARE;
                 })
             .execute(args);
-    console.out().flush();
+    // This flushes. A closed pipe is how a watch is meant to end.
+    if (console.out().checkError() && !isWatch(commandLine)) {
+      console.warn("cannot write the whole output: the disk is full, or the pipe has closed");
+      return ExitCode.SOFTWARE;
+    }
     return status;
+  }
+
+  private static boolean isWatch(CommandLine commandLine) {
+    return commandLine.getParseResult().asCommandLineList().stream()
+        .anyMatch(command -> command.getCommand() instanceof WatchCommand);
   }
 
   private static int explainMisuse(Console console, ParameterException misuse) {

@@ -59,9 +59,6 @@ final class ReportCommand implements Callable<Integer> {
       case HTML -> console.out().print(ReportPage.of(report));
     }
     report.damage().forEach(damage -> console.warn(file + ": " + damage));
-    if (console.out().checkError()) {
-      throw new Failure("cannot write the whole report: the disk is full, or the pipe has closed");
-    }
     return report.damage().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 

@@ -107,13 +107,16 @@ class ReportTest {
   }
 
   @Test
-  void reportThatFindsTheDiskFullFails() throws IOException {
+  void aCommandThatFindsTheDiskFullFails() throws IOException {
     StringWriter err = new StringWriter();
     try (PrintWriter full = new PrintWriter("/dev/full", UTF_8)) {
       Console console = new Console(full, new PrintWriter(err), Terminal.NONE);
       assertThat(Main.run(console, "report", log.toString(), "--format", "html")).isEqualTo(1);
+      assertThat(Main.run(console, "generate-completion")).isEqualTo(1);
     }
-    assertThat(err.toString()).hasLineCount(1).contains("cannot write the whole report");
+    assertThat(err.toString().lines())
+        .hasSize(2)
+        .allMatch(line -> line.contains("cannot write the whole output"));
   }
 
   private void damageLastRegion() throws IOException {
