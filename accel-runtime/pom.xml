@@ -31,6 +31,13 @@
       <artifactId>jnr-unixsocket</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.ringway</groupId>
+      <artifactId>stats-shm</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.code-intelligence</groupId>
       <artifactId>jazzer</artifactId>
       <version>0.30.0</version>

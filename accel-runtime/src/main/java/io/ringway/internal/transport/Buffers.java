@@ -4,7 +4,8 @@ import java.nio.ByteBuffer;
 
 /** Arithmetic on the buffer arrays of scattering reads and gathering writes. */
 public final class Buffers {
-  static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
+  /** Takes the place of a program's buffer in a field, which must not keep that buffer alive. */
+  public static final ByteBuffer EMPTY = ByteBuffer.allocate(0);
 
   private Buffers() {}
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ringway.internal.Fuzzing;
 import io.ringway.internal.stats.Layout.Address;
 import io.ringway.internal.stats.Layout.CounterRecord;
 import io.ringway.internal.stats.Layout.Header;
@@ -16,11 +17,9 @@ import io.ringway.internal.stats.Layout.SlotHeader;
 import io.ringway.internal.stats.Snapshot.ReasonTally;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -220,32 +219,7 @@ class FormatTest {
 
   @Test
   void fuzzingFindsNoOtherFailureThanANamedOne() throws Exception {
-    Path log = dir.resolve("jazzer.log");
-    Process jazzer =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx512m",
-                "-cp",
-                System.getProperty("java.class.path"),
-                "com.code_intelligence.jazzer.Jazzer",
-                "--target_class=" + SegmentFuzzTarget.class.getName(),
-                "--instrumentation_includes=io.ringway.**",
-                "-seed=1",
-                "-len_control=0",
-                "-max_len=64",
-                "-runs=" + Integer.getInteger("fuzz.runs", 8_000))
-            .directory(dir.toFile())
-            .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
-    try {
-      assertThat(jazzer.waitFor(10, TimeUnit.MINUTES)).isTrue();
-      String output = new String(Files.readAllBytes(log), UTF_8);
-      assertThat(output).contains("Instrumented " + SegmentParser.class.getName(), "DONE");
-      assertThat(jazzer.exitValue()).as(output).isZero();
-    } finally {
-      jazzer.destroyForcibly();
-    }
+    Fuzzing.run(SegmentFuzzTarget.class, SegmentParser.class, 64, dir);
   }
 
   private static int offset(ByteBuffer segment, int regionType) {

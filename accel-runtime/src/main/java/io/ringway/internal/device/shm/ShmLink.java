@@ -12,6 +12,7 @@ import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Slot;
 import io.ringway.internal.stats.Source;
+import io.ringway.internal.transport.Buffers;
 import io.ringway.internal.transport.Connection;
 import io.ringway.internal.transport.Link;
 import io.ringway.internal.transport.Waiter;
@@ -146,7 +147,7 @@ final class ShmLink implements Link, Tenant {
     try {
       return (int) write(single, 0, 1);
     } finally {
-      single[0] = memory.mapping().buffer();
+      single[0] = Buffers.EMPTY;
     }
   }
 
