@@ -28,6 +28,7 @@ final class Inbound extends Direction {
   private boolean invited;
   private boolean refusing;
   private volatile boolean resetSeen;
+  private volatile boolean endWithheld;
 
   Inbound(
       Stream stream, StreamOwner owner, KernelSocket kernel, SocketSlot counters, Spinner spin) {
@@ -79,6 +80,11 @@ final class Inbound extends Direction {
     return resetSeen;
   }
 
+  /** Whether the kernel's stream has ended, and reads return 0 until the announcement comes. */
+  boolean isEndWithheld() {
+    return endWithheld;
+  }
+
   @Override
   void doChores(Link link) {
     // Linux answers new data with a reset once both directions are shut down.
@@ -99,6 +105,9 @@ final class Inbound extends Direction {
         link.abort();
       }
       switchTo(link);
+    }
+    if (endWithheld && !awaitsAnnouncement()) {
+      withholdEnd(false);
     }
   }
 
@@ -168,8 +177,18 @@ final class Inbound extends Direction {
   private boolean napForAnnouncement(long deadline, int millis) throws SocketTimeoutException {
     if (owner.isBlocking()) {
       LockSupport.parkNanos(Math.min(nanosUntil(deadline), TimeUnit.MILLISECONDS.toNanos(millis)));
+      return true;
     }
-    return owner.isBlocking();
+    if (!endWithheld) {
+      withholdEnd(true);
+    }
+    return false;
+  }
+
+  /** The kernel reports its end as readable for ever, so a selector that asked it would spin. */
+  private void withholdEnd(boolean withheld) {
+    endWithheld = withheld;
+    owner.nudgeSelectors();
   }
 
   /** A switch makes no sound in the kernel, so a reader that expects one only naps there. */

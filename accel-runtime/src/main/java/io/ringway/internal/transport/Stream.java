@@ -135,7 +135,8 @@ public final class Stream {
 
   /** Returns a selector's view of this stream, or null while the kernel can report everything. */
   public @Nullable Watch watch(Waiter waiter, Runnable onReady) {
-    Link held = inbound.isOnLink() || outbound.isOnLink() ? retainLink() : null;
+    boolean needed = inbound.isOnLink() || outbound.isOnLink() || inbound.isEndWithheld();
+    Link held = needed ? retainLink() : null;
     return held == null
         ? null
         : new StreamWatch(this, inbound, outbound, held, held.openAlarm(waiter, onReady));

@@ -8,12 +8,12 @@ record StreamWatch(Stream stream, Inbound inbound, Outbound outbound, Link link,
     implements Watch {
   @Override
   public int opsOffKernel() {
-    return (inbound.isOnLink() ? OP_READ : 0) | (outbound.isOnLink() ? OP_WRITE : 0);
+    return opsWatched() | (inbound.isEndWithheld() ? OP_READ : 0);
   }
 
   @Override
   public int opsWatched() {
-    return opsOffKernel();
+    return (inbound.isOnLink() ? OP_READ : 0) | (outbound.isOnLink() ? OP_WRITE : 0);
   }
 
   @Override

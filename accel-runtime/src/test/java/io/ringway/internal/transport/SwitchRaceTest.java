@@ -1,5 +1,6 @@
 package io.ringway.internal.transport;
 
+import static java.nio.channels.SelectionKey.OP_READ;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -18,11 +19,13 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
+import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -33,7 +36,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A scripted link puts the peer's announcement at each point of a blocking read. */
+/** A scripted link puts the peer's announcement at each point of a read. */
 @Timeout(30)
 class SwitchRaceTest {
   private static final byte FROM_LINK = 42;
@@ -42,6 +45,8 @@ class SwitchRaceTest {
   private SocketChannel peer;
   private Stream stream;
   private ServiceLoop loop;
+  private boolean kernelCanOvertake;
+  private final AtomicInteger nudges = new AtomicInteger();
   private final AtomicReference<Object> closedWithReset = new AtomicReference<>();
 
   @BeforeEach
@@ -63,7 +68,7 @@ class SwitchRaceTest {
     stream =
         new Transport(services, devices)
             .openStream(
-                new BlockingOwner(),
+                new Owner(),
                 kernel,
                 Role.CLIENT,
                 (InetSocketAddress) kernel.getLocalAddress(),
@@ -99,6 +104,43 @@ class SwitchRaceTest {
     peer.close();
     assertThat(readByte()).isOne();
     assertThatThrownBy(this::readByte).hasMessage("Connection reset");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 20})
+  void kernelEndThatOvertakesTheAnnouncementHidesNoBytes(int looksBeforeAnnouncement)
+      throws IOException {
+    kernelCanOvertake = true;
+    AtomicInteger looks = new AtomicInteger();
+    attach(() -> looks.getAndIncrement() < looksBeforeAnnouncement ? Link.UNDECIDED : 0);
+    peer.close();
+    assertThat(readByte()).isEqualTo(FROM_LINK);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, Link.NEVER})
+  void selectorsIgnoreTheKernelsEndUntilTheAnnouncement(long announced) throws IOException {
+    kernelCanOvertake = true;
+    AtomicLong announcement = new AtomicLong(Link.UNDECIDED);
+    attach(announcement::get);
+    peer.close();
+    try (Selector selector = Selector.open()) {
+      kernel.configureBlocking(false).register(selector, OP_READ);
+      assertThat(selector.select()).isOne();
+      nudges.set(0);
+      assertThat(stream.read(ByteBuffer.allocate(1))).isZero();
+      assertThat(nudges).hasPositiveValue();
+      Watch watch = stream.watch(new Waiter(selector), () -> {});
+      assertThat(watch.opsOffKernel()).isEqualTo(OP_READ);
+      assertThat(watch.opsWatched()).isZero();
+
+      announcement.set(announced);
+      stream.wakeAll();
+      boolean switched = announced != Link.NEVER;
+      assertThat(watch.opsOffKernel()).isEqualTo(switched ? OP_READ : 0);
+      assertThat(watch.opsWatched()).isEqualTo(switched ? OP_READ : 0);
+      assertThat(stream.read(ByteBuffer.allocate(1))).isEqualTo(switched ? 1 : -1);
+    }
   }
 
   @Test
@@ -156,16 +198,19 @@ class SwitchRaceTest {
                   case "announcedKernelBytes" -> announcement.getAsLong();
                   case "read" -> ((ByteBuffer) arguments[0]).put(FROM_LINK).position();
                   case "close" -> closedWithReset.getAndSet(arguments[0]);
+                  case "canKernelOvertakeAnnouncement" -> kernelCanOvertake;
+                  case "retain" -> true;
+                  case "unreadBytes" -> 0L;
                   case "path" -> DataPath.SHM;
                   default -> method.getReturnType() == boolean.class ? (Object) false : null;
                 });
     stream.attach((Link) link);
   }
 
-  private static final class BlockingOwner implements StreamOwner {
+  private final class Owner implements StreamOwner {
     @Override
     public boolean isBlocking() {
-      return true;
+      return kernel.isBlocking();
     }
 
     @Override
@@ -175,6 +220,8 @@ class SwitchRaceTest {
     public void endBlocking() {}
 
     @Override
-    public void nudgeSelectors() {}
+    public void nudgeSelectors() {
+      nudges.incrementAndGet();
+    }
   }
 }

@@ -98,6 +98,23 @@ class FabricStreamIT {
   }
 
   @Test
+  void aSelectorSleepsWhileACutLinkHoldsUpTheSwitch() throws Exception {
+    talk.serverJvm.set("fabric.timeout", "4s").set("upgrade.after", "1");
+    talk.clientJvm.set("upgrade.after", "1");
+    talk.start();
+    // A writer that is blocked in the kernel cannot announce its switch.
+    talk.client.ask("fill 0");
+    talk.client.ask("write-in-background 0");
+    talk.server.ask("read 0 1");
+    Await.until(
+        "the other direction has switched",
+        () -> ProcessStats.of(talk.server).connections().get(0).path().equals("ucx"));
+    talk.dropTheFabricAlone();
+    talk.client.kill();
+    assertThat(talk.server.ask("select 0")).matches("\\d{1,2} Connection reset");
+  }
+
+  @Test
   void anIdleFabricSleepsAndLeavesTheJvmItsSignals() throws Exception {
     talk.startOnTheFabric();
     talk.server.send("read 0 1");

@@ -8,6 +8,8 @@ import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
@@ -22,6 +24,8 @@ final class Host {
   static final int CONNECTIONS = 2;
 
   private static final int PERIOD = 251;
+
+  /** Late enough for a flush that was just another shutdown hook to miss it. */
   private static final long HOOK_DELAY_MILLIS = 300;
 
   private final SocketChannel channel;
@@ -75,18 +79,40 @@ final class Host {
         reader.start();
         yield "reading";
       }
+      case "write-in-background" -> {
+        Thread writer = new Thread(() -> writeAfter(0, count));
+        writer.setDaemon(true);
+        writer.start();
+        yield "writing";
+      }
+      case "select" -> selectToTheEnd();
       case "write-at-exit" -> {
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> writeLate(count)));
+        Runtime.getRuntime()
+            .addShutdownHook(new Thread(() -> writeAfter(HOOK_DELAY_MILLIS, count)));
         yield "hooked";
       }
       default -> throw new IllegalArgumentException(verb);
     };
   }
 
-  /** Late enough for a flush that was just another shutdown hook to miss it. */
-  private void writeLate(long count) {
+  /** Discards the input. Returns how many selections led to an empty read, and how it ended. */
+  private String selectToTheEnd() {
+    long empty = 0;
+    try (Selector selector = Selector.open()) {
+      channel.configureBlocking(false).register(selector, SelectionKey.OP_READ);
+      for (int read = 0; read >= 0; empty += read == 0 ? 1 : 0) {
+        selector.select(key -> {});
+        read = channel.read(buffer.clear());
+      }
+      return empty + " end";
+    } catch (IOException e) {
+      return empty + " " + e.getMessage();
+    }
+  }
+
+  private void writeAfter(long millis, long count) {
     try {
-      Thread.sleep(HOOK_DELAY_MILLIS);
+      Thread.sleep(millis);
       write(count);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
