@@ -1,6 +1,5 @@
 package io.ringway.internal.os.jnr;
 
-import static io.ringway.internal.os.jnr.Native.C;
 import static java.util.Map.entry;
 
 import io.ringway.internal.os.Ucx;
@@ -26,9 +25,6 @@ public final class JnrUcx implements Ucx {
           entry("UCX_MEM_MALLOC_RELOC", "n"),
           entry("UCX_RCACHE_ENABLE", "n"),
           entry("UCX_MEMTYPE_CACHE", "n"),
-          // Messages are copied through UCX's registered buffers, so ours need no registration.
-          entry("UCX_ZCOPY_THRESH", "inf"),
-          entry("UCX_RNDV_THRESH", "inf"),
           // A blocking connect would hold up every other peer.
           entry("UCX_TCP_CONN_NB", "y"),
           // UCX 1.13 aborts the process when a UD endpoint times out before it has connected.
@@ -46,16 +42,14 @@ public final class JnrUcx implements Ucx {
 
   private final LibUcp ucp;
 
-  public JnrUcx() {
-    Map<String, String> set = setEnvironment();
-    try {
+  public JnrUcx() throws IOException {
+    Environment environment = overrideEnvironment();
+    try (environment) {
       ucp =
           LibraryLoader.create(LibUcp.class)
               .option(LibraryOption.IgnoreError, true)
               .failImmediately()
               .load("libucp.so.0");
-    } finally {
-      restoreEnvironment(set);
     }
   }
 
@@ -66,32 +60,20 @@ public final class JnrUcx implements Ucx {
 
   @Override
   public synchronized UcxWorker openWorker(String transports) throws IOException {
-    Map<String, String> set = setEnvironment();
-    try {
+    Environment environment = overrideEnvironment();
+    try (environment) {
       return new JnrUcxWorker(ucp, transports);
-    } finally {
-      restoreEnvironment(set);
     }
   }
 
-  /** UCX installs its handlers while it is being loaded, when only variables can reach it. */
-  private static Map<String, String> setEnvironment() {
+  /**
+   * UCX installs its handlers while it is being loaded, before any call can reach it. And {@code
+   * ucp_config_modify} cannot name the transport that a key such as {@code TIMEOUT} is meant for.
+   */
+  private static Environment overrideEnvironment() throws IOException {
     Map<String, String> variables = new HashMap<>(DEFAULTS);
     variables.keySet().removeAll(System.getenv().keySet());
     variables.putAll(REQUIRED);
-    variables.forEach((name, value) -> C.setenv(name, value, 1));
-    return variables;
-  }
-
-  /** Child processes must not inherit these. The JDK's copy still has the values from the start. */
-  private static void restoreEnvironment(Map<String, String> set) {
-    for (String name : set.keySet()) {
-      String original = System.getenv(name);
-      if (original == null) {
-        C.unsetenv(name);
-      } else {
-        C.setenv(name, original, 1);
-      }
-    }
+    return new Environment(variables);
   }
 }

@@ -90,7 +90,10 @@ final class JnrUcxWorker implements UcxWorker {
     long[] config = new long[1];
     check("ucp_config_read", ucp.ucp_config_read(0, 0, config));
     try {
-      check("ucp_config_modify", ucp.ucp_config_modify(config[0], "TLS", transports));
+      configure(config[0], "TLS", transports);
+      // Messages are copied through UCX's registered buffers, so ours need no registration.
+      configure(config[0], "ZCOPY_THRESH", "inf");
+      configure(config[0], "RNDV_THRESH", "inf");
       long[] params = struct(FIELD_FEATURES, FEATURE_TAG | FEATURE_WAKEUP);
       long[] opened = new long[1];
       check("ucp_init", ucp.ucp_init_version(API_MAJOR, API_MINOR, params, config[0], opened));
@@ -98,6 +101,10 @@ final class JnrUcxWorker implements UcxWorker {
     } finally {
       ucp.ucp_config_release(config[0]);
     }
+  }
+
+  private void configure(long config, String name, String value) throws IOException {
+    check("ucp_config_modify " + name, ucp.ucp_config_modify(config, name, value));
   }
 
   private byte[] readAddress() throws IOException {

@@ -74,9 +74,5 @@ public interface LibC {
 
   int getrlimit(int resource, @Out long[] softAndHard);
 
-  int setenv(String name, String value, int overwrite);
-
-  int unsetenv(String name);
-
   String strerror(int errno);
 }
