@@ -165,9 +165,9 @@ public final class Setting<T> {
   public static final Setting<Duration> FABRIC_TIMEOUT =
       row(
           "fabric.timeout",
-          new Time(Duration.ofHours(1)),
+          new Time(Duration.ofSeconds(2), Duration.ofHours(1)), // Heartbeats are a second apart.
           Duration.ofSeconds(30),
-          "How long a fabric peer may be silent before its connections are reset. At least 2s.");
+          "How long a fabric peer may be silent before its connections are reset.");
 
   public static final Setting<List<String>> XDP_INTERFACES =
       row(
@@ -188,7 +188,7 @@ public final class Setting<T> {
   public static final Setting<Duration> SPIN =
       row(
               "spin",
-              new Time(Duration.ofSeconds(10)),
+              new Time(Duration.ZERO, Duration.ofSeconds(10)),
               Duration.ofNanos(50_000),
               "The longest that a waiting thread spins before it sleeps.")
           .in(Profile.LATENCY, Duration.ofMillis(2))

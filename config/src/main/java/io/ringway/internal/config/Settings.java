@@ -15,9 +15,6 @@ public final class Settings {
   private static final int MIN_RQ_DEPTH = 4;
   private static final int MAX_RQ_BYTES = 256 * Units.MIB;
 
-  /** Heartbeats are a second apart. */
-  private static final int MIN_FABRIC_TIMEOUT_SECONDS = 2;
-
   private final Map<Setting<?>, Object> values = new HashMap<>();
   private final List<String> warnings;
   private final byte[] fabricSecret;
@@ -29,7 +26,6 @@ public final class Settings {
     }
     warnings = sources.warnings();
     checkRingSize(sources);
-    checkFabricTimeout(sources);
     fabricSecret = readFabricSecret(sources);
   }
 
@@ -78,13 +74,6 @@ public final class Settings {
               + Units.formatSize(rqBufferBytes())
               + " bytes, since a ring holds at most "
               + Units.formatSize(MAX_RQ_BYTES));
-    }
-  }
-
-  private void checkFabricTimeout(Sources sources) {
-    Assignment timeout = sources.find(Setting.FABRIC_TIMEOUT);
-    if (timeout != null && get(Setting.FABRIC_TIMEOUT).toSeconds() < MIN_FABRIC_TIMEOUT_SECONDS) {
-      throw timeout.invalid(Setting.FABRIC_TIMEOUT, "at least " + MIN_FABRIC_TIMEOUT_SECONDS + "s");
     }
   }
 

@@ -164,11 +164,11 @@ interface Syntax<T> {
   }
 
   /** A duration with its unit. */
-  record Time(Duration max) implements Syntax<Duration> {
+  record Time(Duration min, Duration max) implements Syntax<Duration> {
     @Override
     public Duration parse(String text) {
       long nanos = Units.parseNanos(text);
-      require(nanos <= max.toNanos(), text);
+      require(nanos >= min.toNanos() && nanos <= max.toNanos(), text);
       return Duration.ofNanos(nanos);
     }
 
@@ -179,7 +179,8 @@ interface Syntax<T> {
 
     @Override
     public String allowed() {
-      return "0, or a duration up to " + format(max) + " with its unit (ns, us, ms, s)";
+      String start = min.isZero() ? "0, or a duration up" : "a duration from " + format(min);
+      return start + " to " + format(max) + " with its unit (ns, us, ms, s)";
     }
   }
 

@@ -69,8 +69,12 @@ class FabricSettingsTest {
 
   @Test
   void aTimeoutMustOutlastAHeartbeat() {
-    assertThatThrownBy(() -> Settings.of(Map.of("ringway.fabric.timeout", "1s")))
-        .hasMessageContaining("at least 2s");
+    for (String refused : new String[] {"0", "1999ms", "3601s"}) {
+      assertThatThrownBy(() -> Settings.of(Map.of("ringway.fabric.timeout", refused)))
+          .hasMessageContaining("a duration from 2s to 3600s");
+    }
+    Settings shortest = Settings.of(Map.of("ringway.fabric.timeout", "2s"));
+    assertThat(shortest.get(Setting.FABRIC_TIMEOUT)).hasSeconds(2);
   }
 
   private Path file(byte[] content, String mode) throws IOException {
