@@ -10,9 +10,15 @@ import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Every error goes into the segment, and a few a minute into the log. Any thread may report. */
+/** Errors go into the segment, and a few a minute into the log. Any thread may report. */
 public final class Errors {
   static final int REPORTS_PER_MINUTE = 10;
+
+  /** How long a reported error is safe from notes. */
+  static final long SHELTER_NANOS = TimeUnit.HOURS.toNanos(1);
+
+  /** The segment's count of entries. */
+  private static final int KEPT = 64;
 
   private final Stats stats;
   private final Output output;
@@ -22,15 +28,41 @@ public final class Errors {
   private long minuteBeganNanos;
   private int reported;
   private long suppressed;
+  private int oldest;
+
+  /** For each of the segment's entries: when it was reported, or null for a note or no entry. */
+  private final @Nullable Long[] reportedNanos = new Long[KEPT];
 
   Errors(Stats stats, Output output) {
     this.stats = stats;
     this.output = output;
   }
 
-  /** Keeps an entry, but logs nothing: for what strangers cause, such as a refused peer. */
+  /**
+   * For what strangers cause, such as a refused peer: logs nothing, and keeps an entry unless that
+   * would push out a recent report.
+   */
   public void note(@Nullable SocketSlot socket, String syndrome, Source source, String detail) {
+    note(socket, syndrome, source, detail, System.nanoTime());
+  }
+
+  synchronized void note(
+      @Nullable SocketSlot socket, String syndrome, Source source, String detail, long nowNanos) {
+    Long displaced = reportedNanos[oldest];
+    if (displaced == null || nowNanos - displaced >= SHELTER_NANOS) {
+      keep(socket, syndrome, source, detail, null);
+    }
+  }
+
+  private synchronized void keep(
+      @Nullable SocketSlot socket,
+      String syndrome,
+      Source source,
+      String detail,
+      @Nullable Long reportNanos) {
     stats.recordError(socket, syndrome, source, detail);
+    reportedNanos[oldest] = reportNanos;
+    oldest = (oldest + 1) % KEPT;
   }
 
   public void report(@Nullable SocketSlot socket, Source source, CorruptRingException cause) {
@@ -45,7 +77,7 @@ public final class Errors {
       Source source,
       String detail,
       @Nullable FailedCompletion completion) {
-    note(socket, syndrome, source, detail);
+    keep(socket, syndrome, source, detail, System.nanoTime());
     if (!admit(System.nanoTime())) {
       return;
     }

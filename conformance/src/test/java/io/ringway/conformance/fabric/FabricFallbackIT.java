@@ -2,7 +2,10 @@ package io.ringway.conformance.fabric;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.conformance.harness.FabricHosts;
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.SegmentFile;
+import io.ringway.internal.stats.StatsFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,12 +20,23 @@ class FabricFallbackIT {
   FabricFallbackIT() throws IOException {}
 
   @Test
-  void aWrongSecretOpensNoEndpoint() throws Exception {
+  void aWrongSecretOpensNoEndpointAndLeavesAnErrorEntry() throws Exception {
     talk.clientJvm.set("fabric.secret-file", talk.hosts.newSecret());
     talk.start();
     talk.assertStaysOnKernel(Reason.FABRIC_WRONG_SECRET, talk.server, talk.client);
     assertThat(talk.hosts.near().run("ss", "-Htn", "state", "established"))
         .hasLineCount(Host.CONNECTIONS);
+
+    Path segment = new StatsFolder(talk.server.statsFolder()).files().get(0);
+    assertThat(SegmentFile.open(segment).errors())
+        .as("one entry for each connection, however often its greeting was repeated")
+        .hasSize(Host.CONNECTIONS)
+        .allSatisfy(
+            entry -> {
+              assertThat(entry.syndrome()).isEqualTo("fabric_wrong_secret");
+              assertThat(entry.source())
+                  .hasToString(FabricHosts.FAR + ":" + entry.remote().getPort());
+            });
   }
 
   @Test
