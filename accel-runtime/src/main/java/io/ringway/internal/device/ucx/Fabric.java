@@ -178,16 +178,18 @@ final class Fabric {
         return peer;
       }
     }
-    if (!services.budget().tryReserve(Peer.MEMORY_BYTES)) {
+    PeerBuffers buffers = new PeerBuffers(worker, services.budget());
+    if (!buffers.tryReserve()) {
+      buffers.free();
       return null;
     }
     try {
-      Peer peer = new Peer(this, worker, id, address);
+      Peer peer = new Peer(this, worker, id, address, buffers);
       peers.add(peer);
       driver.rouse();
       return peer;
     } catch (IOException e) {
-      services.budget().release(Peer.MEMORY_BYTES);
+      buffers.free();
       throw e;
     }
   }
@@ -225,10 +227,7 @@ final class Fabric {
       }
       catchUp();
       peers.forEach(peer -> peer.onTick(timeoutSeconds));
-      int before = disconnected.size();
-      if (disconnected.removeIf(Peer::tryFree)) {
-        services.budget().release((long) (before - disconnected.size()) * Peer.MEMORY_BYTES);
-      }
+      disconnected.removeIf(Peer::tryFree);
       all = links.all();
     } finally {
       leave();

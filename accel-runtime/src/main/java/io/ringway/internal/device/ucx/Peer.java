@@ -8,7 +8,6 @@ import io.ringway.internal.os.UcxWorker;
 import io.ringway.internal.os.UcxWorker.Block;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -18,9 +17,8 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 final class Peer {
   private static final int SEND_BUFFERS = 8;
-  private static final int RECEIVE_BUFFERS = 4;
-  private static final int BUFFERS = SEND_BUFFERS + RECEIVE_BUFFERS;
-  static final int MEMORY_BYTES = BUFFERS * Message.MAX_BYTES;
+  private static final int BUFFERS = PeerBuffers.PLACES;
+  private static final int RECEIVE_BUFFERS = BUFFERS - SEND_BUFFERS;
 
   private record Notice(long header, long first, long second) {}
 
@@ -28,13 +26,12 @@ final class Peer {
   private final UcxWorker worker;
   private final long processId;
   private final long endpoint;
-  private final Block memory;
+  private final PeerBuffers buffers;
 
   /** Tells this object from an earlier one for the same process, whose links were all broken. */
   private final long session = ThreadLocalRandom.current().nextLong() | 1;
 
   // Two rings, each oldest first: the send buffers, and after them the receive buffers.
-  private final ByteBuffer[] buffers = new ByteBuffer[BUFFERS];
   private final long[] requests = new long[BUFFERS];
   private int oldestSend;
   private int sending;
@@ -52,19 +49,13 @@ final class Peer {
   /** What follows a lost message must not be delivered. */
   private boolean messageLost;
 
-  Peer(Fabric fabric, UcxWorker worker, long processId, byte[] address) throws IOException {
+  Peer(Fabric fabric, UcxWorker worker, long processId, byte[] address, PeerBuffers buffers)
+      throws IOException {
     this.fabric = fabric;
     this.worker = worker;
     this.processId = processId;
+    this.buffers = buffers;
     endpoint = worker.connect(address, this::fail);
-    memory = worker.allocate(MEMORY_BYTES);
-    for (int i = 0; i < BUFFERS; i++) {
-      buffers[i] =
-          memory
-              .bytes()
-              .slice(i * Message.MAX_BYTES, Message.MAX_BYTES)
-              .order(ByteOrder.LITTLE_ENDIAN);
-    }
   }
 
   long processId() {
@@ -84,8 +75,9 @@ final class Peer {
   }
 
   /**
-   * Whether it has timed out without ever being heard. It is kept until it speaks or UCX gives up,
-   * since UCX 1.13 aborts the process if a verbs endpoint is closed before it has connected.
+   * Whether it has timed out without ever being heard. It then holds none of the budget, but is
+   * kept until it speaks or UCX gives up, since UCX 1.13 aborts the process if a verbs endpoint is
+   * closed before it has connected.
    */
   boolean isDormant() {
     return dormant;
@@ -102,17 +94,24 @@ final class Peer {
 
   /** The buffer that the next {@link #send} takes. */
   ByteBuffer sendBuffer() {
-    return buffers[(oldestSend + sending) % SEND_BUFFERS];
+    return buffers.large(nextSend()).bytes();
+  }
+
+  private int nextSend() {
+    return (oldestSend + sending) % SEND_BUFFERS;
   }
 
   void send(long header, int length) {
-    int index = (oldestSend + sending) % SEND_BUFFERS;
-    buffers[index].putLong(0, header);
-    long request = worker.send(endpoint, fabric.processId(), addressOf(index), length);
+    send(buffers.large(nextSend()), header, length);
+  }
+
+  private void send(Block buffer, long header, int length) {
+    buffer.bytes().putLong(0, header);
+    long request = worker.send(endpoint, fabric.processId(), buffer.address(), length);
     if (request == FAILED) {
       fail();
     } else if (request != DONE) {
-      requests[index] = request;
+      requests[nextSend()] = request;
       if (sending++ == 0) {
         fabric.onSendPending();
       }
@@ -129,10 +128,12 @@ final class Peer {
   private void sendNotices() {
     while (!notices.isEmpty() && sending < SEND_BUFFERS && !failed) {
       Notice notice = notices.remove();
-      sendBuffer()
+      Block buffer = buffers.small(nextSend());
+      buffer
+          .bytes()
           .putLong(Message.FIRST_VALUE, notice.first)
           .putLong(Message.SECOND_VALUE, notice.second);
-      send(notice.header, Message.NOTICE_BYTES);
+      send(buffer, notice.header, Message.NOTICE_BYTES);
     }
   }
 
@@ -186,18 +187,24 @@ final class Peer {
       requests[index] = 0;
       oldestReceive = (oldestReceive + 1) % RECEIVE_BUFFERS;
       posted--;
-      if (length < Message.HEADER_BYTES) {
-        onMessageLost();
-        return;
-      }
-      silentSeconds = 0;
-      heard = true;
-      dormant = false;
       try {
-        dispatch(buffers[index], length);
+        onReceived(index, length);
       } catch (OutOfMemoryError e) {
         onMessageLost();
       }
+    }
+  }
+
+  /** No link is open before the peer is heard, so until then a message may be passed over. */
+  private void onReceived(int index, int length) {
+    if (heard && length < Message.HEADER_BYTES) {
+      onMessageLost();
+    } else if (heard) {
+      dispatch(buffers.large(index).bytes(), length);
+    } else if (length == Message.NOTICE_BYTES && buffers.tryGrow()) {
+      heard = true;
+      dormant = false;
+      dispatch(buffers.small(index).bytes(), length);
     }
   }
 
@@ -208,9 +215,11 @@ final class Peer {
 
   /** Posts the used buffers again. That can wait for an idle moment, unless none is left. */
   boolean post() {
-    while (posted < RECEIVE_BUFFERS) {
+    // Data may follow the first message, so only that one gets a small buffer.
+    while (posted < (heard ? RECEIVE_BUFFERS : 1)) {
       int index = SEND_BUFFERS + (oldestReceive + posted) % RECEIVE_BUFFERS;
-      long request = worker.receive(processId, addressOf(index), Message.MAX_BYTES);
+      Block buffer = heard ? buffers.large(index) : buffers.small(index);
+      long request = worker.receive(processId, buffer.address(), buffer.bytes().capacity());
       if (request == FAILED) {
         fail();
         break;
@@ -222,6 +231,7 @@ final class Peer {
   }
 
   private void dispatch(ByteBuffer message, int length) {
+    silentSeconds = 0;
     long header = message.getLong(0);
     int kind = (int) (header & Message.KIND_MASK);
     if (kind == Message.HEARTBEAT || kind == Message.OPEN) {
@@ -244,6 +254,7 @@ final class Peer {
         fail();
       } else {
         dormant = true;
+        buffers.unreserve();
       }
     } else if (sending == 0) {
       notice(Message.HEARTBEAT, session, 0);
@@ -270,11 +281,7 @@ final class Peer {
       }
       requests[i] = 0;
     }
-    worker.free(memory);
+    buffers.free();
     return true;
-  }
-
-  private long addressOf(int index) {
-    return memory.address() + (long) index * Message.MAX_BYTES;
   }
 }

@@ -29,8 +29,10 @@ import java.security.SecureRandom;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Both ends of a link in one real worker, which this thread drives. */
+@Timeout(60)
 class LostMessageTest {
   private final Stats stats = Stats.inMemory(8);
   private boolean memoryIsShort;
@@ -51,7 +53,10 @@ class LostMessageTest {
     UcxLink far = newLink(fabric);
     near.open(self, far.id());
     far.open(self, near.id());
-    fabric.collect();
+    while (!near.isOpened() || !far.isOpened()) {
+      fabric.catchUp();
+      fabric.collect();
+    }
 
     near.outbox.write(ByteBuffer.allocate(10));
     near.outbox.write(ByteBuffer.allocate(20));
