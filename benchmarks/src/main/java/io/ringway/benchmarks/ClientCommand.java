@@ -47,7 +47,7 @@ abstract class ClientCommand extends Subcommand {
 
   @Option(
       names = "--warm-up",
-      defaultValue = "2",
+      defaultValue = "5",
       paramLabel = "<seconds>",
       description = "How long to run flat out first.")
   private Duration warmUp = Duration.ZERO;

@@ -58,7 +58,12 @@ final class RunningPair {
     // The loop that keeps a schedule has had no warm-up yet.
     boolean newSchedule = contender.rate() > 0 && warmRates.add(contender.rate());
     Duration leadIn = newSchedule ? plan.warmUp() : plan.round().dividedBy(LEAD_IN_DIVISOR);
-    run(new Load(leadIn.toNanos(), contender.rate(), false));
+    Load leadInLoad = new Load(leadIn.toNanos(), contender.rate(), false);
+    run(leadInLoad);
+    if (contender.rate() == Load.FLAT_OUT) {
+      // Waking from a long sleep takes branches that compiled code has not seen.
+      awaitCompilers(() -> run(leadInLoad), 2 * plan.warmUp().toNanos());
+    }
     Round round = run(new Load(nanos, contender.rate(), false));
     server.ask("shut", plan.patience());
     return round;
@@ -100,9 +105,14 @@ final class RunningPair {
     if (pair.shape().active() < pair.shape().connections()) {
       run(new Load(needed / 2, Load.FLAT_OUT, false));
     }
+    awaitCompilers(() -> warmUpSlice(false), COMPILER_WAIT_FACTOR * needed);
+  }
+
+  private void awaitCompilers(Compilers.Slice slice, long limitNanos)
+      throws IOException, InterruptedException {
     Compilers.runUntilQuiet(
-        () -> warmUpSlice(false),
-        Math.min(COMPILER_WAIT_FACTOR * needed, plan.patience().toNanos()),
+        slice,
+        Math.min(limitNanos, plan.patience().toNanos()),
         requireNonNull(client).pid(),
         requireNonNull(server).pid());
   }
