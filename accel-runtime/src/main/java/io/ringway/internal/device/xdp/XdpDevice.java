@@ -53,6 +53,7 @@ public final class XdpDevice implements DatagramDevice {
   public long settleAtExit() {
     Pump running = pump;
     if (running != null) {
+      interfaces.forEach(wire -> wire.sender.flushAtExit());
       running.settle();
     }
     return inboxes.stream().mapToLong(Inbox::settleAtExit).sum();

@@ -27,7 +27,10 @@ final class XdpInterface {
             services.tracer().errors());
     sender =
         new Sender(
-            attachment.sockets.get(0), errors, task -> loop.execute(() -> loop.after(1, task)));
+            attachment.sockets.get(0),
+            errors,
+            task -> loop.execute(() -> loop.after(1, task)),
+            System::nanoTime);
     for (XdpSocket socket : attachment.sockets) {
       Slot counters = services.stats().openQueue(nic.name() + " rx " + queues.size());
       queues.add(new RxQueue(socket, new FrameParser(nic.isVeth()), flows, errors, counters));

@@ -1,0 +1,96 @@
+package io.ringway.internal.device.xdp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringway.internal.wire.Envelope;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.junit.jupiter.api.Test;
+
+/** When sends share a system call. The clock is the test's, and a frame costs the kernel 4 µs. */
+class FloodTest {
+  private static final int FLOOD = 5_000;
+
+  private final FakeXdpSocket socket = new FakeXdpSocket(Umem.SEND_DEPTH, this::sendAllPosted);
+  private final Queue<Runnable> retries = new ArrayDeque<>();
+  private final Sender sender = new Sender(socket, socket.errors, retries::add, () -> this.now);
+  private long now;
+  private int calls;
+
+  @Test
+  void aBurstOfAFewMillisecondsIsNeverHeld() {
+    send(2_000, 100);
+
+    assertThat(calls).isEqualTo(2_000);
+  }
+
+  @Test
+  void steadyPairsOfDatagramsAreNeverHeld() {
+    for (int pair = 0; pair < FLOOD; pair++) {
+      send(1, 10_000);
+      send(1, 100);
+    }
+
+    assertThat(calls).isEqualTo(2 * FLOOD);
+  }
+
+  @Test
+  void aFloodSharesCallsAndItsTailGoesWithNoFurtherSend() {
+    floodUntilOneIsHeld();
+    calls = 0;
+    send(800, 100);
+    assertThat(calls).isEqualTo(100);
+
+    retries.remove().run();
+
+    assertThat(socket.taken()).isEqualTo(socket.posted());
+  }
+
+  @Test
+  void aPauseEndsTheFlood() {
+    floodUntilOneIsHeld();
+    calls = 0;
+
+    send(1, 1_000_000);
+    send(9, 100);
+
+    assertThat(calls).isEqualTo(10);
+    assertThat(socket.taken()).isEqualTo(socket.posted());
+  }
+
+  @Test
+  void nothingIsHeldOnceTheProcessIsExiting() {
+    floodUntilOneIsHeld();
+
+    sender.flushAtExit();
+    assertThat(socket.taken()).isEqualTo(socket.posted());
+    send(1, 100);
+    assertThat(socket.taken()).isEqualTo(socket.posted());
+  }
+
+  private void floodUntilOneIsHeld() {
+    send(FLOOD, 100);
+    if (socket.taken() == socket.posted()) {
+      send(1, 100);
+    }
+    assertThat(socket.taken()).isLessThan(socket.posted());
+  }
+
+  private void send(int count, long gapNanos) {
+    for (int i = 0; i < count; i++) {
+      now += gapNanos;
+      assertThat(sender.send(new Envelope(1, 2, 3, 4, 5, 0, 64), 6, ByteBuffer.allocate(1)))
+          .isTrue();
+    }
+  }
+
+  private int sendAllPosted() {
+    calls++;
+    while (socket.taken() != socket.posted()) {
+      socket.complete(socket.taken());
+      now += 4_000;
+    }
+    return 0;
+  }
+}
