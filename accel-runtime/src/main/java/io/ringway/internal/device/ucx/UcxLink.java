@@ -119,6 +119,11 @@ final class UcxLink {
     release();
   }
 
+  /** Without the lock. */
+  boolean hasKernelInputEnded() {
+    return connection.testDescriptor(fabric.linux()::hasInputEnded);
+  }
+
   void invite() {
     inviteSent = true;
     route.notice(Message.INVITE, 0, 0);
