@@ -65,9 +65,6 @@ public interface Linux {
   /** Whether the socket still has a peer. */
   boolean isConnected(int fd);
 
-  /** Whether a TCP socket has had its peer's FIN or reset, even behind unread bytes. */
-  boolean hasInputEnded(int fd);
-
   /** Whether bytes wait in the socket, even after its input is shut down. Takes a pending error. */
   boolean hasUnreadInput(int fd);
 

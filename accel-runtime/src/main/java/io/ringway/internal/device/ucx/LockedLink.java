@@ -15,9 +15,6 @@ final class LockedLink implements Link {
   private final AtomicInteger references = new AtomicInteger(1);
   private boolean urgentInline;
 
-  /** The receiver's alone. */
-  private boolean inviteSent;
-
   LockedLink(Fabric fabric, UcxLink link) {
     this.fabric = fabric;
     this.link = link;
@@ -28,13 +25,9 @@ final class LockedLink implements Link {
     return DataPath.UCX;
   }
 
-  /** An invitation would only hold back an end that the kernel has already. */
   @Override
   public void inviteSwitch() {
-    if (!link.hasKernelInputEnded()) {
-      inviteSent = true;
-      locked(link::invite);
-    }
+    locked(link::invite);
   }
 
   @Override
@@ -55,7 +48,7 @@ final class LockedLink implements Link {
 
   @Override
   public boolean canKernelOvertakeAnnouncement() {
-    return inviteSent;
+    return link.hasSentInvitation();
   }
 
   @Override

@@ -53,6 +53,9 @@ final class Message {
 
   static final int ABORT = 11;
 
+  /** The sender's stream has the link, and from now on announces before it ends its output. */
+  static final int ATTACHED = 12;
+
   private static final List<String> NAMES =
       List.of(
           "data",
@@ -66,7 +69,8 @@ final class Message {
           "stop",
           "end",
           "end_received",
-          "abort");
+          "abort",
+          "attached");
 
   private Message() {}
 

@@ -44,6 +44,7 @@ final class UcxLink {
   private volatile boolean invited;
   private volatile long announced = Link.UNDECIDED;
   private volatile boolean urgentInlineAtPeer;
+  private boolean peerAttached;
   private int writeCode;
   private boolean endReceivedByPeer;
 
@@ -52,7 +53,8 @@ final class UcxLink {
 
   private volatile boolean attached;
   private volatile boolean released;
-  private boolean inviteSent;
+  private volatile boolean inviteSent;
+  private boolean inviteWanted;
   private boolean announcementSent;
   private boolean enlisted;
   private boolean closed;
@@ -108,6 +110,14 @@ final class UcxLink {
     listener = connection::onLinkEvent;
     attached = true;
     attached = connection.attach(new LockedLink(fabric, this));
+    if (attached) {
+      fabric.enter();
+      try {
+        notice(Message.ATTACHED, 0);
+      } finally {
+        fabric.leave();
+      }
+    }
     return attached;
   }
 
@@ -119,14 +129,17 @@ final class UcxLink {
     release();
   }
 
-  /** Without the lock. */
-  boolean hasKernelInputEnded() {
-    return connection.testDescriptor(fabric.linux()::hasInputEnded);
+  /** An invitation holds back the kernel's end of the stream, so it waits for a peer to answer. */
+  void invite() {
+    inviteWanted = true;
+    if (peerAttached && !inviteSent) {
+      inviteSent = true;
+      route.notice(Message.INVITE, 0, 0);
+    }
   }
 
-  void invite() {
-    inviteSent = true;
-    route.notice(Message.INVITE, 0, 0);
+  boolean hasSentInvitation() {
+    return inviteSent;
   }
 
   void announce(long kernelBytes) {
@@ -219,6 +232,12 @@ final class UcxLink {
         }
         announced = Link.NEVER;
         breakOff();
+      }
+      case Message.ATTACHED -> {
+        peerAttached = true;
+        if (inviteWanted) {
+          invite();
+        }
       }
       case Message.INVITE -> {
         invited = true;

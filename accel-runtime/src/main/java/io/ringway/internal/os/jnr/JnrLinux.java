@@ -25,9 +25,6 @@ public final class JnrLinux implements Linux {
   private static final int FUTEX_WAIT = 0;
   private static final int FUTEX_WAKE = 1;
   private static final int RLIMIT_NOFILE = 7;
-  private static final int SOL_TCP = 6;
-  private static final int TCP_INFO = 11;
-  private static final int TCP_TIME_WAIT = 6;
   private static final int SOCKADDR_STORAGE_BYTES = 128;
   private static final int USUAL_OVERFLOW_UID = 65_534;
   private static final long NANOS_PER_SECOND = 1_000_000_000;
@@ -125,14 +122,6 @@ public final class JnrLinux implements Linux {
   public boolean isConnected(int fd) {
     byte[] address = new byte[SOCKADDR_STORAGE_BYTES];
     return C.getpeername(fd, address, new int[] {address.length}) == 0;
-  }
-
-  /** TCP_INFO starts with the state. From TIME_WAIT on, all but LISTEN follow the peer's end. */
-  @Override
-  public boolean hasInputEnded(int fd) {
-    byte[] state = new byte[1];
-    return C.getsockopt(fd, SOL_TCP, TCP_INFO, state, new int[] {state.length}) == 0
-        && state[0] >= TCP_TIME_WAIT;
   }
 
   @Override

@@ -72,8 +72,6 @@ public interface LibC {
 
   int geteuid();
 
-  int getsockopt(int fd, int level, int option, @Out byte[] value, int[] length);
-
   int getrlimit(int resource, @Out long[] softAndHard);
 
   String strerror(int errno);

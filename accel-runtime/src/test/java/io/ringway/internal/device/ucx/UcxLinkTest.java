@@ -28,17 +28,21 @@ import java.nio.channels.SelectionKey;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Both ends of a link in one real worker, which this thread drives. */
 @Timeout(60)
-class LostMessageTest {
+class UcxLinkTest {
   private final Stats stats = Stats.inMemory(8);
   private boolean memoryIsShort;
+  private Fabric fabric;
+  private UcxLink near;
+  private UcxLink far;
 
-  @Test
-  void aMessageThatFindsNoMemoryBreaksTheStreamAndLeavesNoGap() throws Exception {
+  @BeforeEach
+  void openBothEnds() throws Exception {
     assumeTrue(
         Boolean.parseBoolean(System.getenv("CI")) || catchThrowable(Ucx::load) == null,
         "this test needs UCX (libucx0)");
@@ -47,17 +51,37 @@ class LostMessageTest {
     Services services =
         new Services(settings, stats, log, new ServiceLoop(log), new MemoryBudget(8 << 20, stats));
     UcxWorker worker = failingOnce(Ucx.load().openWorker("posix"));
-    Fabric fabric = new Fabric(services, Linux.load(), worker, new SecureRandom());
+    fabric = new Fabric(services, Linux.load(), worker, new SecureRandom());
     Peer self = fabric.peer(fabric.processId(), worker.address());
-    UcxLink near = newLink(fabric);
-    UcxLink far = newLink(fabric);
+    near = newLink(fabric);
+    far = newLink(fabric);
     near.open(self, far.id());
     far.open(self, near.id());
     while (!near.isOpened() || !far.isOpened()) {
       fabric.catchUp();
       fabric.collect();
     }
+  }
 
+  @Test
+  void theKernelsEndIsNotHeldBackForAPeerThatCannotAnswerYet() {
+    Link reader = new LockedLink(fabric, near);
+
+    reader.inviteSwitch();
+    assertThat(reader.canKernelOvertakeAnnouncement()).isFalse();
+
+    assertThat(far.attach()).isTrue();
+    Link writer = new LockedLink(fabric, far);
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
+    while (!writer.isSwitchInvited() && System.nanoTime() - deadline < 0) {
+      fabric.poll();
+    }
+    assertThat(writer.isSwitchInvited()).isTrue();
+    assertThat(reader.canKernelOvertakeAnnouncement()).isTrue();
+  }
+
+  @Test
+  void aMessageThatFindsNoMemoryBreaksTheStreamAndLeavesNoGap() {
     near.outbox.write(ByteBuffer.allocate(10));
     near.outbox.write(ByteBuffer.allocate(20));
     near.flush();
@@ -92,7 +116,12 @@ class LostMessageTest {
     Connection connection =
         proxy(
             Connection.class,
-            (self, method, arguments) -> method.getName().equals("counters") ? slot : end);
+            (self, method, arguments) ->
+                switch (method.getName()) {
+                  case "counters" -> slot;
+                  case "attach" -> true;
+                  default -> end;
+                });
     UcxLink link = new UcxLink(fabric, connection, () -> {});
     fabric.links().add(link);
     return link;
