@@ -72,7 +72,10 @@ abstract class Contract {
     while (!owned.isEmpty()) {
       owned.pop().close();
     }
-    assertThat(hasFarEnd || needsOneJvm).as("has a far end, or is listed in OneJvm").isTrue();
+    // Only the classes that are named so run between two hosts.
+    if (getClass().getSimpleName().endsWith("Contract")) {
+      assertThat(hasFarEnd || needsOneJvm).as("has a far end, or is listed in OneJvm").isTrue();
+    }
   }
 
   final <T extends AutoCloseable> T own(T resource) {

@@ -74,21 +74,30 @@ final class Conversation implements AutoCloseable {
   }
 
   private void talkUntil(String what, List<Child> ends, Predicate<Row> condition) throws Exception {
-    Await.until(
-        what,
-        () -> {
-          Thread.sleep(10);
-          for (int i = 0; i < Host.CONNECTIONS; i++) {
-            transfer(client, server, i, 1);
-            transfer(server, client, i, 1);
-          }
-          for (Child end : ends) {
-            if (!ProcessStats.of(end).connections().stream().allMatch(condition)) {
-              return false;
-            }
-          }
-          return true;
-        });
+    try {
+      Await.until(what, () -> holdsAfterAnExchange(ends, condition));
+    } catch (AssertionError e) {
+      for (Child end : List.of(server, client)) {
+        e.addSuppressed(
+            new AssertionError(ProcessStats.of(end).connections() + end.standardError()));
+      }
+      throw e;
+    }
+  }
+
+  private boolean holdsAfterAnExchange(List<Child> ends, Predicate<Row> condition)
+      throws Exception {
+    Thread.sleep(10);
+    for (int i = 0; i < Host.CONNECTIONS; i++) {
+      transfer(client, server, i, 1);
+      transfer(server, client, i, 1);
+    }
+    for (Child end : ends) {
+      if (!ProcessStats.of(end).connections().stream().allMatch(condition)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Override

@@ -80,6 +80,16 @@ public final class NetworkNamespace implements AutoCloseable {
     run("ip link add %s type veth peer %s netns %s".formatted(end, end, peer.name).split(" "));
     bringUp(address);
     peer.bringUp(peerAddress);
+    awaitCarrier();
+    peer.awaitCarrier();
+  }
+
+  /**
+   * The kernel may take a second to show a link as running, and UCX passes over one that is not.
+   */
+  private void awaitCarrier() throws IOException {
+    String isUp = "ip -o link show " + VETH + " | grep -q 'state UP'";
+    run("timeout", "20", "sh", "-c", "until " + isUp + "; do sleep 0.02; done");
   }
 
   /** The kernel's own count of the bytes that an interface has sent, headers included. */
