@@ -34,6 +34,8 @@
               <goal>test-jar</goal>
             </goals>
             <configuration>
+              <!-- Maven resolves this jar even in a build that compiles no tests, as the demo's. -->
+              <skip>false</skip>
               <includes>
                 <include>**/Fuzzing.class</include>
               </includes>
