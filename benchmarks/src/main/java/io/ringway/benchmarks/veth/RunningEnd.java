@@ -37,11 +37,11 @@ record RunningEnd(Process process, boolean ringway) implements AutoCloseable {
     return Long.parseLong(answer);
   }
 
-  /** The UDP datagrams that the kernel has received and sent in this end's namespace. */
   long pid() {
     return process.pid();
   }
 
+  /** The UDP datagrams that the kernel has received and sent in this end's namespace. */
   long kernelDatagrams() throws IOException {
     List<List<String>> udp =
         Files.readAllLines(Path.of("/proc", Long.toString(process.pid()), "net/snmp")).stream()
