@@ -25,6 +25,10 @@ public final class End {
   private static final short FROM_CLIENT = 1;
   private static final short WANTS_REPLY = 2;
   private static final int MAX_SAMPLES = 1 << 21;
+  private static final long LOST_NANOS = 2_000_000_000;
+
+  /** Both ends may start a turn on one core, and the scheduler takes a while to part them. */
+  private static final int MIN_SAMPLES = 1_000;
 
   private final DatagramChannel channel;
   private final InetSocketAddress peer;
@@ -62,29 +66,31 @@ public final class End {
     };
   }
 
-  /** Returns the median round trip in nanoseconds, or 0 if nothing came back. */
+  /** Returns the median round trip in nanoseconds. */
   private long ping(long endNanos) throws IOException {
     int count = 0;
     long sent = System.nanoTime();
-    while (sent - endNanos < 0 && count < MAX_SAMPLES && roundTrip(endNanos)) {
+    while ((sent - endNanos < 0 || count < MIN_SAMPLES) && count < MAX_SAMPLES) {
+      roundTrip(sent + LOST_NANOS);
       long now = System.nanoTime();
       samples[count++] = (int) (now - sent);
       sent = now;
     }
     Arrays.sort(samples, 0, count);
-    return count == 0 ? 0 : samples[count / 2];
+    return samples[count / 2];
   }
 
-  private boolean roundTrip(long endNanos) throws IOException {
+  private void roundTrip(long giveUpNanos) throws IOException {
     send(FROM_CLIENT | WANTS_REPLY);
-    for (int spins = 1; ; spins++) {
-      if (channel.receive(buffer.clear()) != null && buffer.getLong(0) == sequence) {
-        return true;
-      }
-      if (spins % 1024 == 0 && System.nanoTime() - endNanos >= 0) {
-        return false;
+    for (int spins = 1; !receiveReply(); spins++) {
+      if (spins % 1024 == 0 && System.nanoTime() - giveUpNanos >= 0) {
+        throw new IOException("datagram " + sequence + " got no reply");
       }
     }
+  }
+
+  private boolean receiveReply() throws IOException {
+    return channel.receive(buffer.clear()) != null && buffer.getLong(0) == sequence;
   }
 
   /** Returns the number sent. */

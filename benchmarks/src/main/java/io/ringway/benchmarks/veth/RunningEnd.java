@@ -12,7 +12,7 @@ import java.util.List;
 
 /** An {@link End} in a JVM of its own. */
 record RunningEnd(Process process, boolean ringway) implements AutoCloseable {
-  static RunningEnd start(Testbed testbed, Jvms jvms, Side side, boolean ringway)
+  static RunningEnd start(Testbed.Cable cable, Jvms jvms, Side side, boolean ringway)
       throws IOException {
     List<String> command = new ArrayList<>();
     command.add(jvms.javaHome().resolve("bin/java").toString());
@@ -25,7 +25,7 @@ record RunningEnd(Process process, boolean ringway) implements AutoCloseable {
     }
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), End.class.getName()));
     command.addAll(List.of(side.address, side.other().address));
-    return new RunningEnd(testbed.start(side, command), ringway);
+    return new RunningEnd(cable.start(side, command), ringway);
   }
 
   long ask(String command) throws IOException {

@@ -9,18 +9,17 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Two new network namespaces with a veth pair between them, and the processes started there. */
+/** New network namespaces, joined two by two with veth pairs, and the processes started there. */
 final class Testbed implements AutoCloseable {
   static final String VETH = "veth0";
 
-  private static final Duration TIME_LIMIT = Duration.ofMinutes(5);
+  private static final Duration TIME_LIMIT = Duration.ofMinutes(2);
 
   enum Side {
     NEAR("10.77.0.1"),
     FAR("10.77.0.2");
 
     final String address;
-    final String namespace = "ringway-veth-" + ProcessHandle.current().pid() + "-" + name();
 
     Side(String address) {
       this.address = address;
@@ -31,41 +30,52 @@ final class Testbed implements AutoCloseable {
     }
   }
 
-  private final List<Side> made = new ArrayList<>();
+  /** A veth pair, with a namespace at each side. */
+  record Cable(Testbed testbed, String name) {
+    Process start(Side side, List<String> command) throws IOException {
+      return testbed.start(namespace(side), command);
+    }
+
+    private String namespace(Side side) {
+      return "ringway-veth-" + ProcessHandle.current().pid() + "-" + name + "-" + side;
+    }
+  }
+
+  private final List<String> namespaces = new ArrayList<>();
   private final List<Process> processes = new ArrayList<>();
   private boolean closed;
 
   private Testbed() {}
 
   /** It closes by itself at the time limit, which ends every wait for one of its processes. */
-  static Testbed create() throws IOException {
+  static Testbed create() {
     Testbed testbed = new Testbed();
     Runtime.getRuntime().addShutdownHook(new Thread(testbed::close));
     CompletableFuture.delayedExecutor(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)
         .execute(testbed::close);
-    testbed.lay();
     return testbed;
   }
 
-  private synchronized void lay() throws IOException {
+  synchronized Cable lay(String name) throws IOException {
+    requireOpen();
+    Cable cable = new Cable(this, name);
     for (Side side : Side.values()) {
-      ip("netns add " + side.namespace);
-      made.add(side);
+      ip("netns add " + cable.namespace(side));
+      namespaces.add(cable.namespace(side));
     }
     ip(
         "-n %s link add %s type veth peer name %s netns %s"
-            .formatted(Side.NEAR.namespace, VETH, VETH, Side.FAR.namespace));
+            .formatted(cable.namespace(Side.NEAR), VETH, VETH, cable.namespace(Side.FAR)));
     for (Side side : Side.values()) {
-      ip("-n %s address add %s/24 dev %s".formatted(side.namespace, side.address, VETH));
-      ip("-n %s link set %s up".formatted(side.namespace, VETH));
+      ip("-n %s address add %s/24 dev %s".formatted(cable.namespace(side), side.address, VETH));
+      ip("-n %s link set %s up".formatted(cable.namespace(side), VETH));
     }
+    return cable;
   }
 
-  synchronized Process start(Side side, List<String> command) throws IOException {
-    if (closed) {
-      throw new IOException("stopped at the time limit of " + TIME_LIMIT.toSeconds() + " s");
-    }
-    List<String> words = new ArrayList<>(List.of("ip", "netns", "exec", side.namespace));
+  private synchronized Process start(String namespace, List<String> command) throws IOException {
+    requireOpen();
+    List<String> words = new ArrayList<>(List.of("ip", "netns", "exec", namespace));
     words.addAll(command);
     Process process =
         new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT).start();
@@ -73,13 +83,19 @@ final class Testbed implements AutoCloseable {
     return process;
   }
 
+  private void requireOpen() throws IOException {
+    if (closed) {
+      throw new IOException("stopped at a round's time limit of " + TIME_LIMIT.toSeconds() + " s");
+    }
+  }
+
   @Override
   public synchronized void close() {
     closed = true;
     processes.forEach(Process::destroyForcibly);
-    while (!made.isEmpty()) {
+    while (!namespaces.isEmpty()) {
       try {
-        ip("netns delete " + made.remove(0).namespace);
+        ip("netns delete " + namespaces.remove(0));
       } catch (IOException e) {
         System.err.println(e.getMessage());
       }
