@@ -47,8 +47,16 @@ record Cable(NetworkNamespace near, NetworkNamespace far) implements AutoCloseab
 
   /** One of the kernel's UDP counters at the near end, such as InDatagrams. */
   long kernelCount(String name) throws IOException {
+    return kernelCount(near, name);
+  }
+
+  long farKernelCount(String name) throws IOException {
+    return kernelCount(far, name);
+  }
+
+  private static long kernelCount(NetworkNamespace end, String name) throws IOException {
     List<List<String>> lines =
-        near.run("grep", "^Udp:", "/proc/net/snmp").lines().map(Cable::words).toList();
+        end.run("grep", "^Udp:", "/proc/net/snmp").lines().map(Cable::words).toList();
     return Long.parseLong(lines.get(1).get(lines.get(0).indexOf(name)));
   }
 

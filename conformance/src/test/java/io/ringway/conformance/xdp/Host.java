@@ -69,6 +69,7 @@ public final class Host {
       case "ttl" ->
           channel.setOption(StandardSocketOptions.IP_MULTICAST_TTL, Integer.valueOf(words[2]));
       case "send" -> send(channel, address(words), number(words[4]), number(words[5]));
+      case "flood" -> flood(channel, address(words), number(words[4]));
       case "receive" -> receive(channel, number(words[2]));
       case "drain" -> drain(channel);
       case "cut" -> cut(channel, number(words[2]));
@@ -127,6 +128,14 @@ public final class Host {
       throws IOException {
     for (int i = 0; i < count; i++) {
       channel.send(payload(i, size), target);
+    }
+    return channel;
+  }
+
+  private Object flood(DatagramChannel channel, SocketAddress target, int count)
+      throws IOException {
+    for (int i = 0; i < count; i++) {
+      channel.send(buffer.clear().limit(64), target);
     }
     return channel;
   }

@@ -146,6 +146,52 @@ class WireIT {
   }
 
   @Test
+  void aFrameForAnotherMacAddressIsNotReceived() throws Exception {
+    start(1);
+    String own = cable.near().run("cat", "/sys/class/net/" + VETH + "/address");
+    // The last digit of the first byte holds the group bit.
+    for (int digit : new int[] {0, 7, 16}) {
+      StringBuilder other = new StringBuilder(own);
+      other.setCharAt(digit, own.charAt(digit) == '0' ? '1' : '0');
+      cable.far().run("ip", "neighbour", "replace", NEAR, "lladdr", other.toString(), "dev", VETH);
+      tell(far, "send main", NEAR, 7000, 1, 1);
+    }
+    cable.far().run("ip", "neighbour", "replace", NEAR, "lladdr", own, "dev", VETH);
+    tell(far, "send main", NEAR, 7000, 1, 2);
+
+    assertThat(ask(near, "receive main 1")).isEqualTo("2 from " + FAR + ":7000");
+    assertThat(ask(near, "drain main")).isEqualTo("0");
+    assertThat(cable.kernelCount("InDatagrams")).isZero();
+  }
+
+  @Test
+  void afterAChangeOfMacAddressTheKernelDelivers() throws Exception {
+    start(1);
+    String changed = "02:00:00:00:00:09";
+    cable.near().run("ip", "link", "set", VETH, "address", changed);
+    cable.far().run("ip", "neighbour", "replace", NEAR, "lladdr", changed, "dev", VETH);
+
+    tell(far, "send main", NEAR, 7000, 20, 30);
+
+    assertThat(ask(near, "receive main 20")).isEqualTo("30 from " + FAR + ":7000");
+    assertThat(cable.kernelCount("InDatagrams")).isEqualTo(20);
+  }
+
+  @Test
+  void theEndOfAFloodArrivesWithNoFurtherSend() throws Exception {
+    start(1);
+    long sent = 0;
+    // Eight sends share a call, so floods of these lengths leave a tail.
+    for (int count = 30_000; count < 30_008; count++) {
+      tell(near, "flood main", FAR, 7999, count);
+      sent += count;
+      long due = sent;
+      Await.until("all have arrived", () -> cable.farKernelCount("NoPorts") == due);
+    }
+    assertThat(cable.kernelCount("OutDatagrams")).isLessThan(sent / 100);
+  }
+
+  @Test
   void groupsReachEachMemberAndHonourSources() throws Exception {
     start(1);
     for (String member : List.of("any", "only", "but")) {

@@ -65,7 +65,8 @@ final class Attachment {
     }
     flowMap = keep(bpf.createHashMap(FlowKey.BYTES, FlowTable.MAX_KEYS));
     int socketMap = keep(bpf.createSocketMap(nic.queues()));
-    int program = keep(bpf.loadXdpProgram("ringway", XdpProgram.assemble(flowMap, socketMap)));
+    long[] instructions = XdpProgram.assemble(nic.mac(), flowMap, socketMap);
+    int program = keep(bpf.loadXdpProgram("ringway", instructions));
     keep(bpf.attach(program, nic.index()));
     for (int queue = 0; queue < nic.queues(); queue++) {
       bind(queue);

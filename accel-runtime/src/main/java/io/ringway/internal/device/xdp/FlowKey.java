@@ -7,7 +7,9 @@ import java.nio.ByteBuffer;
 record FlowKey(int source, int destination, int sourcePort, int port) {
   // Offsets in the encoded key, which is in network byte order.
   static final int SOURCE = 0;
+  static final int DESTINATION = 4;
   static final int SOURCE_PORT = 8;
+  static final int PORT = 10;
   static final int BYTES = 12;
 
   byte[] encode() {

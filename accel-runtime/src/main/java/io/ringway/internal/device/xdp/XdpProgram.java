@@ -33,6 +33,8 @@ final class XdpProgram {
 
   private static final int IP = Headers.ETHERNET_BYTES;
   private static final int KEY = -FlowKey.BYTES;
+  private static final int GROUP_BIT = 1;
+  private static final String ADDRESSED = "addressed";
   private static final String PASS = "pass";
   private static final String REDIRECT = "redirect";
 
@@ -40,9 +42,10 @@ final class XdpProgram {
 
   private XdpProgram() {}
 
-  static long[] assemble(int flowMap, int socketMap) {
+  static long[] assemble(long mac, int flowMap, int socketMap) {
     XdpProgram program = new XdpProgram();
     program.passUnlessSizeFits();
+    program.passUnlessAddressedTo(mac);
     program.passUnlessWholeUdpDatagram();
     program.redirectIfInFlowMap(flowMap);
     program.pass();
@@ -62,6 +65,17 @@ final class XdpProgram {
     code.jumpIfAbove(FRAME_END, SCRATCH, PASS);
   }
 
+  /** A veth or a promiscuous NIC also hears frames for other hosts, which the kernel discards. */
+  private void passUnlessAddressedTo(long mac) {
+    code.load(BYTE, SCRATCH, FRAME, Headers.ETHERNET_DESTINATION);
+    code.jumpIfAnyBit(SCRATCH, GROUP_BIT, ADDRESSED);
+    for (int half = 0; half < 3; half++) {
+      code.loadBigEndianHalf(SCRATCH, FRAME, Headers.ETHERNET_DESTINATION + half * Short.BYTES);
+      code.jumpUnlessEqual(SCRATCH, (char) (mac >>> ((2 - half) * Short.SIZE)), PASS);
+    }
+    code.label(ADDRESSED);
+  }
+
   private void passUnlessWholeUdpDatagram() {
     // ARP, IPv6, and tagged frames, which belong to a VLAN's own interface.
     code.loadBigEndianHalf(SCRATCH, FRAME, Headers.ETHERNET_TYPE);
@@ -77,20 +91,26 @@ final class XdpProgram {
     code.jumpIfAnyBit(SCRATCH, Headers.FRAGMENT_BITS, PASS);
   }
 
+  /** Any match will do, so the commonest kind of socket is looked for first. */
   private void redirectIfInFlowMap(int flowMap) {
-    // Both addresses and both ports lie side by side in the frame, just as in a key.
-    for (int word = 0; word < FlowKey.BYTES; word += Integer.BYTES) {
-      code.load(WORD, SCRATCH, FRAME, IP + Headers.IP_SOURCE + word);
-      code.store(WORD, STACK, KEY + word, SCRATCH);
-    }
-    // A connected socket.
-    redirectIfKeyIsIn(flowMap);
-    // A source-specific membership.
-    code.storeZero(HALF, STACK, KEY + FlowKey.SOURCE_PORT);
-    redirectIfKeyIsIn(flowMap);
     // A socket that hears anyone.
     code.storeZero(WORD, STACK, KEY + FlowKey.SOURCE);
+    code.storeZero(HALF, STACK, KEY + FlowKey.SOURCE_PORT);
+    copyToKey(WORD, FlowKey.DESTINATION);
+    copyToKey(HALF, FlowKey.PORT);
     redirectIfKeyIsIn(flowMap);
+    // A source-specific membership.
+    copyToKey(WORD, FlowKey.SOURCE);
+    redirectIfKeyIsIn(flowMap);
+    // A connected socket.
+    copyToKey(HALF, FlowKey.SOURCE_PORT);
+    redirectIfKeyIsIn(flowMap);
+  }
+
+  /** Both addresses and both ports lie side by side in the frame, just as in a key. */
+  private void copyToKey(int size, int field) {
+    code.load(size, SCRATCH, FRAME, IP + Headers.IP_SOURCE + field);
+    code.store(size, STACK, KEY + field, SCRATCH);
   }
 
   private void redirectIfKeyIsIn(int flowMap) {
