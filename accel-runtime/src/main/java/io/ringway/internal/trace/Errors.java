@@ -17,9 +17,6 @@ public final class Errors {
   /** How long a reported error is safe from notes. */
   static final long SHELTER_NANOS = TimeUnit.HOURS.toNanos(1);
 
-  /** The segment's count of entries. */
-  private static final int KEPT = 64;
-
   private final Stats stats;
   private final Output output;
   private volatile int payloadBytes;
@@ -31,7 +28,7 @@ public final class Errors {
   private int oldest;
 
   /** For each of the segment's entries: when it was reported, or null for a note or no entry. */
-  private final @Nullable Long[] reportedNanos = new Long[KEPT];
+  private final @Nullable Long[] reportedNanos = new Long[Stats.ERRORS_KEPT];
 
   Errors(Stats stats, Output output) {
     this.stats = stats;
@@ -62,7 +59,7 @@ public final class Errors {
       @Nullable Long reportNanos) {
     stats.recordError(socket, syndrome, source, detail);
     reportedNanos[oldest] = reportNanos;
-    oldest = (oldest + 1) % KEPT;
+    oldest = (oldest + 1) % reportedNanos.length;
   }
 
   public void report(@Nullable SocketSlot socket, Source source, CorruptRingException cause) {

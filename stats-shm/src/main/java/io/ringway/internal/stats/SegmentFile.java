@@ -14,6 +14,10 @@ import java.util.List;
  * never follows a name to another process's file.
  */
 public final class SegmentFile {
+  private interface Reading<T> {
+    T from(ByteBuffer segment) throws SegmentException;
+  }
+
   private final Path path;
   private final ByteBuffer memory;
 
@@ -40,47 +44,32 @@ public final class SegmentFile {
 
   /** Reads the header alone. */
   public ProcessInfo process() throws SegmentException {
-    requireUncut();
-    try {
-      return new Regions(memory).process();
-    } catch (InternalError pageGone) {
-      throw cutWhileMapped();
-    }
+    return whileUncut(segment -> new Regions(segment).process());
   }
 
   public Snapshot read() throws SegmentException {
-    requireUncut();
-    try {
-      return SegmentParser.parse(memory);
-    } catch (InternalError pageGone) {
-      throw cutWhileMapped();
-    }
+    return whileUncut(SegmentParser::parse);
   }
 
   /** The latest errors, oldest first. */
   public List<ErrorEntry> errors() throws SegmentException {
-    requireUncut();
-    try {
-      return ErrorTable.read(memory);
-    } catch (InternalError pageGone) {
-      throw cutWhileMapped();
-    }
+    return whileUncut(ErrorTable::read);
   }
 
   /** The code of the process's log level, or zero if it shows none. */
   public int logLevel() throws SegmentException {
-    requireUncut();
-    try {
-      return new Regions(memory).logLevel();
-    } catch (InternalError pageGone) {
-      throw cutWhileMapped();
-    }
+    return whileUncut(segment -> new Regions(segment).logLevel());
   }
 
   /** The JVM reports a touch of a lost page late and at no fixed place, so look first. */
-  private void requireUncut() throws SegmentException {
+  private <T> T whileUncut(Reading<T> reading) throws SegmentException {
     File file = path.toFile();
     if (file.length() < memory.capacity() && file.exists()) {
+      throw cutWhileMapped();
+    }
+    try {
+      return reading.from(memory);
+    } catch (InternalError pageGone) {
       throw cutWhileMapped();
     }
   }

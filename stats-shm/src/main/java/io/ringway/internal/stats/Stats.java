@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A process's counters, and the segment that shows them. Any thread may call any method. */
 public final class Stats {
+  public static final int ERRORS_KEPT = ErrorTable.ENTRIES;
+
   /** A crashed process's file is evidence, which a restart should not destroy at once. */
   static final int DEAD_SEGMENTS_KEPT = 3;
 
