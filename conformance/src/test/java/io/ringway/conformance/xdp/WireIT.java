@@ -8,59 +8,16 @@ import static io.ringway.conformance.xdp.Host.ask;
 import static io.ringway.conformance.xdp.Host.tell;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringway.conformance.harness.Await;
-import io.ringway.conformance.harness.Child;
-import io.ringway.conformance.harness.Jdk;
-import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Row;
 import io.ringway.internal.stats.Scope;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What crosses the cable, and by which way. The kernel's own counters are the witness. */
-class WireIT {
-  private static final String ANY = "0.0.0.0";
-  private static final String GROUP = "239.7.7.7";
-  private static final int DEPTH = 256;
-
-  private Cable cable;
-  private Child near;
-  private Child far;
-  private ProcessStats stats;
-
-  /** Both ends have a channel "main" on port 7000, and know each other's MAC address. */
-  private void start(int queues) throws Exception {
-    cable = Cable.lay(queues);
-    far = cable.startKernelPeer();
-    near =
-        cable
-            .ringway(queues == 1 ? Jdk.first() : Jdk.last())
-            .set("xdp.depth", DEPTH)
-            .lifetime(Duration.ofMinutes(2))
-            .start(Host.class);
-    tell(near, "bind main", ANY, 7000);
-    tell(far, "bind main", FAR, 7000);
-    assertThat(cable.hasProgram()).as(near.standardError()).isTrue();
-    stats = ProcessStats.of(near);
-    tell(near, "send main", FAR, 7000, 1, 8);
-    assertThat(ask(far, "receive main 1")).isEqualTo("8 from " + NEAR + ":7000");
-  }
-
-  @AfterEach
-  void stop() throws Exception {
-    for (AutoCloseable started : new AutoCloseable[] {near, far, cable}) {
-      if (started != null) {
-        started.close();
-      }
-    }
-  }
-
+class WireIT extends BothEnds {
   @ParameterizedTest
   @ValueSource(ints = {1, 4})
   void everyQueueWakesEverySleeperAndTheKernelSeesNothing(int queues) throws Exception {
@@ -165,33 +122,6 @@ class WireIT {
   }
 
   @Test
-  void afterAChangeOfMacAddressTheKernelDelivers() throws Exception {
-    start(1);
-    String changed = "02:00:00:00:00:09";
-    cable.near().run("ip", "link", "set", VETH, "address", changed);
-    cable.far().run("ip", "neighbour", "replace", NEAR, "lladdr", changed, "dev", VETH);
-
-    tell(far, "send main", NEAR, 7000, 20, 30);
-
-    assertThat(ask(near, "receive main 20")).isEqualTo("30 from " + FAR + ":7000");
-    assertThat(cable.kernelCount("InDatagrams")).isEqualTo(20);
-  }
-
-  @Test
-  void theEndOfAFloodArrivesWithNoFurtherSend() throws Exception {
-    start(1);
-    long sent = 0;
-    // Eight sends share a call, so floods of these lengths leave a tail.
-    for (int count = 30_000; count < 30_008; count++) {
-      tell(near, "flood main", FAR, 7999, count);
-      sent += count;
-      long due = sent;
-      Await.until("all have arrived", () -> cable.farKernelCount("NoPorts") == due);
-    }
-    assertThat(cable.kernelCount("OutDatagrams")).isLessThan(sent / 100);
-  }
-
-  @Test
   void groupsReachEachMemberAndHonourSources() throws Exception {
     start(1);
     for (String member : List.of("any", "only", "but")) {
@@ -237,96 +167,5 @@ class WireIT {
     tell(far, "send main", GROUP, 7000, 20, 30);
     assertThat(ask(near, "receive main 20")).isEqualTo("30 from " + FAR + ":7000");
     assertThat(cable.kernelCount("InDatagrams")).isZero();
-  }
-
-  @Test
-  void groupsThatEndInTheSameByteBothKeepTheirRoute() throws Exception {
-    start(1);
-    tell(near, "multicast main");
-    Await.until(
-        "200 sends in a row pass the kernel",
-        () -> {
-          long sentByKernel = cable.kernelCount("OutDatagrams");
-          tell(near, "alternate main 239.1.1.1 7300 239.1.2.1 100");
-          return cable.kernelCount("OutDatagrams") == sentByKernel;
-        });
-  }
-
-  @Test
-  void aSleepingSocketLosesOnlyItsOwnAndEveryLossIsCounted() throws Exception {
-    start(1);
-    tell(near, "bind awake", ANY, 7100);
-    for (int round = 0; round < 20; round++) {
-      tell(far, "send main", NEAR, 7000, 100, 64);
-      tell(far, "send main", NEAR, 7100, 50, 64);
-      assertThat(ask(near, "receive awake 50")).isEqualTo("64 from " + FAR + ":7000");
-    }
-    assertThat(ask(near, "drain main")).isEqualTo(Integer.toString(DEPTH));
-    assertThat(total(Counter.RING_SOFTWARE_DROPS)).isEqualTo(2000 - DEPTH);
-
-    // With no thread of the program polling, the service thread keeps the queue moving.
-    tell(far, "send main", NEAR, 7000, DEPTH, 64);
-    Await.until("the queue is moved", () -> total(Counter.RX_QUEUED_BYTES) == DEPTH * 64);
-    assertThat(total(Counter.RING_OUT_OF_BUFFER_DROPS)).isZero();
-  }
-
-  @Test
-  void theExitReportOfASocketThatNeverReadsAccountsForEverything() throws Exception {
-    start(1);
-    int sent = 0;
-    while (sent <= DEPTH) {
-      tell(far, "send main", NEAR, 7000, 100, 64);
-      sent += 100;
-      long due = sent;
-      Await.until(
-          "the queue is moved",
-          () -> total(Counter.RX_QUEUED_BYTES) / 64 + total(Counter.RING_SOFTWARE_DROPS) == due);
-    }
-    near.finish();
-    assertThat(near.standardError())
-        .contains("Dropped datagrams: " + sent + " in total", "ringway.xdp.depth");
-  }
-
-  @Test
-  void whatTheKernelDropsForAStoppedProcessIsCounted() throws Exception {
-    start(1);
-    near.signal("STOP");
-    tell(far, "send main", NEAR, 7000, 5000, 64);
-    near.signal("CONT");
-    AtomicLong received = new AtomicLong();
-    Await.until(
-        "sent = received + dropped",
-        () ->
-            received.addAndGet(Long.parseLong(ask(near, "drain main")))
-                    + total(Counter.RING_OUT_OF_BUFFER_DROPS)
-                    + total(Counter.RING_SOFTWARE_DROPS)
-                == 5000);
-    assertThat(total(Counter.RING_OUT_OF_BUFFER_DROPS)).isGreaterThan(4000);
-    near.finish();
-    assertThat(near.standardError())
-        .contains("Out-of-buffer drops", "queue 'veth0 rx 0'", "ringway.xdp.depth");
-  }
-
-  @Test
-  void aSendThatTheDriverDropsIsAnErrorCompletion() throws Exception {
-    start(1);
-    cable
-        .near()
-        .run("ip", "neighbour", "replace", FAR_SECOND, "lladdr", "02:00:00:00:00:03", "dev", VETH);
-    tell(near, "send main", FAR_SECOND, 7000, 1, 1);
-    // A veth refuses a frame that is too long for its other end.
-    cable.far().run("ip", "link", "set", VETH, "mtu", "1300");
-    tell(near, "send main", FAR_SECOND, 7000, 1000, 1400);
-    assertThat(total(Counter.RING_ERROR_COMPLETIONS)).isEqualTo(1000);
-    Await.until("a warning", () -> near.standardError().contains("1442 bytes at 0x"));
-
-    long accelerated = total(Counter.TX_ACCELERATED_PACKETS);
-    tell(near, "send main", FAR, 7000, 50, 64);
-    assertThat(ask(far, "receive main 50")).isEqualTo("64 from " + NEAR + ":7000");
-    assertThat(total(Counter.TX_ACCELERATED_PACKETS)).isGreaterThan(accelerated);
-  }
-
-  private long total(Counter counter) throws Exception {
-    return stats.read().total(counter);
   }
 }

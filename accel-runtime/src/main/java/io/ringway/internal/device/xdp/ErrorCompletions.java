@@ -18,9 +18,14 @@ final class ErrorCompletions {
     this.errors = errors;
   }
 
+  void record(String syndrome, Source source, String cause, FailedCompletion completion) {
+    record(1, syndrome, source, cause, completion);
+  }
+
+  /** One report for several entries that failed together. */
   synchronized void record(
-      String syndrome, Source source, String cause, FailedCompletion completion) {
-    counters.add(Counter.RING_ERROR_COMPLETIONS, 1);
+      int entries, String syndrome, Source source, String cause, FailedCompletion completion) {
+    counters.add(Counter.RING_ERROR_COMPLETIONS, entries);
     errors.report(null, syndrome, source, nic + ": " + cause, completion);
   }
 

@@ -2,11 +2,13 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.ring.FailedCompletion;
+import io.ringway.internal.wire.Headers;
 import java.nio.ByteBuffer;
 
 /**
  * The send ring and its frames. There are as many frames as entries, so whoever has a frame has an
- * entry too. One thread at a time may use it.
+ * entry too. One thread at a time may use it, but any may ask {@link #taken} and {@link
+ * #needsWakeup}.
  */
 final class SendQueue {
   static final int FULL = -1;
@@ -44,6 +46,21 @@ final class SendQueue {
     ring.putLength(posted, length);
     inFlight[free[--freeCount]] = true;
     ring.produceRelease(++posted);
+  }
+
+  /**
+   * A descriptor cannot be taken back, and would go out whenever the link returns. These frames are
+   * addressed to their own sender instead, so that switches and other hosts discard them.
+   */
+  void misaddressFrom(int position) {
+    for (; position != posted; position++) {
+      int frame = (int) ring.address(position);
+      frames.put(
+          frame + Headers.ETHERNET_DESTINATION,
+          frames,
+          frame + Headers.ETHERNET_SOURCE,
+          Headers.ETHERNET_SOURCE - Headers.ETHERNET_DESTINATION);
+    }
   }
 
   /** Returns false, and frees nothing, if no frame at this address is in flight. */

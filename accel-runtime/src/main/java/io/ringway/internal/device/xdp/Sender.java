@@ -9,9 +9,18 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.Executor;
 import java.util.function.LongSupplier;
 
-/** Sends an interface's datagrams, all through one queue so that they keep their order. */
+/**
+ * Sends an interface's datagrams, all through one queue so that they keep their order. System calls
+ * are made outside the monitor, or a thread that sends flat out would keep the others from it.
+ */
 final class Sender {
   private static final int SENDS_PER_CALL_IN_A_FLOOD = 8;
+
+  private enum Outcome {
+    REFUSED,
+    HELD,
+    DUE
+  }
 
   private final XdpSocket socket;
   private final ByteBuffer frames;
@@ -40,66 +49,103 @@ final class Sender {
   }
 
   /** Returns false, having taken nothing, if the queue is full or the interface is down. */
-  synchronized boolean send(Envelope envelope, int port, ByteBuffer payload) {
-    boolean inFlood = saturation.begin(nanoClock.getAsLong());
-    if (down || sendQueue.nextFrame() == SendQueue.FULL) {
+  boolean send(Envelope envelope, int port, ByteBuffer payload) {
+    Outcome outcome = post(envelope, port, payload);
+    if (outcome == Outcome.REFUSED) {
       flush();
+      outcome = post(envelope, port, payload);
     }
+    if (outcome == Outcome.DUE) {
+      flush();
+      synchronized (this) {
+        saturation.end(nanoClock.getAsLong());
+      }
+    }
+    return outcome != Outcome.REFUSED;
+  }
+
+  /** Sends what is left waiting, and holds nothing back from now on. */
+  void flushAtExit() {
+    synchronized (this) {
+      exiting = true;
+    }
+    flush();
+  }
+
+  private synchronized Outcome post(Envelope envelope, int port, ByteBuffer payload) {
     int frame = sendQueue.nextFrame();
     if (down || frame == SendQueue.FULL) {
-      return false;
+      return Outcome.REFUSED;
     }
+    boolean inFlood = saturation.begin(nanoClock.getAsLong());
     int length = payload.remaining();
     frames.put(frame + Headers.PLAIN_BYTES, payload, payload.position(), length);
     payload.position(payload.position() + length);
     sendQueue.post(envelope.seal(frames, frame, port, length, sendQueue.posted()));
     if (inFlood && !exiting && ++held < SENDS_PER_CALL_IN_A_FLOOD) {
       retrySoon();
-    } else {
-      flush();
+      saturation.end(nanoClock.getAsLong());
+      return Outcome.HELD;
     }
-    saturation.end(nanoClock.getAsLong());
-    return true;
-  }
-
-  /** Sends what a flood has left waiting, and holds nothing back from now on. */
-  synchronized void flushAtExit() {
-    exiting = true;
-    if (held > 0) {
-      flush();
-    }
-  }
-
-  private void flush() {
     held = 0;
-    int errno = sendQueue.needsWakeup() ? socket.wakeSender() : 0;
+    return Outcome.DUE;
+  }
+
+  /** A call ends at the first frame that the driver drops, and after 32 frames at most. */
+  private void flush() {
+    boolean again = true;
+    for (int calls = 0; again && calls <= Umem.SEND_DEPTH; calls++) {
+      int takenBefore = sendQueue.taken();
+      again = settle(sendQueue.needsWakeup() ? socket.wakeSender() : 0, takenBefore);
+    }
+  }
+
+  /** Returns whether another call should follow at once. */
+  private synchronized boolean settle(int errno, int takenBefore) {
     boolean wasDown = down;
     down = false;
+    completions.poll();
     switch (errno) {
       case 0 -> {}
-      case ErrnoException.EAGAIN, ErrnoException.ENOBUFS, ErrnoException.ENOMEM -> retrySoon();
-      case ErrnoException.EBUSY -> {
-        // The completion that follows looks like any other: this errno is the only sign.
-        errors.record(
-            "send_dropped",
-            Source.UNKNOWN,
-            "the driver dropped a datagram",
-            sendQueue.blame(sendQueue.taken() - 1, 1, "errno=" + errno));
+      case ErrnoException.EAGAIN, ErrnoException.ENOBUFS, ErrnoException.ENOMEM -> {
         retrySoon();
+        return sendQueue.taken() != takenBefore;
+      }
+      case ErrnoException.EBUSY -> {
+        reportDrop();
+        return true;
       }
       default -> {
         down = true;
         if (!wasDown) {
-          int taken = sendQueue.taken();
-          errors.record(
-              "send_failed",
-              Source.UNKNOWN,
-              "errno " + errno + ", as the interface is down or gone",
-              sendQueue.blame(taken, sendQueue.posted() - taken, "errno=" + errno));
+          giveUpWaitingFrames(errno);
         }
       }
     }
-    completions.poll();
+    return false;
+  }
+
+  /** A dropped frame's completion looks like any other: the errno is the only sign. */
+  private void reportDrop() {
+    errors.record(
+        "send_dropped",
+        Source.UNKNOWN,
+        "the driver dropped a datagram",
+        sendQueue.blame(sendQueue.taken() - 1, 1, "errno=" + ErrnoException.EBUSY));
+  }
+
+  private void giveUpWaitingFrames(int errno) {
+    int taken = sendQueue.taken();
+    int waiting = sendQueue.posted() - taken;
+    if (waiting > 0) {
+      errors.record(
+          waiting,
+          "send_failed",
+          Source.UNKNOWN,
+          "errno " + errno + ", as the interface is down or gone",
+          sendQueue.blame(taken, waiting, "errno=" + errno));
+      sendQueue.misaddressFrom(taken);
+    }
   }
 
   /** What is left in the ring must not wait for the program's next send. */
@@ -110,8 +156,11 @@ final class Sender {
     }
   }
 
-  private synchronized void retry() {
-    retryDue = false;
+  private void retry() {
+    synchronized (this) {
+      retryDue = false;
+      held = 0;
+    }
     flush();
   }
 }

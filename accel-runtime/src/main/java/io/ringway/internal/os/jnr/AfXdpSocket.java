@@ -11,7 +11,10 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The socket that linux/if_xdp.h describes. */
+/**
+ * The socket that linux/if_xdp.h describes. Its send ring belongs to a second socket on the same
+ * frames, which nobody polls: a poll sends whatever waits, and tells no one of a drop.
+ */
 final class AfXdpSocket implements XdpSocket {
   private static final int AF_XDP = 44;
   private static final int SOCK_RAW = 3;
@@ -19,6 +22,7 @@ final class AfXdpSocket implements XdpSocket {
   private static final int XDP_MMAP_OFFSETS = 1;
   private static final int XDP_UMEM_REG = 4;
   private static final int XDP_STATISTICS = 7;
+  private static final short XDP_SHARED_UMEM = 1;
   private static final short XDP_USE_NEED_WAKEUP = 8;
   private static final int MSG_DONTWAIT = 0x40;
   private static final int PROT_READ_WRITE = 3;
@@ -55,7 +59,9 @@ final class AfXdpSocket implements XdpSocket {
   private record Mapped(long address, int length) {}
 
   private final List<Mapped> mappings = new ArrayList<>();
+  private final List<Integer> descriptors = new ArrayList<>();
   private final int fd;
+  private final int sendFd;
   private final ByteBuffer frames;
   private final Ring fill;
   private final Ring receive;
@@ -63,37 +69,44 @@ final class AfXdpSocket implements XdpSocket {
   private final Ring completion;
 
   AfXdpSocket(int frameBytes, int receiveDepth, int sendDepth) throws IOException {
-    fd = check("AF_XDP socket", C.socket(AF_XDP, SOCK_RAW | Native.CLOEXEC, 0));
     try {
+      fd = openSocket();
+      sendFd = sendDepth == 0 ? fd : openSocket();
       frames = registerFrames(frameBytes, receiveDepth + sendDepth);
-      fill = createRing(Kind.FILL, receiveDepth);
-      receive = createRing(Kind.RECEIVE, receiveDepth);
+      fill = createRing(fd, Kind.FILL, receiveDepth);
+      receive = createRing(fd, Kind.RECEIVE, receiveDepth);
+      send = createRing(sendFd, Kind.SEND, Math.max(sendDepth, 1));
       // The kernel refuses a socket without a completion ring, even one that never sends.
-      send = createRing(Kind.SEND, Math.max(sendDepth, 1));
-      completion = createRing(Kind.COMPLETION, Math.max(sendDepth, 1));
+      completion = createRing(fd, Kind.COMPLETION, Math.max(sendDepth, 1));
     } catch (IOException e) {
       close();
       throw e;
     }
   }
 
+  private int openSocket() throws IOException {
+    int socket = check("AF_XDP socket", C.socket(AF_XDP, SOCK_RAW | Native.CLOEXEC, 0));
+    descriptors.add(socket);
+    return socket;
+  }
+
   private ByteBuffer registerFrames(int frameBytes, int count) throws IOException {
     int length = frameBytes * count;
     long address = map(length, MAP_PRIVATE_ANONYMOUS, -1, 0);
     ByteBuffer umem = Block.struct(UMEM_REG_BYTES).putLong(address).putLong(length);
-    setOption("XDP_UMEM_REG", XDP_UMEM_REG, umem.putInt(frameBytes));
+    setOption(fd, "XDP_UMEM_REG", XDP_UMEM_REG, umem.putInt(frameBytes));
     return Native.view(address, length).order(ByteOrder.BIG_ENDIAN);
   }
 
-  private Ring createRing(Kind kind, int depth) throws IOException {
-    setOption("AF_XDP ring", kind.option, Block.struct(Integer.BYTES).putInt(depth));
+  private Ring createRing(int socket, Kind kind, int depth) throws IOException {
+    setOption(socket, "AF_XDP ring", kind.option, Block.struct(Integer.BYTES).putInt(depth));
     long[] offsets = getOption("XDP_MMAP_OFFSETS", XDP_MMAP_OFFSETS, OFFSETS_LONGS);
     int producer = (int) offsets[kind.offsetsIndex];
     int consumer = (int) offsets[kind.offsetsIndex + 1];
     int entries = (int) offsets[kind.offsetsIndex + 2];
     int flags = (int) offsets[kind.offsetsIndex + 3];
     int length = entries + depth * kind.entryBytes;
-    ByteBuffer memory = Native.view(map(length, MAP_SHARED, fd, kind.mmapOffset), length);
+    ByteBuffer memory = Native.view(map(length, MAP_SHARED, socket, kind.mmapOffset), length);
     return new Ring(memory, producer, consumer, flags, entries, depth);
   }
 
@@ -103,8 +116,9 @@ final class AfXdpSocket implements XdpSocket {
     return address;
   }
 
-  private void setOption(String name, int option, ByteBuffer value) throws IOException {
-    check(name, NET.setsockopt(fd, SOL_XDP, option, Block.arrayOf(value), value.capacity()));
+  private static void setOption(int socket, String name, int option, ByteBuffer value)
+      throws IOException {
+    check(name, NET.setsockopt(socket, SOL_XDP, option, Block.arrayOf(value), value.capacity()));
   }
 
   private long[] getOption(String name, int option, int longs) throws IOException {
@@ -146,14 +160,21 @@ final class AfXdpSocket implements XdpSocket {
   /** Given neither XDP_COPY nor XDP_ZEROCOPY, the kernel tries zero-copy and then copy mode. */
   @Override
   public void bind(int interfaceIndex, int queue) throws IOException {
+    bind(fd, XDP_USE_NEED_WAKEUP, interfaceIndex, queue);
+    if (sendFd != fd) {
+      bind(sendFd, XDP_SHARED_UMEM, interfaceIndex, queue);
+    }
+  }
+
+  private void bind(int socket, short flags, int interfaceIndex, int queue) throws IOException {
     ByteBuffer address = Block.struct(SOCKADDR_BYTES).putShort((short) AF_XDP);
-    address.putShort(XDP_USE_NEED_WAKEUP).putInt(interfaceIndex).putInt(queue);
-    check("AF_XDP bind", NET.bind(fd, Block.arrayOf(address), SOCKADDR_BYTES));
+    address.putShort(flags).putInt(interfaceIndex).putInt(queue).putInt(fd);
+    check("AF_XDP bind", NET.bind(socket, Block.arrayOf(address), SOCKADDR_BYTES));
   }
 
   @Override
   public int wakeSender() {
-    return NET.send(fd, 0, 0, MSG_DONTWAIT) == -1 ? Native.errno() : 0;
+    return NET.send(sendFd, 0, 0, MSG_DONTWAIT) == -1 ? Native.errno() : 0;
   }
 
   @Override
@@ -170,7 +191,7 @@ final class AfXdpSocket implements XdpSocket {
 
   @Override
   public void close() {
-    C.close(fd);
+    descriptors.forEach(C::close);
     mappings.forEach(mapped -> C.munmap(mapped.address(), mapped.length()));
   }
 }

@@ -2,6 +2,7 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.os.XdpSocket;
+import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Stats;
 import io.ringway.internal.trace.Output;
 import io.ringway.internal.trace.Tracer;
@@ -22,6 +23,7 @@ final class FakeXdpSocket implements XdpSocket, Output {
   final List<String> warnings = new ArrayList<>();
   final ErrorCompletions errors;
 
+  private final Stats stats = Stats.inMemory(1);
   private final int depth;
   private final IntSupplier onWakeUp;
   private final Ring sendRing;
@@ -35,9 +37,12 @@ final class FakeXdpSocket implements XdpSocket, Output {
     sendRing = newRing();
     completionRing = newRing();
     frames = ByteBuffer.allocateDirect(2 * depth * Umem.CHUNK_BYTES);
-    Stats stats = Stats.inMemory(1);
     Tracer tracer = new Tracer(Settings.of(Map.of()), stats, this);
     errors = new ErrorCompletions("eth0", stats.openQueue("q"), tracer.errors());
+  }
+
+  long errorCount() {
+    return stats.total(Counter.RING_ERROR_COMPLETIONS);
   }
 
   int posted() {

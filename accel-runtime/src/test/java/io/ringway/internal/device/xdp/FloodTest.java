@@ -60,6 +60,33 @@ class FloodTest {
   }
 
   @Test
+  void aClientThatAwaitsAnAnswerToEachRequestIsSeldomHeldUp() {
+    int stalls = 0;
+    while (now < 10_000_000_000L) {
+      send(1, 10_000);
+      send(15, 100);
+      if (socket.taken() != socket.posted()) {
+        stalls++;
+        now += 1_000_000;
+        retries.remove().run();
+      }
+    }
+
+    assertThat(stalls).isBetween(1, 5);
+  }
+
+  @Test
+  void aFloodThatLastsClearsTheDoubt() {
+    send(2_800, 100);
+    assertThat(calls).as("held for a moment").isLessThan(2_800);
+    assertThat(callsForABurstOf(FLOOD)).isEqualTo(FLOOD);
+
+    assertThat(callsForABurstOf(20_000)).isLessThan(20_000);
+
+    assertThat(callsForABurstOf(FLOOD)).isLessThan(FLOOD);
+  }
+
+  @Test
   void nothingIsHeldOnceTheProcessIsExiting() {
     floodUntilOneIsHeld();
 
@@ -67,6 +94,13 @@ class FloodTest {
     assertThat(socket.taken()).isEqualTo(socket.posted());
     send(1, 100);
     assertThat(socket.taken()).isEqualTo(socket.posted());
+  }
+
+  private int callsForABurstOf(int count) {
+    now += 1_000_000;
+    calls = 0;
+    send(count, 100);
+    return calls;
   }
 
   private void floodUntilOneIsHeld() {

@@ -13,10 +13,21 @@ class SendErrorTest {
   private static final int DEPTH = 4;
   private static final int ENETDOWN = 100;
 
-  private final FakeXdpSocket socket = new FakeXdpSocket(DEPTH, () -> this.errno);
+  private final FakeXdpSocket socket = new FakeXdpSocket(DEPTH, this::systemCall);
   private final List<String> warnings = socket.warnings;
   private final Sender sender = new Sender(socket, socket.errors, retry -> {}, () -> 0);
   private int errno;
+
+  /** As in the kernel, a drop uses up its descriptor, and a call that finds none succeeds. */
+  private int systemCall() {
+    if (errno == ErrnoException.EBUSY) {
+      if (socket.taken() == socket.posted()) {
+        return 0;
+      }
+      socket.complete(socket.taken());
+    }
+    return errno;
+  }
 
   @Test
   void aFailedSendShowsExactlyItsDescriptorsAcrossTheQueuesEnd() {
@@ -40,13 +51,35 @@ class SendErrorTest {
   @Test
   void aDroppedSendShowsItsOwnDescriptorAndNotThoseBehindIt() {
     send(1, ErrnoException.EAGAIN);
-    socket.complete(0);
     send(2, ErrnoException.EBUSY);
 
     assertThat(warnings.get(0).lines().filter(line -> line.contains("sq[")))
         .singleElement()
         .asString()
         .startsWith("  sq[0]: ");
+  }
+
+  @Test
+  void oneDropDoesNotLeaveTheFramesBehindItWaiting() {
+    send(1, ErrnoException.EAGAIN);
+    send(2, ErrnoException.EAGAIN);
+    send(3, ErrnoException.EBUSY);
+
+    assertThat(socket.taken()).isEqualTo(3);
+    assertThat(socket.errorCount()).isEqualTo(3);
+  }
+
+  @Test
+  void eachFrameThatADownedLinkStrandsIsCountedOnce() {
+    send(1, ErrnoException.EAGAIN);
+    send(2, ENETDOWN);
+
+    ByteBuffer refused = ByteBuffer.allocate(3);
+    assertThat(sender.send(new Envelope(1, 2, 3, 4, 5, 0, 64), 6, refused)).isFalse();
+    sender.flushAtExit();
+
+    assertThat(refused.remaining()).isEqualTo(3);
+    assertThat(socket.errorCount()).isEqualTo(2);
   }
 
   private void send(int bytes, int outcome) {
