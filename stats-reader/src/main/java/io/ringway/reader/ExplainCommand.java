@@ -96,7 +96,8 @@ final class ExplainCommand implements Callable<Integer> {
                 + " through the kernel, as they do until their upgrade is done.");
       }
     }
-    List<String> findings = ExitReport.findings(snapshot);
+    List<String> findings = new ArrayList<>(ExitReport.findings(snapshot));
+    findings.addAll(KernelDrops.findings(found));
     lines.add("");
     lines.addAll(
         findings.isEmpty()

@@ -11,6 +11,11 @@ import io.ringway.internal.stats.Stats;
 import io.ringway.internal.stats.StatsFolder;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.DatagramChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -72,6 +77,27 @@ class CommandTest {
             "accelerated 75.0%",
             "plain_peer: 1 socket", Reason.PLAIN_PEER.advice(), "ringway.rq.depth");
     assertThat(Run.in(dir, "explain -f json").json().get(0).getAsJsonArray("reasons")).hasSize(2);
+  }
+
+  @Test
+  void explainCountsWhatTheKernelDroppedFromAnOpenSocket() throws IOException {
+    int sent = 1000;
+    try (DatagramChannel asleep = DatagramChannel.open();
+        DatagramChannel sender = DatagramChannel.open()) {
+      asleep.setOption(StandardSocketOptions.SO_RCVBUF, 4096).configureBlocking(false);
+      asleep.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      assertThat(Run.in(dir, "explain").out()).doesNotContain("Dropped by the kernel");
+      for (int i = 0; i < sent; i++) {
+        sender.send(ByteBuffer.allocate(64), asleep.getLocalAddress());
+      }
+      int received = 0;
+      while (asleep.receive(ByteBuffer.allocate(64)) != null) {
+        received++;
+      }
+
+      assertThat(Run.in(dir, "explain").out())
+          .contains("  " + (sent - received) + " at udp port " + asleep.socket().getLocalPort());
+    }
   }
 
   @ParameterizedTest

@@ -46,7 +46,8 @@ public record ProcessInfo(
     return Proc.isRunning(pid, startTicks);
   }
 
-  boolean sharesPidNamespace() {
+  /** Whether the pid means the same process here. */
+  public boolean sharesPidNamespace() {
     return pidNamespace != 0 && pidNamespace == Proc.pidNamespace();
   }
 
