@@ -105,7 +105,8 @@ final class Sources {
     Setting<?> nearest = Setting.CONFIG;
     int least = Integer.MAX_VALUE;
     for (Setting<?> setting : Setting.values()) {
-      int distance = Text.editDistance(compared, setting.key());
+      boolean extendsName = setting.key().startsWith(compared + ".");
+      int distance = extendsName ? 0 : Text.editDistance(compared, setting.key());
       if (distance < least) {
         least = distance;
         nearest = setting;

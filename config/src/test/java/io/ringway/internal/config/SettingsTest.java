@@ -136,6 +136,14 @@ class SettingsTest {
   }
 
   @Test
+  void aNameThatStopsShortSuggestsTheOneThatItBegins() {
+    assertThat(new Settings(new Sources(Map.of(), Map.of("RINGWAY_XDP", "eth1"))).warnings())
+        .singleElement()
+        .asString()
+        .endsWith("RINGWAY_XDP_INTERFACES?");
+  }
+
+  @Test
   void unknownNamesSuggestTheNearestInTheirOwnSpelling() {
     Sources sources =
         new Sources(

@@ -15,7 +15,7 @@ public enum Anomaly {
   SOFTWARE_DROPS(
       Counter.RING_SOFTWARE_DROPS,
       "Software drops",
-      "Datagrams reached a ring, but their socket was full, or they were unread when it closed or connected or its process ended. Read them sooner, raise ringway.xdp.depth if an AF_XDP socket was full, or keep the socket on the kernel with ringway.exclude."),
+      "Datagrams reached a ring, but their socket was full, or they were unread when it closed or connected or its process ended. Read them sooner, raise ringway.xdp.depth if an AF_XDP socket was full, or keep the socket on the kernel with ringway.exclude. In a sender they mean that the receiver was killed or exited."),
   BUFFER_EXHAUSTION(
       Counter.POOL_FAILED_REQUESTS,
       "Buffer exhaustion",
@@ -27,7 +27,7 @@ public enum Anomaly {
   ERROR_COMPLETIONS(
       Counter.RING_ERROR_COMPLETIONS,
       "Error completions",
-      "A peer or device wrote a failed or invalid completion. Check the peer, and keep it on the kernel with ringway.exclude until it is mended.");
+      "A peer or device wrote a failed or invalid completion. The log and ringway-stats errors name the cause. On AF_XDP check the link; otherwise keep the peer on the kernel with ringway.exclude until it is mended.");
 
   /** An anomaly that happened, and the rings or pools known to have a part in it, worst first. */
   public record Finding(Anomaly anomaly, long count, List<Row> places) {}

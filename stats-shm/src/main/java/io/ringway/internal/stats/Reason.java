@@ -13,7 +13,7 @@ public enum Reason {
   PLAIN_PEER(
       "Nobody answered the offer to upgrade. Start the peer with Ringway too, in the same network namespace and with no proxy or NAT between the two. A peer that has Ringway is silent too if its settings keep the connection on the kernel, or it has made too few reads and writes: see its stats."),
   REMOTE_PEER(
-      "The peer is on another host, and shared memory reaches only this one. Run both ends on one host, or list its network in ringway.fabric.networks."),
+      "The peer is on another host, and shared memory reaches only this one. Run both ends on one host, or list its network in ringway.fabric.networks for TCP, or the interface in ringway.xdp.interfaces for UDP. XDP leaves IPv6 and fragments to the kernel."),
   FABRIC_UNAVAILABLE(
       "UCX is not installed, or this host has none of ringway.fabric.transports. Install UCX 1.13 or later (libucx0), and compare the setting with ucx_info -d."),
   FABRIC_UNANSWERED(
@@ -45,7 +45,7 @@ public enum Reason {
   URGENT_DATA(
       "The connection used TCP urgent data, which only the kernel carries. Avoid sendUrgentData to accelerate it."),
   MULTICAST(
-      "The socket has joined a multicast group or sends to one, and shared memory carries unicast alone. Use a socket of its own for unicast traffic."),
+      "The socket has joined a multicast group or sends to one, and shared memory carries unicast alone. For groups on the wire, list the interface in ringway.xdp.interfaces. Use a socket of its own for unicast on this host."),
   BROADCAST(
       "The socket has SO_BROADCAST on, and shared memory carries unicast alone. Use a socket of its own for unicast traffic."),
   SHARED_PORT(
@@ -53,11 +53,11 @@ public enum Reason {
   AMBIGUOUS_TARGET(
       "The datagrams go to a wildcard, link-local or other-family address, which only the kernel can resolve. Send to a loopback or interface address to accelerate them."),
   XDP_NO_INTERFACE(
-      "Name in ringway.xdp.interfaces only Ethernet interfaces of this network namespace, as ip link lists them."),
+      "Name in ringway.xdp.interfaces only Ethernet interfaces of this network namespace, as ip link lists them, but without an @ and what follows it."),
   XDP_NO_CAPABILITY(
       "XDP needs CAP_BPF, CAP_NET_ADMIN and CAP_NET_RAW. Grant them, as with systemd's AmbientCapabilities or docker's --cap-add."),
   XDP_BUSY(
-      "An interface serves one XDP user at a time. Stop the other, which ip link shows as prog/xdp, or give this process an interface of its own."),
+      "An interface serves one XDP user at a time. Stop the other, which ip link shows as prog/xdp, or give this process an interface of its own. Until then this process does not hear any group and port that the other receives there."),
   XDP_MTU(
       "XDP needs an MTU of at most 1778, at both ends of a veth. Lower it: ip link set NAME mtu 1500."),
   XDP_MEMLOCK(
