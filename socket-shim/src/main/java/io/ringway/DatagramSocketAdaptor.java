@@ -45,6 +45,7 @@ final class DatagramSocketAdaptor extends MulticastSocket {
 
   @Override
   public void bind(@Nullable SocketAddress local) throws SocketException {
+    channel.datagrams().prepareToBind(local);
     change(() -> inner.bind(local));
   }
 
@@ -253,7 +254,7 @@ final class DatagramSocketAdaptor extends MulticastSocket {
 
   @Override
   public void setReceiveBufferSize(int bytes) throws SocketException {
-    inner.setReceiveBufferSize(bytes);
+    change(() -> inner.setReceiveBufferSize(bytes));
   }
 
   @Override

@@ -64,6 +64,7 @@ final class RingwayDatagramChannel extends DatagramChannel implements Wrapper {
 
   @Override
   public DatagramChannel bind(@Nullable SocketAddress local) throws IOException {
+    datagrams.prepareToBind(local);
     datagrams.change(() -> inner.bind(local));
     return this;
   }

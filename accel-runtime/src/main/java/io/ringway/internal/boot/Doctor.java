@@ -1,11 +1,14 @@
 package io.ringway.internal.boot;
 
 import io.ringway.internal.config.InvalidSettingException;
+import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.config.UpgradeMode;
 import io.ringway.internal.device.ucx.FabricChecks;
 import io.ringway.internal.device.xdp.XdpChecks;
 import io.ringway.internal.service.Finding;
 import io.ringway.internal.service.Finding.Level;
+import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,6 +48,10 @@ final class Doctor {
     findings.add(Finding.ok("settings", settings.nonDefault().size() + " changed, all valid"));
     for (String warning : settings.warnings()) {
       findings.add(Finding.warning("settings", warning, ""));
+    }
+    if (settings.get(Setting.UPGRADE) == UpgradeMode.OFF) {
+      findings.add(
+          Finding.warning("settings", "nothing is accelerated", Reason.UPGRADE_OFF.advice()));
     }
     CHECKS.forEach(checks -> findings.addAll(checks.apply(settings)));
     return findings;

@@ -16,7 +16,14 @@ public interface Network {
 
   /** An interface. Its MAC address is {@link #UNKNOWN_MAC} unless it is Ethernet. */
   record Nic(
-      String name, int index, long mac, int mtu, int queues, boolean isVeth, boolean hasProgram) {}
+      String name,
+      int index,
+      long mac,
+      int mtu,
+      int queues,
+      boolean isUp,
+      boolean isVeth,
+      boolean hasProgram) {}
 
   /**
    * How the kernel would send to one address.
@@ -31,6 +38,9 @@ public interface Network {
   /** Null unless the route is plain unicast or multicast. A source or index of 0 is any. */
   @Nullable Route route(int destination, int source, int interfaceIndex, int tos)
       throws IOException;
+
+  /** The address that IP_MULTICAST_IF gave a socket, which its datagrams come from, or 0. */
+  int multicastSource(int socket) throws IOException;
 
   /** {@link #UNKNOWN_MAC} also if the entry is stale: a send through the kernel refreshes it. */
   long neighbour(int interfaceIndex, int address) throws IOException;

@@ -38,6 +38,11 @@ public record RingGeometry(int strideBytes, int stridesPerBuffer, int rqDepth, i
     return strideBytes * stridesPerBuffer;
   }
 
+  /** The most buffers of this size that a ring may have. */
+  public int greatestRqDepth() {
+    return (int) Math.min(MAX_DEPTH, MAX_BUFFER_AREA_BYTES / bufferBytes());
+  }
+
   public int maxPacketBytes() {
     return Math.min(bufferBytes(), MAX_PACKET_BYTES);
   }

@@ -8,19 +8,32 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What decides which datagrams are a socket's, at one moment.
+ * What decides which datagrams are a socket's, and how many may wait, at one moment.
  *
  * @param local {@code ::} for a dual-stack wildcard, and {@code 0.0.0.0} for an IPv4 socket's
  * @param remote null unless connected
  * @param reuse whether SO_REUSEADDR or SO_REUSEPORT is or ever was on
  * @param broadcast whether SO_BROADCAST is on
+ * @param receiveBufferBytes SO_RCVBUF
  */
 public record DatagramBinding(
     InetSocketAddress local,
     @Nullable InetSocketAddress remote,
     boolean reuse,
     boolean broadcast,
+    int receiveBufferBytes,
     List<Membership> memberships) {
+  private static final int USUAL_ROOM_BYTES = 256 << 10;
+  private static final int MOST_ROOM_BYTES = 32 << 20;
+
+  /**
+   * The memory that the kernel would give waiting datagrams, as a power of two of at most 32 MiB,
+   * or 0 if that is no more than the usual 256 KiB. Linux allows twice the size that Java reports.
+   */
+  public int enlargedRoomBytes() {
+    int room = (int) Math.min(2L * receiveBufferBytes, MOST_ROOM_BYTES);
+    return room <= USUAL_ROOM_BYTES ? 0 : Integer.highestOneBit(room - 1) << 1;
+  }
 
   /**
    * A joined multicast group, or a source that is blocked in one.

@@ -15,6 +15,9 @@ public interface DatagramEndpoint {
   /** A new object after each change to the socket, and the same one until then. */
   SendOptions sendOptions() throws IOException;
 
+  /** The kernel socket's, or -1. Only for reading options, as a close may free it at any time. */
+  int descriptor();
+
   /** The owner to name when opening a ring's counters. The socket counts its own traffic. */
   SocketSlot counters();
 

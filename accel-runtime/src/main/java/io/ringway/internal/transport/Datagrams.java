@@ -1,5 +1,6 @@
 package io.ringway.internal.transport;
 
+import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketSlot;
@@ -7,6 +8,7 @@ import io.ringway.internal.transport.DatagramBinding.Membership;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
@@ -78,6 +80,15 @@ public final class Datagrams implements DatagramEndpoint {
   public boolean isConnected() {
     DatagramBinding current = binding;
     return current != null && current.remote() != null;
+  }
+
+  /** Once the kernel has bound a port, datagrams pile up there while a device gets ready. */
+  public void prepareToBind(@Nullable SocketAddress local) {
+    if (local instanceof InetSocketAddress address && !address.isUnresolved() && !closed) {
+      for (DatagramDevice device : transport.datagramDevices()) {
+        device.prepareFor(address.getAddress());
+      }
+    }
   }
 
   /** Makes a call that may bind the socket or change an option, and tells the devices. */
@@ -209,7 +220,7 @@ public final class Datagrams implements DatagramEndpoint {
     sendOptions = null;
     DatagramBinding before = binding;
     DatagramBinding after = readBinding(before);
-    if (after == null || after.equals(before)) {
+    if (after == null || (before != null && after.equals(before))) {
       return;
     }
     binding = after;
@@ -238,6 +249,7 @@ public final class Datagrams implements DatagramEndpoint {
           (InetSocketAddress) kernel.getRemoteAddress(),
           reuse,
           kernel.getOption(StandardSocketOptions.SO_BROADCAST),
+          kernel.getOption(StandardSocketOptions.SO_RCVBUF),
           List.copyOf(memberships));
     } catch (IOException closedMeanwhile) {
       return null;
@@ -308,6 +320,11 @@ public final class Datagrams implements DatagramEndpoint {
       }
     }
     return current;
+  }
+
+  @Override
+  public int descriptor() {
+    return JdkInternals.descriptorOf(kernel);
   }
 
   @Override

@@ -48,6 +48,10 @@ public final class DatagramPeer {
     return switch (words[0]) {
       case "port" -> channel.socket().getLocalPort();
       case "send" -> send(Integer.parseInt(words[1]), Integer.parseInt(words[2]));
+      case "buffer" -> {
+        channel.socket().setReceiveBufferSize(Integer.parseInt(words[1]));
+        yield channel.socket().getReceiveBufferSize();
+      }
       case "drain" -> drain();
       case "scribble" -> scribble(QUEUES_OFFSET, SCRIBBLE_BYTES);
       case "scribble-drops" -> scribble(DROPS_OFFSET, Long.BYTES - 1);

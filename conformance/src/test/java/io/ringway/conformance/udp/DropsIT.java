@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Two processes on default settings: sent = received + dropped, exactly. */
 class DropsIT {
   private static final int FLOOD = 200_000;
+  private static final int LARGE_BUFFER = 4 << 20;
 
   private Child sender;
   private Child receiver;
@@ -55,6 +56,24 @@ class DropsIT {
     send(FLOOD);
     received = drain();
     assertReport(sent - received);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"striding", "regular"})
+  void aRingHoldsAsManyAsTheKernelWouldWithALargeReceiveBuffer(String rq) throws Exception {
+    start(ringway().set("rq", rq));
+    receiver.ask("buffer " + LARGE_BUFFER);
+    awaitRing();
+    long before = drain();
+    send(FLOOD);
+    long received = drain();
+    awaitExactly(receiver, sent - received);
+
+    try (Child plain = Jvm.on(Jdk.first()).start(DatagramPeer.class)) {
+      plain.ask("buffer " + LARGE_BUFFER);
+      sender.ask("send " + plain.ask("port") + " " + FLOOD);
+      assertThat(received - before).isGreaterThanOrEqualTo(Long.parseLong(plain.ask("drain")));
+    }
   }
 
   @Test
@@ -187,6 +206,10 @@ class DropsIT {
 
   private void startOnRing(Jvm receiving) throws Exception {
     start(receiving);
+    awaitRing();
+  }
+
+  private void awaitRing() throws Exception {
     ProcessStats stats = ProcessStats.of(receiver);
     Await.until(
         "a datagram comes by ring",

@@ -68,6 +68,10 @@ public final class Host {
       case "multicast" -> channel.setOption(StandardSocketOptions.IP_MULTICAST_IF, veth());
       case "ttl" ->
           channel.setOption(StandardSocketOptions.IP_MULTICAST_TTL, Integer.valueOf(words[2]));
+      case "buffer" ->
+          channel
+              .setOption(StandardSocketOptions.SO_RCVBUF, number(words[2]))
+              .getOption(StandardSocketOptions.SO_RCVBUF);
       case "send" -> send(channel, address(words), number(words[4]), number(words[5]));
       case "flood" -> flood(channel, address(words), number(words[4]));
       case "receive" -> receive(channel, number(words[2]));

@@ -91,6 +91,24 @@ class RefusalIT {
     Await.until("the program is gone", () -> !cable.hasProgram());
   }
 
+  /** Or a live feed would overflow the kernel's socket meanwhile. */
+  @Test
+  void theProgramIsAttachedBeforeThePortIsBound() throws Exception {
+    try (Child near = cable.ringway(Jdk.first()).start(Host.class)) {
+      assertThat(ask(near, "bind main 10.77.0.99 7000")).isEqualTo("BindException");
+      assertThat(cable.hasProgram()).isTrue();
+    }
+    Await.until("the program is gone", () -> !cable.hasProgram());
+  }
+
+  @Test
+  void theDoctorWarnsOfALinkThatIsDownAndOfUpgradesThatAreOff() throws Exception {
+    cable.near().run("ip", "link", "add", "spare0", "type", "veth", "peer", "name", "spare1");
+    assertThat(doctor(List.of("env", "RINGWAY_UPGRADE=off"), "spare0"))
+        .contains("ip link set spare0 up", Reason.UPGRADE_OFF.advice());
+    assertThat(doctor(List.of(), VETH)).doesNotContain("it is down", "nothing is accelerated");
+  }
+
   @Test
   void aRuleKeepsASocketOnTheKernel() throws Exception {
     try (Child near = cable.ringway(Jdk.first()).set("exclude", FAR).start(Host.class)) {

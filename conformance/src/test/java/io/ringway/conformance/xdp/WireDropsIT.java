@@ -13,6 +13,8 @@ import org.junit.jupiter.api.Test;
 
 /** What a receiver on the wire loses, and that all of it is counted. */
 class WireDropsIT extends BothEnds {
+  private static final int BATCH = 100;
+
   @Test
   void aSleepingSocketLosesOnlyItsOwnAndEveryLossIsCounted() throws Exception {
     start(1);
@@ -66,5 +68,34 @@ class WireDropsIT extends BothEnds {
     near.finish();
     assertThat(near.standardError())
         .contains("Out-of-buffer drops", "queue 'veth0 rx 0'", "ringway.xdp.depth");
+  }
+
+  @Test
+  void aLargerReceiveBufferDeepensASocketThatHoldsDatagramsAlready() throws Exception {
+    start(1);
+    queue(1);
+    int bufferBytes = Integer.parseInt(ask(near, "buffer main", 1 << 20));
+    // Each datagram takes 2 KiB, of the twice as much that Linux allows.
+    int batches = 1 + Math.max(DEPTH, bufferBytes / 1024) / BATCH;
+    for (int batch = 2; batch <= batches; batch++) {
+      queue(batch);
+    }
+
+    for (int batch = 1; batch <= batches; batch++) {
+      assertThat(ask(near, "receive main", BATCH)).isEqualTo(batch + " from " + FAR + ":7000");
+    }
+    assertThat(cable.kernelCount("InDatagrams")).isZero();
+    tell(near, "close main");
+    assertThat(total(Counter.POOL_IN_USE)).isZero();
+  }
+
+  /** Sends a batch of datagrams of this size, and waits until the socket has or has lost them. */
+  private void queue(int size) throws Exception {
+    long due = total(Counter.RX_QUEUED_BYTES) + (long) BATCH * size;
+    tell(far, "send main", NEAR, 7000, BATCH, size);
+    Await.until(
+        "the queue is moved",
+        () -> total(Counter.RX_QUEUED_BYTES) == due || total(Counter.RING_SOFTWARE_DROPS) > 0);
+    assertThat(total(Counter.RING_SOFTWARE_DROPS)).isZero();
   }
 }

@@ -15,6 +15,27 @@ import org.junit.jupiter.api.Test;
 /** Sends on the wire: their route, and what becomes of them in a flood or a failure. */
 class WireSendIT extends BothEnds {
   @Test
+  void aGroupHearsTheSourceAddressThatTheKernelWouldUse() throws Exception {
+    start(1);
+    cable.near().run("ip", "address", "add", "10.77.0.8/24", "dev", VETH);
+    tell(far, "share member", ANY, 7300);
+    tell(far, "join member", GROUP);
+    tell(near, "multicast main");
+    // Only the kernel sends what needs fragments.
+    tell(near, "send main", GROUP, 7300, 1, 2000);
+    String kernelsSource = ask(far, "receive member 1").substring("2000".length());
+    assertThat(kernelsSource).as("the JDK chose the later address").contains("10.77.0.8");
+
+    Await.until(
+        "a send passes the kernel",
+        () -> {
+          tell(near, "send main", GROUP, 7300, 1, 5);
+          assertThat(ask(far, "receive member 1")).isEqualTo("5" + kernelsSource);
+          return total(Counter.TX_ACCELERATED_PACKETS) > 0;
+        });
+  }
+
+  @Test
   void theEndOfAFloodArrivesWithNoFurtherSend() throws Exception {
     start(1);
     long sent = 0;

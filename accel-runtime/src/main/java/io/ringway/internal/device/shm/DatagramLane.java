@@ -6,6 +6,7 @@ import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.ring.RingGeometry;
 import io.ringway.internal.ring.RingLayout;
+import io.ringway.internal.transport.DatagramBinding;
 
 /**
  * The memory that one sender shares with one receiving socket. Every field is stored with release
@@ -57,15 +58,23 @@ record DatagramLane(RingGeometry geometry) {
   /** The kernel's default receive buffer, of 208 KiB, holds fewer than 300 small datagrams. */
   private static final int USUAL_SMALL_DATAGRAMS = 512;
 
-  /** The configured shape, deepened where it could not do a datagram socket's job. */
-  static DatagramLane of(Settings settings) {
+  /** The kernel charges each datagram more than this against a socket's buffer. */
+  private static final int LEAST_KERNEL_CHARGE_BYTES = 512;
+
+  /** The configured shape, deepened where it could not do this socket's job. */
+  static DatagramLane of(Settings settings, DatagramBinding binding) {
     RingGeometry ring = LaneShape.of(settings).geometry();
-    int rqDepth = Math.max(ring.rqDepth(), LEAST_BUFFER_AREA_BYTES / ring.bufferBytes());
-    if (settings.get(Setting.RQ_DEPTH) == 0) {
-      rqDepth = Math.max(rqDepth, USUAL_SMALL_DATAGRAMS / ring.stridesPerBuffer());
-    }
     int packetsInLongest = LONGEST_DATAGRAM / ring.maxPacketBytes() + 1;
+    int rqDepth = Math.max(ring.rqDepth(), LEAST_BUFFER_AREA_BYTES / ring.bufferBytes());
     int cqDepth = Math.max(ring.cqDepth(), 2 * packetsInLongest);
+    if (settings.get(Setting.RQ_DEPTH) == 0) {
+      int room = binding.enlargedRoomBytes();
+      int datagrams = room / LEAST_KERNEL_CHARGE_BYTES;
+      int forCount = Math.max(datagrams, USUAL_SMALL_DATAGRAMS) / ring.stridesPerBuffer();
+      int wanted = Math.max(forCount, room / ring.bufferBytes());
+      rqDepth = Math.max(rqDepth, Math.min(wanted, ring.greatestRqDepth()));
+      cqDepth = Math.max(cqDepth, datagrams);
+    }
     return new DatagramLane(
         new RingGeometry(ring.strideBytes(), ring.stridesPerBuffer(), rqDepth, cqDepth));
   }

@@ -68,6 +68,7 @@ final class InboundRing implements DatagramSource, Tenant {
       InetSocketAddress sender,
       Session session,
       int slot,
+      DatagramLane lane,
       Mapping mapping) {
     this.port = port;
     this.generation = generation;
@@ -76,7 +77,6 @@ final class InboundRing implements DatagramSource, Tenant {
     this.slot = slot;
     this.mapping = mapping;
     memory = mapping.buffer();
-    DatagramLane lane = port.device().lane();
     cqDepth = lane.geometry().cqDepth();
     counters =
         session

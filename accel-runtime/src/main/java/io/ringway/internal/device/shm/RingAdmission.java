@@ -54,7 +54,7 @@ final class RingAdmission implements ControlChannel.Listener {
     if (sender == null) {
       throw new RefusedException(Refusal.DECLINED);
     }
-    DatagramLane lane = port.device().lane();
+    DatagramLane lane = DatagramLane.of(shm.services().settings(), port.socket().binding());
     Linux linux = shm.linux();
     int fd = linux.createSealedMemory("ringway-datagrams", lane.bytes());
     Mapping mapping = null;
@@ -63,7 +63,7 @@ final class RingAdmission implements ControlChannel.Listener {
       Session session = shm.leadSession(Objects.requireNonNull(channel), request.process());
       channel = null;
       int slot = session.takeSlot();
-      InboundRing ring = new InboundRing(port, generation, sender, session, slot, mapping);
+      InboundRing ring = new InboundRing(port, generation, sender, session, slot, lane, mapping);
       session.occupy(slot, ring);
       port.offer(ring);
       LaneShape shape = new LaneShape(lane.geometry(), shm.shape().backlogBytes());

@@ -24,7 +24,6 @@ public final class ShmDatagramDevice implements DatagramDevice {
   private static final long EXIT_GRACE_NANOS = 2_000_000;
 
   private final ShmDevice shm;
-  private final DatagramLane lane;
   private final boolean eager;
   private final int sendsBeforeAsking;
   private final Set<InboundRing> inboundRings = ConcurrentHashMap.newKeySet();
@@ -37,7 +36,6 @@ public final class ShmDatagramDevice implements DatagramDevice {
   public ShmDatagramDevice(ShmDevice shm) {
     this.shm = shm;
     Settings settings = shm.services().settings();
-    lane = DatagramLane.of(settings);
     eager = settings.get(Setting.UPGRADE) == UpgradeMode.EAGER;
     sendsBeforeAsking = eager ? 0 : settings.get(Setting.UPGRADE_AFTER);
   }
@@ -92,10 +90,6 @@ public final class ShmDatagramDevice implements DatagramDevice {
 
   ServiceLoop loop() {
     return shm.services().loop();
-  }
-
-  DatagramLane lane() {
-    return lane;
   }
 
   boolean isEager() {

@@ -1,12 +1,7 @@
 package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.config.Setting;
-import io.ringway.internal.os.Linux;
-import io.ringway.internal.os.Mapping;
-import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.ring.CqManager;
-import io.ringway.internal.ring.RingGeometry;
-import io.ringway.internal.ring.RingLayout;
 import io.ringway.internal.ring.RingWriter;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.Services;
@@ -17,6 +12,7 @@ import io.ringway.internal.trace.Flow;
 import io.ringway.internal.trace.Payload;
 import io.ringway.internal.trace.Tracer;
 import io.ringway.internal.trace.Way;
+import io.ringway.internal.transport.DatagramBinding;
 import io.ringway.internal.transport.DatagramEndpoint;
 import io.ringway.internal.wire.FrameParser;
 import io.ringway.internal.wire.Ipv4;
@@ -31,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One socket's datagrams, in a regular RQ of its own. Whoever polls a queue plays the ring's
  * writer, and the flow tag is the socket's port. A packet is the sender's address and port, and
- * then the payload. The monitor is held for one copy at most.
+ * then the payload. On the data path the monitor is held for one copy at most.
  */
 final class Inbox {
   private static final int SENDER_PORT = Integer.BYTES;
@@ -41,13 +37,13 @@ final class Inbox {
   private final DatagramEndpoint socket;
   private final MemoryBudget budget;
   private final Tracer tracer;
-  private final Mapping mapping;
-  private final ByteBuffer memory;
   private final Slot counters;
-  private final RingWriter writer;
-  private final CqManager reader;
   private final long[] senderKeys = new long[CACHED_SENDERS];
   private final @Nullable InetSocketAddress[] senders = new InetSocketAddress[CACHED_SENDERS];
+
+  // The same ring, except for a while after the inbox has grown.
+  private InboxRing oldest;
+  private InboxRing newest;
 
   private Set<FlowKey> blocked = Set.of();
   private boolean closed;
@@ -60,33 +56,50 @@ final class Inbox {
   private volatile int queued;
   private volatile InboxAlarm[] alarms = {};
 
-  private Inbox(DatagramEndpoint socket, Services services, Mapping mapping, RingLayout layout) {
+  private Inbox(DatagramEndpoint socket, Services services, Slot counters, InboxRing ring) {
     this.socket = socket;
-    this.budget = services.budget();
+    this.counters = counters;
+    budget = services.budget();
     tracer = services.tracer();
-    this.mapping = mapping;
-    memory = mapping.buffer();
-    counters = services.stats().openRing(socket.counters(), CqManager.nameFor(layout.geometry()));
-    writer = new RingWriter(memory, layout);
-    reader = CqManager.open(memory, layout, counters);
+    oldest = ring;
+    newest = ring;
   }
 
   /** Returns null at the memory limit. */
   static @Nullable Inbox open(DatagramEndpoint socket, Services services) throws IOException {
-    int depth = services.settings().get(Setting.XDP_DEPTH);
-    RingLayout layout = new RingLayout(0, RingGeometry.regular(Umem.CHUNK_BYTES, depth, depth));
-    Linux linux = Linux.load();
-    int fd = linux.createSealedMemory("ringway-inbox", layout.end());
+    int depth = Math.max(services.settings().get(Setting.XDP_DEPTH), depthFor(socket.binding()));
+    String manager = CqManager.nameFor(InboxRing.geometry(depth));
+    Slot counters = services.stats().openRing(socket.counters(), manager);
+    InboxRing ring = null;
     try {
-      Mapping mapping = linux.map(fd, layout.end());
-      if (services.budget().tryReserve(layout.end())) {
-        return new Inbox(socket, services, mapping, layout);
-      }
-      mapping.unmap();
-      return null;
+      ring = InboxRing.open(depth, counters, services.budget());
+      return ring == null ? null : new Inbox(socket, services, counters, ring);
     } finally {
-      linux.close(fd);
+      if (ring == null) {
+        counters.close();
+      }
     }
+  }
+
+  /** Follows a larger SO_RCVBUF, if there is memory for that. */
+  synchronized void growFor(DatagramBinding binding) {
+    if (closed || depthFor(binding) <= newest.depth) {
+      return;
+    }
+    try {
+      InboxRing deeper = InboxRing.open(depthFor(binding), counters, budget);
+      if (deeper != null) {
+        newest.next = deeper;
+        newest = deeper;
+        leaveDrainedRings();
+      }
+    } catch (IOException outOfDescriptorsOrMemory) {
+      // The present ring goes on serving, and counts what it cannot hold.
+    }
+  }
+
+  private static int depthFor(DatagramBinding binding) {
+    return binding.enlargedRoomBytes() / Umem.CHUNK_BYTES;
   }
 
   boolean isEmpty() {
@@ -113,14 +126,15 @@ final class Inbox {
       Flow flow = new Flow(socket.counters(), DataPath.XDP, datagram.target(), datagram.sender());
       tracer.datagram(Way.RX, flow, Payload.of(frames, datagram.payloadOffset(), length));
     }
-    int at = claim(PAYLOAD + length);
+    int at = newest.claim(PAYLOAD + length);
     if (at == RingWriter.FULL) {
       counters.add(Counter.RING_SOFTWARE_DROPS, 1);
       return true;
     }
+    ByteBuffer memory = newest.memory;
     memory.putInt(at, datagram.source()).putChar(at + SENDER_PORT, (char) datagram.sourcePort());
     memory.put(at + PAYLOAD, frames, datagram.payloadOffset(), length);
-    writer.commit(PAYLOAD + length, datagram.destinationPort());
+    newest.writer.commit(PAYLOAD + length, datagram.destinationPort());
     changeQueued(1, length);
     return true;
   }
@@ -130,8 +144,9 @@ final class Inbox {
     if (!poll()) {
       return null;
     }
-    int at = reader.packetOffset();
-    int bytes = Math.min(reader.packetLength() - PAYLOAD, target.remaining());
+    ByteBuffer memory = oldest.memory;
+    int at = oldest.reader.packetOffset();
+    int bytes = Math.min(oldest.reader.packetLength() - PAYLOAD, target.remaining());
     target.put(target.position(), memory, at + PAYLOAD, bytes).position(target.position() + bytes);
     InetSocketAddress sender = sender(memory.getInt(at), memory.getChar(at + SENDER_PORT));
     release();
@@ -175,8 +190,7 @@ final class Inbox {
     dropAll();
     closed = true;
     counters.close();
-    budget.release(memory.capacity());
-    mapping.unmap();
+    newest.close();
   }
 
   private boolean isBlocked(FrameParser datagram) {
@@ -206,8 +220,17 @@ final class Inbox {
     if (countedAtExit > 0) {
       countedAtExit--;
     }
-    changeQueued(-1, PAYLOAD - reader.packetLength());
-    reader.release();
+    changeQueued(-1, PAYLOAD - oldest.reader.packetLength());
+    oldest.reader.release();
+    leaveDrainedRings();
+  }
+
+  private void leaveDrainedRings() {
+    while (oldest.next != null && !oldest.poll()) {
+      InboxRing drained = oldest;
+      oldest = oldest.next;
+      drained.close();
+    }
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the monitor's holder writes it.
@@ -216,19 +239,7 @@ final class Inbox {
     socket.addQueuedBytes(bytes);
   }
 
-  private int claim(int length) {
-    try {
-      return writer.claim(length);
-    } catch (CorruptRingException e) {
-      throw new IllegalStateException("a private ring was overwritten", e);
-    }
-  }
-
   private boolean poll() {
-    try {
-      return !isEmpty() && reader.poll();
-    } catch (CorruptRingException e) {
-      throw new IllegalStateException("a private ring was overwritten", e);
-    }
+    return !isEmpty() && oldest.poll();
   }
 }

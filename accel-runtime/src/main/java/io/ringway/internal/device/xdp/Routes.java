@@ -101,7 +101,7 @@ final class Routes {
     return new Entry(options, end, new Way(wire.sender, envelope, maxPayload));
   }
 
-  private static @Nullable Route route(
+  private @Nullable Route route(
       Network network, InetSocketAddress local, int destination, SendOptions options)
       throws IOException {
     int source = Ipv4.ANY;
@@ -110,8 +110,13 @@ final class Routes {
     } else if (!local.getAddress().isAnyLocalAddress()) {
       return null;
     }
-    int via = Ipv4.isMulticast(destination) ? options.multicastInterface() : 0;
-    return network.route(destination, source, via, options.tos());
+    if (!Ipv4.isMulticast(destination)) {
+      return network.route(destination, source, 0, options.tos());
+    }
+    if (source == Ipv4.ANY) {
+      source = network.multicastSource(socket.descriptor());
+    }
+    return network.route(destination, source, options.multicastInterface(), options.tos());
   }
 
   /** Only the kernel can give a copy to a subscriber on this host. */

@@ -65,14 +65,13 @@ final class Steering {
 
   private void addUnicast(DatagramBinding binding, Set<FlowKey> keys) throws IOException {
     InetSocketAddress remote = binding.remote();
-    NetworkInterface nic = NetworkInterface.getByIndex(wire.nic.index());
-    if (nic == null || (remote != null && !(remote.getAddress() instanceof Inet4Address))) {
+    if (remote != null && !(remote.getAddress() instanceof Inet4Address)) {
       return;
     }
     int source = remote == null ? Ipv4.ANY : Ipv4.of((Inet4Address) remote.getAddress());
     int sourcePort = remote == null ? 0 : remote.getPort();
-    for (InetAddress address : nic.inetAddresses().toList()) {
-      if (address instanceof Inet4Address own && hears(binding, own)) {
+    for (Inet4Address own : wire.addresses.now()) {
+      if (hears(binding, own)) {
         keys.add(new FlowKey(source, Ipv4.of(own), sourcePort, binding.local().getPort()));
       }
     }

@@ -42,6 +42,10 @@ public final class XdpChecks {
   private String checkInterface(String name) throws XdpRefusal, IOException {
     Nic nic = Preflight.find(name);
     lockedBytes += Umem.bytes(nic.queues(), depth);
+    if (!nic.isUp()) {
+      String fix = "Bring it up: ip link set " + name + " up.";
+      findings.add(Finding.warning("xdp " + name + " link", "it is down", fix));
+    }
     check("xdp " + name + " MTU", () -> Preflight.mtu(nic));
     check("xdp " + name + " memlock", () -> Preflight.lockedMemory(lockedBytes));
     check("xdp " + name + " busy", () -> Preflight.vacancy(nic));

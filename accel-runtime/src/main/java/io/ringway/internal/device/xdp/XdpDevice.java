@@ -2,6 +2,7 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.transport.DatagramBinding;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class XdpDevice implements DatagramDevice {
   private final Services services;
   private final List<XdpInterface> interfaces = new ArrayList<>();
-  private final Set<Inbox> inboxes = ConcurrentHashMap.newKeySet();
+  private final Set<XdpSource> sources = ConcurrentHashMap.newKeySet();
 
   private boolean attempted;
   private Reason refusal = Reason.NONE;
@@ -36,9 +37,17 @@ public final class XdpDevice implements DatagramDevice {
   }
 
   @Override
+  public void prepareFor(InetAddress local) {
+    if (isOn() && mayUseWire(local)) {
+      attachOnce();
+    }
+  }
+
+  @Override
   public @Nullable DatagramPort open(DatagramEndpoint socket) {
-    if (services.settings().get(Setting.XDP_INTERFACES).isEmpty()
-        || !mayUseWire(socket.binding())) {
+    DatagramBinding binding = socket.binding();
+    // A connected socket may get its wildcard address back.
+    if (!isOn() || (binding.remote() == null && !mayUseWire(binding.local().getAddress()))) {
       return null;
     }
     Reason refused = attachOnce();
@@ -46,7 +55,7 @@ public final class XdpDevice implements DatagramDevice {
       socket.explain(refused);
     }
     Pump running = pump;
-    return running == null ? null : XdpPort.open(socket, interfaces, running, inboxes, services);
+    return running == null ? null : XdpPort.open(socket, interfaces, running, sources, services);
   }
 
   @Override
@@ -56,15 +65,24 @@ public final class XdpDevice implements DatagramDevice {
       interfaces.forEach(wire -> wire.sender.flushAtExit());
       running.settle();
     }
-    return inboxes.stream().mapToLong(Inbox::settleAtExit).sum();
+    return sources.stream().mapToLong(XdpSource::settleAtExit).sum();
   }
 
-  /** A connected socket may get its wildcard address back. */
-  private static boolean mayUseWire(DatagramBinding binding) {
-    InetAddress local = binding.local().getAddress();
-    return binding.remote() != null
-        || local.isAnyLocalAddress()
+  private boolean isOn() {
+    return !services.settings().get(Setting.XDP_INTERFACES).isEmpty();
+  }
+
+  private static boolean mayUseWire(InetAddress local) {
+    return local.isAnyLocalAddress()
         || (local instanceof Inet4Address && !local.isLoopbackAddress());
+  }
+
+  private void followAddresses() {
+    for (XdpInterface wire : interfaces) {
+      if (wire.addresses.takeChange()) {
+        sources.forEach(XdpSource::onAddressesChanged);
+      }
+    }
   }
 
   /** Returns why an interface was refused, if one was. */
@@ -74,6 +92,7 @@ public final class XdpDevice implements DatagramDevice {
       services.settings().get(Setting.XDP_INTERFACES).forEach(this::attach);
       if (!interfaces.isEmpty()) {
         pump = Pump.start(interfaces, services);
+        services.loop().execute(() -> services.loop().everySecond(this::followAddresses));
       }
     }
     return refusal;
@@ -82,6 +101,7 @@ public final class XdpDevice implements DatagramDevice {
   private void attach(String name) {
     try {
       int depth = services.settings().get(Setting.XDP_DEPTH);
+      loadWhatSocketsNeed();
       interfaces.add(new XdpInterface(Attachment.open(name, depth), services));
     } catch (XdpRefusal e) {
       refuse(name, e.reason, e);
@@ -89,6 +109,13 @@ public final class XdpDevice implements DatagramDevice {
       boolean starved = ErrnoException.isOutOfDescriptors(e);
       refuse(name, starved ? Reason.NO_DESCRIPTORS : Reason.NATIVE_UNAVAILABLE, e);
     }
+  }
+
+  /** Each takes tens of milliseconds the first time, which a bound socket on a live feed lacks. */
+  private void loadWhatSocketsNeed() throws IOException {
+    Linux.load();
+    services.budget().prepare();
+    int unused = new FlowKey(0, 0, 0, 0).hashCode();
   }
 
   private void refuse(String name, Reason reason, Exception cause) {

@@ -12,12 +12,14 @@ import java.util.List;
 /** The parts of one attached interface. */
 final class XdpInterface {
   final Nic nic;
+  final Addresses addresses;
   final FlowTable flows;
   final Sender sender;
   final List<RxQueue> queues = new ArrayList<>();
 
   XdpInterface(Attachment attachment, Services services) {
     nic = attachment.nic;
+    addresses = new Addresses(nic.index());
     flows = new FlowTable(attachment.bpf, attachment.flowMap());
     ServiceLoop loop = services.loop();
     ErrorCompletions errors =

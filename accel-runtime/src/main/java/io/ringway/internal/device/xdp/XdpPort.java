@@ -50,7 +50,7 @@ final class XdpPort implements DatagramPort {
       DatagramEndpoint socket,
       List<XdpInterface> interfaces,
       Pump pump,
-      Set<Inbox> inboxes,
+      Set<XdpSource> sources,
       Services services) {
     XdpPort port = new XdpPort(socket, interfaces, services);
     try {
@@ -61,8 +61,8 @@ final class XdpPort implements DatagramPort {
         XdpSource source =
             new XdpSource(socket, port.label, inbox, interfaces, pump, port.settings);
         port.source = source;
-        inboxes.add(inbox);
-        port.onClose = () -> inboxes.remove(inbox);
+        sources.add(source);
+        port.onClose = () -> sources.remove(source);
         socket.offer(source);
       }
     } catch (IOException e) {

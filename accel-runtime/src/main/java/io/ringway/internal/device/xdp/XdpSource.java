@@ -52,6 +52,7 @@ final class XdpSource implements DatagramSource {
 
   /** As the JDK's connect does, a new connection discards what came before it. */
   synchronized void onChanged(DatagramBinding before, DatagramBinding after) {
+    inbox.growFor(after);
     if (running) {
       steer();
       InetSocketAddress peer = after.remote();
@@ -59,6 +60,17 @@ final class XdpSource implements DatagramSource {
         inbox.dropAll();
       }
     }
+  }
+
+  synchronized void onAddressesChanged() {
+    if (running) {
+      steer();
+    }
+  }
+
+  /** Returns how many unread datagrams it counted as dropped. */
+  long settleAtExit() {
+    return inbox.settleAtExit();
   }
 
   private void steer() {

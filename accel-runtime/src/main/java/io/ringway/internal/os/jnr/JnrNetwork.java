@@ -18,6 +18,10 @@ public final class JnrNetwork implements Network {
   private static final short RTM_GETLINK = 18;
   private static final int LINK_TYPE = 2;
   private static final int LINK_INDEX = 4;
+  private static final int LINK_FLAGS = 8;
+  private static final int IFF_UP = 1;
+  private static final int IPPROTO_IP = 0;
+  private static final int IP_MULTICAST_IF = 32;
   private static final int LINK_BYTES = 16;
   private static final int ARPHRD_ETHER = 1;
   private static final int IFLA_ADDRESS = 1;
@@ -83,6 +87,7 @@ public final class JnrNetwork implements Network {
         link.getShort(LINK_TYPE) == ARPHRD_ETHER ? mac(attributes.get(IFLA_ADDRESS)) : UNKNOWN_MAC,
         number(attributes.get(IFLA_MTU)),
         receiveQueues(name),
+        (link.getInt(LINK_FLAGS) & IFF_UP) != 0,
         ByteBuffer.wrap(terminated("veth")).equals(kind),
         attached != null && attached.get(0) != 0);
   }
@@ -125,6 +130,16 @@ public final class JnrNetwork implements Network {
         address(attributes.get(RTA_GATEWAY), destination),
         address(attributes.get(RTA_PREFSRC), source),
         (route.getInt(ROUTE_FLAGS) & RTCF_LOCAL) != 0);
+  }
+
+  @Override
+  public int multicastSource(int socket) throws IOException {
+    byte[] address = new byte[Integer.BYTES];
+    int[] length = {address.length};
+    Native.check(
+        "IP_MULTICAST_IF",
+        NetLibC.NET.getsockopt(socket, IPPROTO_IP, IP_MULTICAST_IF, address, length));
+    return ByteBuffer.wrap(address).getInt();
   }
 
   @Override

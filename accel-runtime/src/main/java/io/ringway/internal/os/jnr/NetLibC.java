@@ -14,6 +14,8 @@ public interface NetLibC {
 
   int getsockopt(int fd, int level, int option, long[] value, int[] length);
 
+  int getsockopt(int fd, int level, int option, byte[] value, int[] length);
+
   int bind(int fd, @In byte[] address, int length);
 
   int ioctl(int fd, long request, @In byte[] argument);
