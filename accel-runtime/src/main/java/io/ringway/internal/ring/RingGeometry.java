@@ -10,8 +10,9 @@ public record RingGeometry(int strideBytes, int stridesPerBuffer, int rqDepth, i
   /** The largest power of two that a CQE's 16 bits of length can hold. */
   public static final int MAX_PACKET_BYTES = 32 * 1024;
 
+  public static final int MAX_DEPTH = 65_536;
+
   private static final int MAX_STRIDES = 8192;
-  private static final int MAX_DEPTH = 65_536;
   private static final long MAX_BUFFER_AREA_BYTES = 256L << 20;
 
   /** Refuses a shape that is out of range, since it may come from a peer. */
@@ -36,11 +37,6 @@ public record RingGeometry(int strideBytes, int stridesPerBuffer, int rqDepth, i
 
   public int bufferBytes() {
     return strideBytes * stridesPerBuffer;
-  }
-
-  /** The most buffers of this size that a ring may have. */
-  public int greatestRqDepth() {
-    return (int) Math.min(MAX_DEPTH, MAX_BUFFER_AREA_BYTES / bufferBytes());
   }
 
   public int maxPacketBytes() {

@@ -23,8 +23,9 @@ public record DatagramBinding(
     boolean broadcast,
     int receiveBufferBytes,
     List<Membership> memberships) {
+  public static final int MOST_ROOM_BYTES = 32 << 20;
+
   private static final int USUAL_ROOM_BYTES = 256 << 10;
-  private static final int MOST_ROOM_BYTES = 32 << 20;
 
   /**
    * The memory that the kernel would give waiting datagrams, as a power of two of at most 32 MiB,

@@ -26,12 +26,16 @@ abstract class BothEnds {
 
   /** Both ends have a channel "main" on port 7000, and know each other's MAC address. */
   void start(int queues) throws Exception {
+    start(queues, DEPTH);
+  }
+
+  void start(int queues, int depth) throws Exception {
     cable = Cable.lay(queues);
     far = cable.startKernelPeer();
     near =
         cable
             .ringway(queues == 1 ? Jdk.first() : Jdk.last())
-            .set("xdp.depth", DEPTH)
+            .set("xdp.depth", depth)
             .lifetime(Duration.ofMinutes(2))
             .start(Host.class);
     tell(near, "bind main", ANY, 7000);

@@ -86,7 +86,8 @@ public final class Host {
   }
 
   private DatagramChannel open(String name) throws IOException {
-    channels.put(name, DatagramChannel.open());
+    // Linux's usual size, since a tuned host's default would deepen the sockets.
+    channels.put(name, DatagramChannel.open().setOption(StandardSocketOptions.SO_RCVBUF, 106_496));
     return channels.get(name);
   }
 

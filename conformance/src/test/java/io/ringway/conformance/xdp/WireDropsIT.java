@@ -72,11 +72,12 @@ class WireDropsIT extends BothEnds {
 
   @Test
   void aLargerReceiveBufferDeepensASocketThatHoldsDatagramsAlready() throws Exception {
-    start(1);
+    // So shallow that it must grow under the lowest usual net.core.rmem_max too.
+    start(1, 128);
     queue(1);
     int bufferBytes = Integer.parseInt(ask(near, "buffer main", 1 << 20));
     // Each datagram takes 2 KiB, of the twice as much that Linux allows.
-    int batches = 1 + Math.max(DEPTH, bufferBytes / 1024) / BATCH;
+    int batches = 1 + bufferBytes / 1024 / BATCH;
     for (int batch = 2; batch <= batches; batch++) {
       queue(batch);
     }

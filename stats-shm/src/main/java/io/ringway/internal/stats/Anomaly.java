@@ -11,7 +11,7 @@ public enum Anomaly {
   OUT_OF_BUFFER_DROPS(
       Counter.RING_OUT_OF_BUFFER_DROPS,
       "Out-of-buffer drops",
-      "Datagrams came faster than the program read them. Read sooner, or raise ringway.rq.depth and ringway.cq.depth (on AF_XDP, ringway.xdp.depth)."),
+      "Datagrams came faster than the program read them. Read sooner, raise SO_RCVBUF, or size the ring yourself with ringway.rq.depth and ringway.cq.depth. On AF_XDP, raise ringway.xdp.depth."),
   SOFTWARE_DROPS(
       Counter.RING_SOFTWARE_DROPS,
       "Software drops",

@@ -1,6 +1,7 @@
 package io.ringway.internal.device.shm;
 
 import static io.ringway.internal.ring.RingLayout.APART_BYTES;
+import static io.ringway.internal.transport.DatagramBinding.MOST_ROOM_BYTES;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
@@ -72,7 +73,8 @@ record DatagramLane(RingGeometry geometry) {
       int datagrams = room / LEAST_KERNEL_CHARGE_BYTES;
       int forCount = Math.max(datagrams, USUAL_SMALL_DATAGRAMS) / ring.stridesPerBuffer();
       int wanted = Math.max(forCount, room / ring.bufferBytes());
-      rqDepth = Math.max(rqDepth, Math.min(wanted, ring.greatestRqDepth()));
+      int most = Math.min(RingGeometry.MAX_DEPTH, MOST_ROOM_BYTES / ring.bufferBytes());
+      rqDepth = Math.max(rqDepth, Math.min(wanted, most));
       cqDepth = Math.max(cqDepth, datagrams);
     }
     return new DatagramLane(

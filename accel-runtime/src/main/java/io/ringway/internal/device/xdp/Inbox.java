@@ -67,7 +67,7 @@ final class Inbox {
 
   /** Returns null at the memory limit. */
   static @Nullable Inbox open(DatagramEndpoint socket, Services services) throws IOException {
-    int depth = Math.max(services.settings().get(Setting.XDP_DEPTH), depthFor(socket.binding()));
+    int depth = services.settings().get(Setting.XDP_DEPTH);
     String manager = CqManager.nameFor(InboxRing.geometry(depth));
     Slot counters = services.stats().openRing(socket.counters(), manager);
     InboxRing ring = null;
@@ -83,11 +83,12 @@ final class Inbox {
 
   /** Follows a larger SO_RCVBUF, if there is memory for that. */
   synchronized void growFor(DatagramBinding binding) {
-    if (closed || depthFor(binding) <= newest.depth) {
+    int depth = binding.enlargedRoomBytes() / Umem.CHUNK_BYTES;
+    if (closed || depth <= newest.depth) {
       return;
     }
     try {
-      InboxRing deeper = InboxRing.open(depthFor(binding), counters, budget);
+      InboxRing deeper = InboxRing.open(depth, counters, budget);
       if (deeper != null) {
         newest.next = deeper;
         newest = deeper;
@@ -96,10 +97,6 @@ final class Inbox {
     } catch (IOException outOfDescriptorsOrMemory) {
       // The present ring goes on serving, and counts what it cannot hold.
     }
-  }
-
-  private static int depthFor(DatagramBinding binding) {
-    return binding.enlargedRoomBytes() / Umem.CHUNK_BYTES;
   }
 
   boolean isEmpty() {

@@ -7,8 +7,8 @@ import java.nio.ByteBuffer;
 
 /**
  * The send ring and its frames. There are as many frames as entries, so whoever has a frame has an
- * entry too. One thread at a time may use it, but any may ask {@link #taken} and {@link
- * #needsWakeup}.
+ * entry too. One thread at a time may use it, but any may ask {@link #posted}, {@link #taken} and
+ * {@link #needsWakeup}.
  */
 final class SendQueue {
   static final int FULL = -1;
@@ -20,9 +20,14 @@ final class SendQueue {
   /** The last frame freed, and so the warmest, is taken first. */
   private final int[] free;
 
+  // By frame.
   private final boolean[] inFlight;
+  private final boolean[] givenUp;
+  private final int[] positions;
+
   private int freeCount;
   private int posted;
+  private int lastCompleted;
 
   /** The frames for sending lie behind those for receiving. */
   SendQueue(XdpSocket socket) {
@@ -31,6 +36,8 @@ final class SendQueue {
     firstFrame = socket.receiveRing().depth() * Umem.CHUNK_BYTES;
     free = new int[ring.depth()];
     inFlight = new boolean[ring.depth()];
+    givenUp = new boolean[ring.depth()];
+    positions = new int[ring.depth()];
     for (int frame = free.length - 1; frame >= 0; frame--) {
       free[freeCount++] = frame;
     }
@@ -44,23 +51,35 @@ final class SendQueue {
   void post(int length) {
     ring.putAddress(posted, nextFrame());
     ring.putLength(posted, length);
-    inFlight[free[--freeCount]] = true;
+    int frame = free[--freeCount];
+    inFlight[frame] = true;
+    givenUp[frame] = false;
+    positions[frame] = posted;
     ring.produceRelease(++posted);
   }
 
   /**
-   * A descriptor cannot be taken back, and would go out whenever the link returns. These frames are
-   * addressed to their own sender instead, so that switches and other hosts discard them.
+   * A descriptor cannot be taken back, and would go out whenever the link returns. So the waiting
+   * frames are addressed to their own sender, which makes switches and other hosts discard them.
+   * Returns how many had not been given up already.
    */
-  void misaddressFrom(int position) {
-    for (; position != posted; position++) {
+  int giveUpBefore(int end) {
+    int count = 0;
+    for (int position = taken(); position - end < 0; position++) {
       int frame = (int) ring.address(position);
-      frames.put(
-          frame + Headers.ETHERNET_DESTINATION,
-          frames,
-          frame + Headers.ETHERNET_SOURCE,
-          Headers.ETHERNET_SOURCE - Headers.ETHERNET_DESTINATION);
+      int destination = frame + Headers.ETHERNET_DESTINATION;
+      int source = frame + Headers.ETHERNET_SOURCE;
+      if (!givenUp[indexOf(frame)]) {
+        givenUp[indexOf(frame)] = true;
+        frames.put(destination, frames, source, source - destination);
+        count++;
+      }
     }
+    return count;
+  }
+
+  private int indexOf(int frame) {
+    return (frame - firstFrame) / Umem.CHUNK_BYTES;
   }
 
   /** Returns false, and frees nothing, if no frame at this address is in flight. */
@@ -72,14 +91,20 @@ final class SendQueue {
     }
     inFlight[(int) frame] = false;
     free[freeCount++] = (int) frame;
+    lastCompleted = positions[(int) frame];
     return true;
   }
 
   int posted() {
-    return posted;
+    return ring.producedAcquire();
   }
 
-  /** The position up to which the kernel has taken descriptors. */
+  /** The position of the frame that was freed last. */
+  int lastCompleted() {
+    return lastCompleted;
+  }
+
+  /** The position up to which the kernel has taken descriptors. It may lag after a failed call. */
   int taken() {
     return ring.consumedAcquire();
   }

@@ -96,20 +96,20 @@ final class Sender {
     boolean again = true;
     for (int calls = 0; again && calls <= Umem.SEND_DEPTH; calls++) {
       int takenBefore = sendQueue.taken();
-      again = settle(sendQueue.needsWakeup() ? socket.wakeSender() : 0, takenBefore);
+      int postedBefore = sendQueue.posted();
+      again = settle(sendQueue.needsWakeup() ? socket.wakeSender() : 0, takenBefore, postedBefore);
     }
   }
 
-  /** Returns whether another call should follow at once. */
-  private synchronized boolean settle(int errno, int takenBefore) {
-    boolean wasDown = down;
+  /** Returns whether another call should follow at once. Calls may be settled in any order. */
+  private synchronized boolean settle(int errno, int takenBefore, int postedBefore) {
     down = false;
-    completions.poll();
+    boolean completed = completions.poll();
     switch (errno) {
       case 0 -> {}
       case ErrnoException.EAGAIN, ErrnoException.ENOBUFS, ErrnoException.ENOMEM -> {
         retrySoon();
-        return sendQueue.taken() != takenBefore;
+        return completed || sendQueue.taken() != takenBefore;
       }
       case ErrnoException.EBUSY -> {
         reportDrop();
@@ -117,9 +117,7 @@ final class Sender {
       }
       default -> {
         down = true;
-        if (!wasDown) {
-          giveUpWaitingFrames(errno);
-        }
+        giveUpFramesBefore(postedBefore, errno);
       }
     }
     return false;
@@ -131,20 +129,18 @@ final class Sender {
         "send_dropped",
         Source.UNKNOWN,
         "the driver dropped a datagram",
-        sendQueue.blame(sendQueue.taken() - 1, 1, "errno=" + ErrnoException.EBUSY));
+        sendQueue.blame(sendQueue.lastCompleted(), 1, "errno=" + ErrnoException.EBUSY));
   }
 
-  private void giveUpWaitingFrames(int errno) {
-    int taken = sendQueue.taken();
-    int waiting = sendQueue.posted() - taken;
-    if (waiting > 0) {
+  private void giveUpFramesBefore(int end, int errno) {
+    int lost = sendQueue.giveUpBefore(end);
+    if (lost > 0) {
       errors.record(
-          waiting,
+          lost,
           "send_failed",
           Source.UNKNOWN,
           "errno " + errno + ", as the interface is down or gone",
-          sendQueue.blame(taken, waiting, "errno=" + errno));
-      sendQueue.misaddressFrom(taken);
+          sendQueue.blame(end - lost, lost, "errno=" + errno));
     }
   }
 

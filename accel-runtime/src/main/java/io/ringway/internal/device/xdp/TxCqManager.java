@@ -16,10 +16,11 @@ final class TxCqManager {
     this.errors = errors;
   }
 
-  void poll() {
+  /** Returns whether there were any. */
+  boolean poll() {
     int produced = ring.producedAcquire();
     if (produced == position) {
-      return;
+      return false;
     }
     for (; position != produced; position++) {
       long address = ring.address(position);
@@ -32,5 +33,6 @@ final class TxCqManager {
       }
     }
     ring.consumeRelease(position);
+    return true;
   }
 }

@@ -58,6 +58,7 @@ final class XdpPort implements DatagramPort {
       if (inbox == null) {
         socket.explain(Reason.MEMORY_LIMIT);
       } else {
+        inbox.growFor(socket.binding());
         XdpSource source =
             new XdpSource(socket, port.label, inbox, interfaces, pump, port.settings);
         port.source = source;

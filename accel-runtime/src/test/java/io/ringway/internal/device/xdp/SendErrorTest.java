@@ -17,9 +17,14 @@ class SendErrorTest {
   private final List<String> warnings = socket.warnings;
   private final Sender sender = new Sender(socket, socket.errors, retry -> {}, () -> 0);
   private int errno;
+  private Runnable duringNextCall = () -> {};
 
   /** As in the kernel, a drop uses up its descriptor, and a call that finds none succeeds. */
   private int systemCall() {
+    int errno = this.errno;
+    Runnable otherThread = duringNextCall;
+    duringNextCall = () -> {};
+    otherThread.run();
     if (errno == ErrnoException.EBUSY) {
       if (socket.taken() == socket.posted()) {
         return 0;
@@ -80,6 +85,27 @@ class SendErrorTest {
 
     assertThat(refused.remaining()).isEqualTo(3);
     assertThat(socket.errorCount()).isEqualTo(2);
+  }
+
+  @Test
+  void aSuccessThatIsSettledLateDoesNotGetLostFramesCountedAgain() {
+    duringNextCall =
+        () -> {
+          socket.complete(0);
+          send(2, ENETDOWN);
+        };
+    send(1, 0);
+    send(3, ENETDOWN);
+
+    assertThat(socket.errorCount()).isEqualTo(2);
+  }
+
+  @Test
+  void aFailureThatIsSettledLateSparesFramesPostedSince() {
+    duringNextCall = () -> send(2, ErrnoException.EAGAIN);
+    send(1, ENETDOWN);
+
+    assertThat(socket.errorCount()).isEqualTo(1);
   }
 
   private void send(int bytes, int outcome) {
