@@ -102,6 +102,18 @@ class DropsIT {
   }
 
   @Test
+  void withEagerUpgradesAReceiverThatSleepsFromItsStartAccountsForEverything() throws Exception {
+    receiver = ringway().set("upgrade", "eager").start(DatagramPeer.class);
+    sender = ringway().set("upgrade", "eager").start(DatagramPeer.class);
+    port = receiver.ask("port");
+    send(FLOOD);
+    long received = drain();
+
+    awaitExactly(receiver, FLOOD - received);
+    assertReport(FLOOD - received);
+  }
+
+  @Test
   void anExitWithDatagramsMerelyUnreadIsHealthyAtBothEnds() throws Exception {
     startOnRing("striding");
     send(100);
