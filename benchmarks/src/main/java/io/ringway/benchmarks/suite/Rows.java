@@ -191,8 +191,10 @@ final class Rows {
   }
 
   private void datagrams() {
+    Match echo = roundTrip(Protocol.UDP, SPIN);
+    versusJdk("udp", "UDP, 64 B round trip, spinning", echo, P50, atMost(0.1));
     versusJdk(
-        "udp", "UDP, 64 B round trip, spinning", roundTrip(Protocol.UDP, SPIN), P50, atMost(0.1));
+        "udp", "UDP, allocation a round trip", echo, Metric.ALLOCATION, figureAtMost(NEXT_TO_NONE));
     Match flood =
         new Match("UDP one way", Pair.jdk(OneWay.class, Shape.of(Protocol.UDP, SPIN, SMALL)));
     versusJdk("udp", "UDP, 64 B datagrams delivered", flood, RATE, atLeast(20));
