@@ -220,6 +220,7 @@ public final class Datagrams implements DatagramEndpoint {
     sendOptions = null;
     DatagramBinding before = binding;
     DatagramBinding after = readBinding(before);
+    // The first equals of a record takes tens of milliseconds, which a new socket should not wait.
     if (after == null || (before != null && after.equals(before))) {
       return;
     }

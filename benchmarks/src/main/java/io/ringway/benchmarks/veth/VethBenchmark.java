@@ -1,7 +1,7 @@
 package io.ringway.benchmarks.veth;
 
 import io.ringway.benchmarks.suite.Jvms;
-import io.ringway.benchmarks.veth.Contender.Kind;
+import io.ringway.benchmarks.veth.EndPair.Kind;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.Locale;
@@ -36,9 +36,9 @@ public final class VethBenchmark {
 
   private void runRound(Jvms jvms) throws IOException {
     try (Testbed testbed = Testbed.create();
-        Contender kernel = new Contender(Kind.KERNEL, testbed, jvms);
-        Contender oneEnd = new Contender(Kind.RINGWAY_TO_KERNEL, testbed, jvms);
-        Contender both = new Contender(Kind.RINGWAY_TO_RINGWAY, testbed, jvms)) {
+        EndPair kernel = new EndPair(Kind.KERNEL, testbed, jvms);
+        EndPair oneEnd = new EndPair(Kind.RINGWAY_TO_KERNEL, testbed, jvms);
+        EndPair both = new EndPair(Kind.RINGWAY_TO_RINGWAY, testbed, jvms)) {
       kernel.warmUpRoundTrips();
       oneEnd.warmUpRoundTrips();
       roundTrip.takeTurns(ROUND_TRIP_PAIRS, kernel::roundTripMicros, oneEnd::roundTripMicros);

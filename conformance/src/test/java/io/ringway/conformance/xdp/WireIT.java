@@ -106,7 +106,7 @@ class WireIT extends BothEnds {
   void aFrameForAnotherMacAddressIsNotReceived() throws Exception {
     start(1);
     String own = cable.near().run("cat", "/sys/class/net/" + VETH + "/address");
-    // The last digit of the first byte holds the group bit.
+    // One digit in each pair of bytes that the program compares, and never the group bit.
     for (int digit : new int[] {0, 7, 16}) {
       StringBuilder other = new StringBuilder(own);
       other.setCharAt(digit, own.charAt(digit) == '0' ? '1' : '0');

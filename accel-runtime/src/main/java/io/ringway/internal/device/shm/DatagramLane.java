@@ -60,7 +60,7 @@ record DatagramLane(RingGeometry geometry) {
   private static final int USUAL_SMALL_DATAGRAMS = 512;
 
   /** The kernel charges each datagram more than this against a socket's buffer. */
-  private static final int LEAST_KERNEL_CHARGE_BYTES = 512;
+  private static final int ROOM_BYTES_PER_DATAGRAM = 512;
 
   /** The configured shape, deepened where it could not do this socket's job. */
   static DatagramLane of(Settings settings, DatagramBinding binding) {
@@ -70,7 +70,7 @@ record DatagramLane(RingGeometry geometry) {
     int cqDepth = Math.max(ring.cqDepth(), 2 * packetsInLongest);
     if (settings.get(Setting.RQ_DEPTH) == 0) {
       int room = binding.enlargedRoomBytes();
-      int datagrams = room / LEAST_KERNEL_CHARGE_BYTES;
+      int datagrams = room / ROOM_BYTES_PER_DATAGRAM;
       int forCount = Math.max(datagrams, USUAL_SMALL_DATAGRAMS) / ring.stridesPerBuffer();
       int wanted = Math.max(forCount, room / ring.bufferBytes());
       int most = Math.min(RingGeometry.MAX_DEPTH, MOST_ROOM_BYTES / ring.bufferBytes());

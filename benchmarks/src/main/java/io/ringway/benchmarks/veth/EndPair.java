@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
  * A JVM at each end of a veth pair, and what can be measured between them. They use no CPU between
  * measurements. The pair is their own, since an XDP program slows whatever else crosses its veth.
  */
-final class Contender implements AutoCloseable {
+final class EndPair implements AutoCloseable {
   private static final long PING_NANOS = 25_000_000;
   private static final long FLOOD_NANOS = 400_000_000;
   private static final long BURST_NANOS = 125_000_000;
@@ -33,7 +33,7 @@ final class Contender implements AutoCloseable {
   private final RunningEnd near;
   private final RunningEnd far;
 
-  Contender(Kind kind, Testbed testbed, Jvms jvms) throws IOException {
+  EndPair(Kind kind, Testbed testbed, Jvms jvms) throws IOException {
     cable = testbed.lay(kind.name());
     near = RunningEnd.start(cable, jvms, Side.NEAR, kind != Kind.KERNEL);
     far = RunningEnd.start(cable, jvms, Side.FAR, kind == Kind.RINGWAY_TO_RINGWAY);
