@@ -34,7 +34,7 @@ final class Preloader extends Thread {
           "io.ringway.internal.service.MemoryBudget",
           "io.ringway.internal.service.Services",
           "io.ringway.internal.service.ServiceLoop",
-          "io.ringway.internal.service.ServiceLoop$ServiceThread",
+          "io.ringway.internal.service.ServiceLoop$Life",
           "io.ringway.internal.trace.Tracer",
           "io.ringway.internal.service.TraceOutput",
           "io.ringway.internal.trace.Errors",

@@ -53,9 +53,14 @@ public final class Log {
   /** Holds no lock while in System.err, whose stream may wait for a thread that is tracing. */
   private void write(String text) {
     String left = appendToFile(text);
-    if (!left.isEmpty()) {
+    if (left.isEmpty()) {
+      return;
+    }
+    try {
       System.err.print(left);
       System.err.flush();
+    } catch (RuntimeException | Error brokenByTheProgram) {
+      Descriptor.STDERR.print(left);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.ringway.internal.service;
 
 import io.ringway.internal.os.Linux;
+import io.ringway.internal.os.OwnThreads;
 import io.ringway.internal.os.Poller;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ServiceLoop {
   private static final int TASKS_PER_TURN = 256;
-  private static final long SECOND_MILLIS = 1000;
+  private static final long TICK_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   private record Timer(long dueNanos, Runnable task) implements Comparable<Timer> {
     @Override
@@ -44,9 +46,16 @@ public final class ServiceLoop {
   private final int[] readyFds = new int[64];
   private volatile @Nullable Epoll epoll;
 
+  // Not a timer, since setting one again needs room in the heap.
+  private long nextTickNanos = System.nanoTime() + TICK_NANOS;
+
+  private boolean failedSinceTick;
+  private boolean failedBeforeTick;
+  private boolean needsRest;
+
   public ServiceLoop(Log log) {
     this.log = log;
-    thread = new ServiceThread();
+    thread = OwnThreads.create("ringway-service", new Life());
   }
 
   public void start() {
@@ -71,6 +80,14 @@ public final class ServiceLoop {
 
   public void everySecond(Runnable task) {
     everySecond.add(task);
+  }
+
+  /**
+   * For a task that runs every second: whether some task has failed half-way since the last time,
+   * as any may in a full heap. It may have been carrying a wake-up, which must then be repeated.
+   */
+  public boolean mayHaveLostWork() {
+    return failedBeforeTick;
   }
 
   /** Loads the native bindings if need be. Descriptors can be watched from then on. */
@@ -121,21 +138,34 @@ public final class ServiceLoop {
   }
 
   private void tick() {
-    after(SECOND_MILLIS, this::tick);
-    List.copyOf(everySecond).forEach(this::runGuarded);
+    nextTickNanos = System.nanoTime() + TICK_NANOS;
+    failedBeforeTick = failedSinceTick;
+    failedSinceTick = false;
+    for (int i = 0; i < everySecond.size(); i++) {
+      runGuarded(everySecond.get(i));
+    }
+  }
+
+  private long nanosUntilDue() {
+    Timer first = timers.peek();
+    long now = System.nanoTime();
+    return Math.min(nextTickNanos - now, first == null ? TICK_NANOS : first.dueNanos - now);
   }
 
   private void turn() throws IOException {
     for (int i = 0; i < TASKS_PER_TURN && !tasks.isEmpty(); i++) {
       runGuarded(tasks.remove());
     }
-    while (timers.element().dueNanos - System.nanoTime() <= 0) {
+    while (!timers.isEmpty() && timers.element().dueNanos - System.nanoTime() <= 0) {
       runGuarded(timers.remove().task);
+    }
+    if (nextTickNanos - System.nanoTime() <= 0) {
+      tick();
     }
     // A program that interrupts every thread must not turn this one's sleep into a spin.
     boolean unused = Thread.interrupted();
     asleep.set(true);
-    long nanos = tasks.isEmpty() ? timers.element().dueNanos - System.nanoTime() : 0;
+    long nanos = tasks.isEmpty() ? nanosUntilDue() : 0;
     Epoll current = epoll;
     if (current == null) {
       LockSupport.parkNanos(nanos);
@@ -156,27 +186,30 @@ public final class ServiceLoop {
   private void runGuarded(Runnable task) {
     try {
       task.run();
+    } catch (OutOfMemoryError e) {
+      failedSinceTick = true;
+      needsRest = true; // A descriptor that is still ready would otherwise bring it back at once.
     } catch (RuntimeException | Error e) {
+      failedSinceTick = true;
       StackTraceElement[] trace = e.getStackTrace();
       log.warn("a service task failed: " + e + (trace.length == 0 ? "" : " at " + trace[0]));
     }
   }
 
-  private final class ServiceThread extends Thread {
-    ServiceThread() {
-      super(null, null, "ringway-service", 0, false);
-      setDaemon(true);
-      setContextClassLoader(null);
-    }
-
+  private final class Life implements Runnable {
     @Override
     public void run() {
-      after(SECOND_MILLIS, ServiceLoop.this::tick);
       while (true) {
         try {
+          if (needsRest) {
+            needsRest = false;
+            LockSupport.parkNanos(REST_NANOS);
+          }
           turn();
-        } catch (IOException | OutOfMemoryError e) {
-          LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        } catch (Throwable anything) {
+          // No call is made here: in a full heap, even linking one can fail.
+          failedSinceTick = true;
+          needsRest = true;
         }
       }
     }

@@ -11,7 +11,7 @@ final class SystemLog {
     try {
       System.getLogger(NAME).log(Level.WARNING, message);
       return true;
-    } catch (RuntimeException brokenBackEnd) {
+    } catch (RuntimeException | Error brokenBackEnd) {
       return false;
     }
   }

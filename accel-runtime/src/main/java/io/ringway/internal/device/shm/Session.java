@@ -176,6 +176,12 @@ final class Session implements ControlChannel.Listener {
     if (!over && !board.isIntact()) {
       onFailure(new ProtocolException("the shared wake-up bitmaps were overwritten"));
     }
+    if (services().loop().mayHaveLostWork()) {
+      if (!over) {
+        relay();
+      }
+      links.values().forEach(Tenant::onEvent);
+    }
     trimsLeft = TRIMS_PER_TICK;
     links.values().forEach(Tenant::onTick);
   }

@@ -351,6 +351,9 @@ final class UcxLink {
   /** Service thread, without the lock. */
   void onTick() {
     if (attached && !released) {
+      if (services.loop().mayHaveLostWork()) {
+        connection.onLinkEvent();
+      }
       connection.onTick();
     }
   }
