@@ -2,6 +2,7 @@ package io.ringway;
 
 import io.ringway.internal.transport.DatagramBinding.Membership;
 import io.ringway.internal.transport.Datagrams.KernelCall;
+import io.ringway.internal.transport.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.DatagramPacket;
@@ -70,22 +71,30 @@ final class DatagramSocketAdaptor extends MulticastSocket {
 
   @Override
   public void send(DatagramPacket packet) throws IOException {
-    synchronized (packet) {
-      try {
-        if (!channel.isOpen()) {
-          throw new ClosedChannelException();
-        }
-        if (!channel.isBlocking()) {
-          throw new IllegalBlockingModeException();
-        }
-        channel.send(
-            ByteBuffer.wrap(packet.getData(), packet.getOffset(), packet.getLength()),
-            targetOf(packet));
-      } catch (AlreadyConnectedException e) {
-        throw new IllegalArgumentException("Connected and packet address differ", e);
-      } catch (ClosedChannelException e) {
-        throw translate(e);
+    if (Threads.pinsCarrier()) {
+      sendUnlocked(packet);
+    } else {
+      synchronized (packet) {
+        sendUnlocked(packet);
       }
+    }
+  }
+
+  private void sendUnlocked(DatagramPacket packet) throws IOException {
+    try {
+      if (!channel.isOpen()) {
+        throw new ClosedChannelException();
+      }
+      if (!channel.isBlocking()) {
+        throw new IllegalBlockingModeException();
+      }
+      channel.send(
+          ByteBuffer.wrap(packet.getData(), packet.getOffset(), packet.getLength()),
+          targetOf(packet));
+    } catch (AlreadyConnectedException e) {
+      throw new IllegalArgumentException("Connected and packet address differ", e);
+    } catch (ClosedChannelException e) {
+      throw translate(e);
     }
   }
 
@@ -118,14 +127,18 @@ final class DatagramSocketAdaptor extends MulticastSocket {
 
   @Override
   public void receive(DatagramPacket packet) throws IOException {
-    synchronized (packet) {
-      try {
-        channel.receive(packet);
-      } catch (ClosedByInterruptException e) {
-        throw e;
-      } catch (ClosedChannelException e) {
-        throw translate(e);
+    try {
+      if (Threads.pinsCarrier()) {
+        channel.receive(packet); // Those JDKs do not hold the packet's monitor either.
+      } else {
+        synchronized (packet) {
+          channel.receive(packet);
+        }
       }
+    } catch (ClosedByInterruptException e) {
+      throw e;
+    } catch (ClosedChannelException e) {
+      throw translate(e);
     }
   }
 

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a socket channel leaves to the JDK's on every path: addresses, options and state. */
 abstract class ForwardingSocketChannel extends SocketChannel {
+  /** Its monitor guards the options, one of which the stream changes for a moment. */
   final SocketChannel inner;
 
   ForwardingSocketChannel(SelectorProvider provider, SocketChannel inner) {
@@ -26,13 +27,17 @@ abstract class ForwardingSocketChannel extends SocketChannel {
 
   @Override
   public final <T> SocketChannel setOption(SocketOption<T> name, T value) throws IOException {
-    inner.setOption(name, value);
+    synchronized (inner) {
+      inner.setOption(name, value);
+    }
     return this;
   }
 
   @Override
   public final <T> T getOption(SocketOption<T> name) throws IOException {
-    return inner.getOption(name);
+    synchronized (inner) {
+      return inner.getOption(name);
+    }
   }
 
   @Override

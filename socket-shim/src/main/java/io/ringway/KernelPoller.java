@@ -1,10 +1,13 @@
 package io.ringway;
 
 import io.ringway.internal.transport.Doorbell;
+import io.ringway.internal.transport.Wait;
+import io.ringway.internal.transport.Waiter;
 import java.io.IOException;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -72,10 +75,18 @@ final class KernelPoller implements Consumer<SelectionKey> {
     schedule();
   }
 
-  /** Sleeps until a kernel channel, a doorbell or a wakeup ends it. A timeout of 0 is none. */
-  void sleep(long timeoutMillis) throws IOException {
+  /** Sleeps until a kernel channel, a doorbell or a wakeup ends it. */
+  void sleep(long nanos) throws IOException {
     sawEvent = false;
-    kernel.select(this, timeoutMillis);
+    kernel.select(this, Wait.selectorMillis(nanos));
+    schedule();
+  }
+
+  /** The same, on the terms of {@link Waiter#sleepKeepingNoCarrier}. */
+  void sleepKeepingNoCarrier(Waiter waiter, long nanos, BooleanSupplier hasNews)
+      throws IOException {
+    sawEvent = false;
+    waiter.sleepKeepingNoCarrier(this, nanos, hasNews);
     schedule();
   }
 

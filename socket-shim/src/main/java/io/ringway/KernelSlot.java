@@ -4,20 +4,21 @@ import io.ringway.internal.stats.Protocol;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketSlot;
 import io.ringway.internal.stats.SocketState;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.transport.Transport;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import org.jspecify.annotations.Nullable;
 
-/** The stats of a listener, which appear once it has an Internet address. */
+/** What the runtime knows of a listener, from the time that it has an Internet address. */
 final class KernelSlot {
-  private final Stats stats;
+  private final Transport transport;
   private @Nullable SocketSlot slot;
+  private @Nullable Runnable onClose;
   private boolean released;
 
-  KernelSlot(Stats stats) {
-    this.stats = stats;
+  KernelSlot(Transport transport) {
+    this.transport = transport;
   }
 
   void showListener(ServerSocketChannel channel) {
@@ -32,7 +33,11 @@ final class KernelSlot {
 
   private synchronized void show(InetSocketAddress local) {
     if (slot == null && !released) {
-      slot = stats.openSocket(Protocol.TCP, SocketState.LISTENING, local, null, Reason.NONE);
+      slot =
+          transport
+              .stats()
+              .openSocket(Protocol.TCP, SocketState.LISTENING, local, null, Reason.NONE);
+      onClose = transport.onListening(local);
     }
   }
 
@@ -41,6 +46,10 @@ final class KernelSlot {
     if (slot != null) {
       slot.close();
       slot = null;
+    }
+    if (onClose != null) {
+      onClose.run();
+      onClose = null;
     }
   }
 }

@@ -27,7 +27,7 @@ final class RingwayServerSocketChannel extends ServerSocketChannel implements Wr
     this.inner = inner;
     this.innerKeys = new InnerKeys(inner);
     this.transport = transport;
-    this.slot = new KernelSlot(transport.stats());
+    this.slot = new KernelSlot(transport);
   }
 
   @Override

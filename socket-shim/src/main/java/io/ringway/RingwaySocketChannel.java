@@ -38,6 +38,8 @@ final class RingwaySocketChannel extends ForwardingSocketChannel implements Wrap
   private volatile @Nullable Socket adaptor;
   private boolean oobInline;
 
+  private volatile boolean underSocket;
+
   private RingwaySocketChannel(
       SelectorProvider provider, SocketChannel inner, Transport transport, Role role) {
     super(provider, inner);
@@ -223,6 +225,11 @@ final class RingwaySocketChannel extends ForwardingSocketChannel implements Wrap
     }
   }
 
+  /** For the channel of a {@link Socket} that the agent has made. */
+  void markAsUnderSocket() {
+    underSocket = true;
+  }
+
   int available() throws IOException {
     return tcpStream().available();
   }
@@ -333,6 +340,11 @@ final class RingwaySocketChannel extends ForwardingSocketChannel implements Wrap
     @Override
     public boolean isBlocking() {
       return RingwaySocketChannel.this.isBlocking();
+    }
+
+    @Override
+    public boolean reportsToFlightRecorder() {
+      return !underSocket;
     }
 
     @Override

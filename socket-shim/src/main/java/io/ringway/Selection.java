@@ -4,9 +4,10 @@ import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Slot;
 import io.ringway.internal.transport.Spinner;
 import io.ringway.internal.transport.Transport;
+import io.ringway.internal.transport.Wait;
+import io.ringway.internal.transport.Wait.Outcome;
 import io.ringway.internal.transport.Waiter;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.Selector;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -15,13 +16,13 @@ import java.util.function.BooleanSupplier;
  * How a selector waits: poll, spin, arm, look once more, sleep. Any thread may call {@link
  * #wakeup}, {@link #nudge} and {@link #onInterestChange}; the rest is the selecting thread's.
  */
-final class Selection implements BooleanSupplier {
+final class Selection implements Wait, BooleanSupplier {
   static final long NOW = 0;
-  static final long FOREVER = Long.MAX_VALUE;
 
   final FoundKeys found = new FoundKeys();
 
   private final Selector inner;
+  private final Waiter waiter;
   private final RingPoller rings;
   private final KernelPoller kernel;
   private final Spinner spinner;
@@ -36,11 +37,13 @@ final class Selection implements BooleanSupplier {
   private volatile boolean asleep;
 
   private int spins;
+  private boolean holdsNoMonitor;
 
   Selection(Selector inner, Transport transport) {
     this.inner = inner;
     spinsForKernel = transport.spinsForKernel();
-    rings = new RingPoller(new Waiter(inner), found);
+    waiter = new Waiter(inner);
+    rings = new RingPoller(waiter, found);
     kernel = new KernelPoller(inner, found, spinsForKernel);
     spinner = transport.newSpinner();
     counters = transport.stats().openSelector();
@@ -91,54 +94,62 @@ final class Selection implements BooleanSupplier {
     }
   }
 
-  private void await(long timeoutMillis) throws IOException {
-    long timeoutNanos = TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
-    boolean timed = timeoutNanos != FOREVER;
-    long start = timed ? System.nanoTime() : 0;
-    if ((rings.hasKeys() || (spinsForKernel && kernel.hasKeys())) && spin(timeoutNanos)) {
-      counters.add(Counter.SELECTOR_SPIN_HITS, 1);
-      return;
-    }
-    long leftNanos = timeoutNanos;
-    do {
-      sleep(timed ? (leftNanos - 1) / 1_000_000 + 1 : 0);
-      pollRings();
-      leftNanos = timed ? timeoutNanos - (System.nanoTime() - start) : FOREVER;
-    } while (!isOver() && leftNanos > 0);
-  }
-
-  private boolean spin(long limitNanos) throws IOException {
-    // The clock is read here, while there is nothing to do, and not once a message has come.
-    kernel.lookIfDue();
+  /** Waits as {@link #run} does, for a thread that holds no monitor, and reports no key. */
+  void runKeepingNoCarrier(long timeoutMillis) throws IOException {
+    holdsNoMonitor = true;
     try {
-      return isOver() || spinner.spinUntil(this, limitNanos);
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
+      run(timeoutMillis);
+    } finally {
+      holdsNoMonitor = false;
+      found.clear();
     }
   }
 
-  /** One turn of the spin. */
+  private void await(long timeoutMillis) throws IOException {
+    boolean maySpin = rings.hasKeys() || (spinsForKernel && kernel.hasKeys());
+    if (maySpin) {
+      // The clock is read here, while there is nothing to do, and not once a message has come.
+      kernel.lookIfDue();
+    }
+    Outcome outcome =
+        isOver()
+            ? Outcome.SPUN
+            : spinner.await(this, maySpin, TimeUnit.MILLISECONDS.toNanos(timeoutMillis));
+    if (outcome == Outcome.SPUN && maySpin) {
+      counters.add(Counter.SELECTOR_SPIN_HITS, 1);
+    } else if (outcome != Outcome.SLEPT && kernel.hasKeys()) {
+      kernel.look(); // The spin may have taken all of the time, and left no sleep to do this.
+    }
+  }
+
   @Override
-  public boolean getAsBoolean() {
+  public boolean poll() throws IOException {
     pollRings();
     if (found.isEmpty() && (++spins & 31) == 0) {
-      try {
-        kernel.lookIfDue();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      kernel.lookIfDue();
     }
     return isOver();
   }
 
-  private void sleep(long timeoutMillis) throws IOException {
+  /** Whether there is news that a wakeup of the JDK's selector announces. */
+  @Override
+  public boolean getAsBoolean() {
+    return woken || nudged.size() > 0;
+  }
+
+  @Override
+  public void sleep(long nanos) throws IOException {
     asleep = true;
     try {
-      if (rings.arm() && !woken && nudged.size() == 0) {
-        counters.add(Counter.SELECTOR_SLEEPS, 1);
-        kernel.sleep(timeoutMillis);
-      } else {
+      if (!rings.arm() || getAsBoolean()) {
         kernel.look();
+        return;
+      }
+      counters.add(Counter.SELECTOR_SLEEPS, 1);
+      if (holdsNoMonitor) {
+        kernel.sleepKeepingNoCarrier(waiter, nanos, this);
+      } else {
+        kernel.sleep(nanos);
       }
     } finally {
       asleep = false;

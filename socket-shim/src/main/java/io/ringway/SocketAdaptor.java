@@ -214,12 +214,16 @@ final class SocketAdaptor extends Socket {
 
   @Override
   public void setTcpNoDelay(boolean on) throws SocketException {
-    inner.setTcpNoDelay(on);
+    synchronized (channel.inner) {
+      inner.setTcpNoDelay(on);
+    }
   }
 
   @Override
   public boolean getTcpNoDelay() throws SocketException {
-    return inner.getTcpNoDelay();
+    synchronized (channel.inner) {
+      return inner.getTcpNoDelay();
+    }
   }
 
   @Override

@@ -34,6 +34,7 @@ final class SocketConnection implements Closeable {
 
   SocketConnection(RingwaySocketChannel channel) throws IOException {
     channel.configureBlocking(false);
+    channel.markAsUnderSocket();
     this.channel = channel;
     this.reader = new SocketWaiter(channel);
     this.writer = new SocketWaiter(channel);

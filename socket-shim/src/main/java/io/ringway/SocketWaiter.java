@@ -39,6 +39,9 @@ final class SocketWaiter implements Closeable {
 
   private boolean closed;
 
+  /** Whether a virtual thread is parked on the selector, which only that thread may then close. */
+  private boolean parked;
+
   SocketWaiter(SelectableChannel channel) {
     this.channel = channel;
   }
@@ -103,10 +106,33 @@ final class SocketWaiter implements Closeable {
 
   private void select(int operation, long timeoutMillis) throws IOException {
     try {
-      selectorFor(operation).select(key -> {}, timeoutMillis);
+      Selector opened = selectorFor(operation);
+      if (Threads.pinsCarrier() && opened instanceof RingwaySelector ours) {
+        park(ours, timeoutMillis);
+      } else {
+        opened.select(key -> {}, timeoutMillis);
+      }
     } catch (ClosedSelectorException | CancelledKeyException e) {
       throw new ClosedChannelException();
     }
+  }
+
+  private void park(RingwaySelector opened, long timeoutMillis) throws IOException {
+    try {
+      if (setParked(true)) {
+        opened.awaitKeepingNoCarrier(timeoutMillis);
+      }
+    } finally {
+      if (!setParked(false)) {
+        opened.close();
+      }
+    }
+  }
+
+  /** Returns whether this waiter is still open. */
+  private synchronized boolean setParked(boolean now) {
+    parked = now;
+    return !closed;
   }
 
   private synchronized Selector selectorFor(int operation) throws IOException {
@@ -132,6 +158,10 @@ final class SocketWaiter implements Closeable {
     synchronized (this) {
       closed = true;
       opened = selector;
+      if (parked && opened != null) {
+        opened.wakeup();
+        return;
+      }
     }
     if (opened != null) {
       opened.close();

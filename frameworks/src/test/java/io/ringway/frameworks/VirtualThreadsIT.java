@@ -6,23 +6,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
-import io.ringway.conformance.harness.Prerequisite;
 import java.io.IOException;
-import java.nio.file.Files;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 @Tag("slow")
 class VirtualThreadsIT {
   /** With a single carrier, one pinned reader would stop all the others. */
-  @Test
-  void tenThousandBlockedReadersPinNoCarrierAndAllWake() throws Exception {
+  @ParameterizedTest
+  @MethodSource("io.ringway.conformance.harness.Jdk#withVirtualThreads")
+  void tenThousandBlockedReadersPinNoCarrierAndAllWake(Jdk jdk) throws Exception {
     Jvm oneCarrier =
-        jvm()
+        jvm(jdk)
             .option("-Djdk.virtualThreadScheduler.parallelism=1")
             .option("-Djdk.virtualThreadScheduler.maxPoolSize=1");
     try (Child server = oneCarrier.start(VirtualThreadsProgram.class);
-        Child client = jvm().start(VirtualThreadsProgram.class, server.nextLine())) {
+        Child client = jvm(jdk).start(VirtualThreadsProgram.class, server.nextLine())) {
       server.ask("accept");
       Traffic.repeatUntil(
           Traffic.Round::bypassedTheKernel,
@@ -38,12 +38,7 @@ class VirtualThreadsIT {
   }
 
   /** The default memory limit depends on the machine. Idle rings touch little of theirs. */
-  private static Jvm jvm() throws IOException {
-    for (Jdk jdk : Jdk.all()) {
-      if (Files.readString(jdk.home().resolve("release")).contains("JAVA_VERSION=\"25")) {
-        return Launcher.on(jdk).set("memory.limit", "16g");
-      }
-    }
-    throw Prerequisite.missing("JDK 25 in TEST_JDKS");
+  private static Jvm jvm(Jdk jdk) throws IOException {
+    return Launcher.on(jdk).set("memory.limit", "16g");
   }
 }

@@ -51,6 +51,7 @@ public final class Boot {
     for (String warning : warnings.lines) {
       log.warn(warning);
     }
+    started.prepare();
     return started;
   }
 

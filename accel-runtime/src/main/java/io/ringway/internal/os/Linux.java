@@ -65,6 +65,9 @@ public interface Linux {
   /** Whether the socket still has a peer. */
   boolean isConnected(int fd);
 
+  /** Whether the socket has an error to report, which this leaves in place. */
+  boolean hasPendingError(int fd);
+
   /** Whether bytes wait in the socket, even after its input is shut down. Takes a pending error. */
   boolean hasUnreadInput(int fd);
 

@@ -10,6 +10,9 @@ public interface Poller extends AutoCloseable {
   /** Watches the descriptor for input, end of input and errors. */
   void add(int fd) throws IOException;
 
+  /** Watches a socket for a failure or the end of both directions, and reports that once. */
+  void addForHangUp(int fd) throws IOException;
+
   /** Starts or stops also watching an added descriptor for room to write. */
   void watchWritable(int fd, boolean watch) throws IOException;
 

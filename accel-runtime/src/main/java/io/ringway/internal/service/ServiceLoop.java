@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,6 +105,26 @@ public final class ServiceLoop {
   public void watch(int fd, Runnable handler) throws IOException {
     poller().add(fd);
     handlers.put(fd, handler);
+  }
+
+  /**
+   * Runs the handler once a socket of the program's fails or has ended both ways, and perhaps once
+   * before. The program may close it at any time, and the kernel then forgets the watch.
+   *
+   * @param isOpen whether the descriptor is still that socket's
+   */
+  public void watchHangUp(int fd, BooleanSupplier isOpen, Runnable handler) throws IOException {
+    poller().addForHangUp(fd);
+    if (isOpen.getAsBoolean()) {
+      handlers.put(fd, handler);
+    } else {
+      poller().remove(fd);
+    }
+  }
+
+  /** For a handler of {@link #watchHangUp}, whose descriptor may have a new use by now. */
+  public void forget(int fd, Runnable handler) {
+    handlers.remove(fd, handler);
   }
 
   public void watchWritable(int fd, boolean watch) throws IOException {

@@ -1,9 +1,11 @@
 package io.ringway.internal.transport;
 
+import static io.ringway.internal.transport.Wait.FOREVER;
+
 import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.stats.Counter;
+import io.ringway.internal.transport.Wait.Outcome;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.DatagramPacket;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * included. From then on the JDK's channel is non-blocking, and the waiting is done here.
  */
 final class DatagramReceiver {
-  private static final long FOREVER = Long.MAX_VALUE;
+
   private static final long NANOS_PER_MILLI = 1_000_000;
 
   final ChoreLock lock = new ChoreLock();
@@ -30,14 +32,14 @@ final class DatagramReceiver {
   private final Datagrams socket;
   private final DatagramChannel kernel;
   private final Spinner spinner;
-  private final BooleanSupplier spinTurn = new SpinTurn();
+  private final Wait nextDatagram = new NextDatagram();
   private final BooleanSupplier hasNews = new HasNews();
   private volatile @Nullable DatagramSleeper sleeper;
 
   // Guarded by the lock.
   private boolean waitsHere;
-  private ByteBuffer spinTarget = Buffers.EMPTY;
-  private @Nullable InetSocketAddress spinResult;
+  private ByteBuffer awaitedInto = Buffers.EMPTY;
+  private @Nullable InetSocketAddress awaitedFrom;
 
   DatagramReceiver(Datagrams socket, DatagramChannel kernel, Transport transport) {
     this.socket = socket;
@@ -71,7 +73,7 @@ final class DatagramReceiver {
     }
   }
 
-  /** The adaptor's receive, with its timeout. The caller holds the packet's monitor. */
+  /** The adaptor's receive, with its timeout. */
   void receive(DatagramPacket packet) throws IOException {
     lock.lock();
     try {
@@ -121,46 +123,30 @@ final class DatagramReceiver {
 
   private @Nullable InetSocketAddress spinThenSleep(ByteBuffer target, long timeoutNanos)
       throws IOException {
-    long start = timeoutNanos == FOREVER ? 0 : System.nanoTime();
-    InetSocketAddress sender = spin(target, timeoutNanos);
-    while (sender == null) {
-      Datagrams.failIfInterrupted();
-      socket.requireOpen();
-      lock.doChores();
-      long leftNanos = timeoutNanos == FOREVER ? FOREVER : start + timeoutNanos - System.nanoTime();
-      if (leftNanos <= 0) {
-        inbox.budget.owe();
-        return inbox.poll(target, true);
-      }
-      sleep(leftNanos == FOREVER ? 0 : (leftNanos - 1) / NANOS_PER_MILLI + 1);
-      sender = inbox.poll(target, true);
-    }
-    return sender;
-  }
-
-  private @Nullable InetSocketAddress spin(ByteBuffer target, long limitNanos) throws IOException {
-    spinTarget = target;
+    awaitedInto = target;
     try {
-      return inbox.hasSources() && spinner.spinUntil(spinTurn, limitNanos) ? spinResult : null;
-    } catch (UncheckedIOException e) {
-      throw e.getCause();
+      if (spinner.await(nextDatagram, inbox.hasSources(), timeoutNanos) != Outcome.TIMED_OUT) {
+        return awaitedFrom;
+      }
+      inbox.budget.owe();
+      return inbox.poll(target, true);
     } finally {
-      spinTarget = Buffers.EMPTY;
+      awaitedInto = Buffers.EMPTY;
     }
   }
 
-  private void sleep(long timeoutMillis) throws IOException {
+  private void sleep(long nanos) throws IOException {
     DatagramSleeper current = sleeper;
     if (current == null) {
       try {
-        current = new DatagramSleeper(kernel, inbox);
+        current = new DatagramSleeper(kernel, inbox, hasNews);
       } catch (IOException outOfDescriptorsOrClosed) {
         LockSupport.parkNanos(NANOS_PER_MILLI);
         return;
       }
       sleeper = current;
     }
-    current.sleep(hasNews, timeoutMillis);
+    current.sleep(nanos);
   }
 
   /** Any thread may call it. */
@@ -211,22 +197,30 @@ final class DatagramReceiver {
     }
   }
 
-  private final class SpinTurn implements BooleanSupplier {
+  private final class NextDatagram implements Wait {
     @Override
     @SuppressWarnings("ReferenceEquality") // Storing the same object again costs a GC barrier.
-    public boolean getAsBoolean() {
-      try {
-        InetSocketAddress sender = inbox.poll(spinTarget, true);
-        if (sender == null && !hasNews.getAsBoolean()) {
-          return false;
-        }
-        if (sender != spinResult) {
-          spinResult = sender;
-        }
-        return true;
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+    public boolean poll() throws IOException {
+      InetSocketAddress sender = inbox.poll(awaitedInto, true);
+      if (sender == null) {
+        takeNews();
+        return false;
       }
+      if (sender != awaitedFrom) {
+        awaitedFrom = sender;
+      }
+      return true;
+    }
+
+    private void takeNews() throws IOException {
+      Datagrams.failIfInterrupted();
+      socket.requireOpen();
+      lock.doChores();
+    }
+
+    @Override
+    public void sleep(long nanos) throws IOException {
+      DatagramReceiver.this.sleep(nanos);
     }
   }
 }

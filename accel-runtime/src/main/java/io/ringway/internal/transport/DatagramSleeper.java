@@ -13,17 +13,20 @@ import java.util.function.Consumer;
  * Lets a blocking receive sleep on the kernel's queue and on the sources at once, in a JDK selector
  * of its own. Used under the receive lock, apart from {@link #wake}.
  */
-final class DatagramSleeper implements Consumer<SelectionKey> {
+final class DatagramSleeper implements Consumer<SelectionKey>, BooleanSupplier {
   private final DatagramInbox inbox;
   private final Selector selector;
   private final Waiter waiter;
   private final DatagramWatch watch;
+  private final BooleanSupplier hasNews;
 
   // A waker stores its news and then loads this; the sleeper does the opposite.
   private volatile boolean asleep;
 
-  DatagramSleeper(DatagramChannel kernel, DatagramInbox inbox) throws IOException {
+  DatagramSleeper(DatagramChannel kernel, DatagramInbox inbox, BooleanSupplier hasNews)
+      throws IOException {
     this.inbox = inbox;
+    this.hasNews = hasNews;
     selector = kernel.provider().openSelector();
     try {
       kernel.register(selector, OP_READ);
@@ -35,20 +38,26 @@ final class DatagramSleeper implements Consumer<SelectionKey> {
     watch = new DatagramWatch(inbox, waiter, () -> {});
   }
 
-  /** Also ends on an interrupt, and may end early. A timeout of 0 is none. */
-  void sleep(BooleanSupplier hasNews, long timeoutMillis) throws IOException {
+  /** Also ends on an interrupt, and may end early. */
+  void sleep(long nanos) throws IOException {
     asleep = true;
     try {
       watch.catchUp();
       waiter.poll();
       watch.arm(OP_READ);
-      if (waiter.arm() && watch.poll(OP_READ) == 0 && !hasNews.getAsBoolean()) {
-        selector.select(this, timeoutMillis);
+      if (waiter.arm() && !getAsBoolean()) {
+        waiter.sleepKeepingNoCarrier(this, nanos, this);
       }
     } finally {
       asleep = false;
       waiter.disarm();
     }
+  }
+
+  /** Whether there is a reason not to sleep. */
+  @Override
+  public boolean getAsBoolean() {
+    return watch.poll(OP_READ) != 0 || hasNews.getAsBoolean();
   }
 
   @Override

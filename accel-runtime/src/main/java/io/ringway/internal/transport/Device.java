@@ -1,6 +1,7 @@
 package io.ringway.internal.transport;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 
 /** A way to move a connection off the kernel. It is called on the service thread alone. */
 public interface Device {
@@ -17,6 +18,19 @@ public interface Device {
   /** Gives up the handshake of a connection that has closed, if one is under way. */
   void withdraw(Connection connection);
 
-  /** Whether the peer has yet to accept this connection or has closed it, as far as is known. */
-  boolean isPeerUnattended(Connection connection);
+  /** For eager upgrades: does now what would otherwise hold up the first of them. */
+  default void prepare() throws IOException {}
+
+  /**
+   * For eager upgrades: shows clients that this listener's connections will be upgraded at once.
+   * Returns what ends that.
+   */
+  default Runnable advertise(InetSocketAddress listener) throws IOException {
+    return () -> {};
+  }
+
+  /** Whether the peer is known to be upgrading this connection, so that a write may wait for it. */
+  default boolean isPeerUpgrading(Connection connection) {
+    return false;
+  }
 }

@@ -1,5 +1,6 @@
 package io.ringway.internal.transport;
 
+import java.io.IOException;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.locks.LockSupport;
@@ -13,9 +14,7 @@ import org.jspecify.annotations.Nullable;
  * it. They leave a <em>chore</em>, which is done at once if the lock is free, and otherwise by its
  * holder on the way out.
  */
-abstract sealed class Direction implements BooleanSupplier permits Inbound, Outbound {
-  /** In place of a timeout or a deadline. */
-  static final long FOREVER = Long.MAX_VALUE;
+abstract sealed class Direction implements Wait, BooleanSupplier permits Inbound, Outbound {
 
   final Stream stream;
   final StreamOwner owner;
@@ -83,6 +82,16 @@ abstract sealed class Direction implements BooleanSupplier permits Inbound, Outb
     }
   }
 
+  /**
+   * For a holder of the lock between two steps of a long call. A close's chores wait for its end.
+   */
+  final void catchUpWithLink() {
+    Link link = stream.link();
+    if (link != null && !stream.isClosed()) {
+      doChores(link);
+    }
+  }
+
   /** Waits for the read or write in progress to end. */
   final void awaitIdle() {
     lock.take();
@@ -136,12 +145,20 @@ abstract sealed class Direction implements BooleanSupplier permits Inbound, Outb
     }
   }
 
-  /** Waits until the link may be ready, or the direction is shut or closed. May return early. */
-  final void await(Link link, long timeoutNanos) throws AsynchronousCloseException {
-    if (spinner.spinUntil(this, timeoutNanos)) {
-      failIfInterrupted();
-      return;
-    }
+  /** Waits until the link is ready, the direction is shut or closed, or the time has passed. */
+  final void await(long timeoutNanos) throws IOException {
+    spinner.await(this, true, timeoutNanos);
+    failIfInterrupted();
+  }
+
+  @Override
+  public final boolean poll() {
+    return getAsBoolean();
+  }
+
+  @Override
+  public final void sleep(long timeoutNanos) throws AsynchronousCloseException {
+    Link link = stream.requireLink();
     owner.beginBlocking();
     try {
       if (Threads.isCurrentVirtual()) {

@@ -2,6 +2,7 @@ package io.ringway.internal.transport;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.util.Deque;
@@ -9,7 +10,8 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 
 /**
  * Sends part of a file down a stream: by {@code sendfile} while the output is on the kernel, and
- * through a buffer on a link. Each step is one write, so the output can switch between two.
+ * through a buffer on a link. The output can switch between two steps, but no other thread's write
+ * can land there.
  */
 record FileSender(Stream stream, Outbound outbound, FileChannel file) {
   private static final int KERNEL_STEP_BYTES = 1 << 20;
@@ -18,6 +20,8 @@ record FileSender(Stream stream, Outbound outbound, FileChannel file) {
   /** Stops early at the end of the file, or when a non-blocking stream is full. */
   long send(long position, long count) throws IOException {
     long sent = 0;
+    stream.upgrade().beforeWrite();
+    outbound.enter();
     try {
       while (sent < count) {
         long step = step(position + sent, count - sent);
@@ -34,16 +38,21 @@ record FileSender(Stream stream, Outbound outbound, FileChannel file) {
       if (sent == 0) {
         throw e;
       }
+    } finally {
+      outbound.leave();
     }
     return sent;
   }
 
   private long step(long position, long count) throws IOException {
-    stream.upgrade().beforeWrite();
+    if (stream.isClosed()) {
+      throw new AsynchronousCloseException();
+    }
+    outbound.catchUpWithLink();
     if (!outbound.isOnLink()) {
       long sent = outbound.sendFile(file, position, Math.min(count, KERNEL_STEP_BYTES));
       // A timed read or a virtual thread makes the descriptor non-blocking. A write still waits.
-      if (sent > 0 || (!outbound.owner.isBlocking() && !outbound.isOnLink())) {
+      if (sent > 0 || !outbound.owner.isBlocking()) {
         return sent;
       }
     }
@@ -55,7 +64,7 @@ record FileSender(Stream stream, Outbound outbound, FileChannel file) {
     ByteBuffer pooled = Pool.FREE.poll();
     try {
       ByteBuffer buffer = pooled != null ? pooled.clear().limit(count) : ByteBuffer.allocate(count);
-      return file.read(buffer, position) > 0 ? outbound.write(buffer.flip()) : 0;
+      return file.read(buffer, position) > 0 ? outbound.writeHoldingLock(buffer.flip()) : 0;
     } finally {
       if (pooled != null) {
         Pool.FREE.push(pooled);

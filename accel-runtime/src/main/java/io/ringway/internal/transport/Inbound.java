@@ -1,5 +1,6 @@
 package io.ringway.internal.transport;
 
+import io.ringway.internal.os.SocketEvents;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.SocketSlot;
 import io.ringway.internal.trace.Tracer;
@@ -49,7 +50,8 @@ final class Inbound extends Direction {
         }
         link = stream.requireLink();
       }
-      return (int) recordSize(readLink(link, target, deadline));
+      long start = SocketEvents.beginRead();
+      return (int) record(readLink(link, target, deadline), start, timeoutNanos);
     } finally {
       leave();
     }
@@ -64,7 +66,8 @@ final class Inbound extends Direction {
           return read;
         }
       }
-      return recordSize(scatter(stream.requireLink(), targets, offset, offset + count));
+      long start = SocketEvents.beginRead();
+      return record(scatter(stream.requireLink(), targets, offset, offset + count), start, FOREVER);
     } finally {
       leave();
     }
@@ -249,9 +252,14 @@ final class Inbound extends Direction {
     return link == null ? Link.UNDECIDED : link.announcedKernelBytes();
   }
 
-  private long recordSize(long read) {
+  private long record(long read, long start, long timeoutNanos) {
     if (read > 0) {
       counters.recordReceived(read);
+    }
+    if (start != SocketEvents.NOT_RECORDED && owner.reportsToFlightRecorder()) {
+      long timeoutMillis =
+          timeoutNanos == FOREVER ? 0 : TimeUnit.NANOSECONDS.toMillis(timeoutNanos);
+      SocketEvents.endRead(start, read, stream.upgrade().remoteAddress(), timeoutMillis);
     }
     return read;
   }
@@ -296,7 +304,7 @@ final class Inbound extends Direction {
         counters.add(Counter.RX_WOULD_BLOCK, 1);
         return 0;
       }
-      await(link, nanosUntil(deadline));
+      await(nanosUntil(deadline));
       if (stream.isClosed()) {
         throw new AsynchronousCloseException();
       }

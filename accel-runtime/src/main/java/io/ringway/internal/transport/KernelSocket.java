@@ -68,11 +68,17 @@ record KernelSocket(SocketChannel channel) {
     return socket.isInputShutdown() ? 0 : socket.getInputStream().available();
   }
 
-  /** Sends what Nagle's algorithm holds back, since no later write will push it out. */
+  /**
+   * Sends what Nagle's algorithm holds back, since no later write will push it out. The program's
+   * own calls on options hold the same monitor, so that they neither see this change nor lose to
+   * it.
+   */
   void push() throws IOException {
-    if (!channel.getOption(StandardSocketOptions.TCP_NODELAY)) {
-      channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-      channel.setOption(StandardSocketOptions.TCP_NODELAY, false);
+    synchronized (channel) {
+      if (!channel.getOption(StandardSocketOptions.TCP_NODELAY)) {
+        channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
+        channel.setOption(StandardSocketOptions.TCP_NODELAY, false);
+      }
     }
   }
 

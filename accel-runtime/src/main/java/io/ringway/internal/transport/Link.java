@@ -95,6 +95,12 @@ public interface Link {
   /** Fails the link at both ends. */
   void abort();
 
+  /**
+   * Service thread. The kernel's connection has been reset from outside. Unless the peer has closed
+   * already, both ends read what has arrived, and then see a reset.
+   */
+  void sever();
+
   /** Sender, about once a second. Gives back memory that an idle link does not need. */
   void trim();
 

@@ -1,5 +1,6 @@
 package io.ringway.internal.transport;
 
+import io.ringway.internal.os.SocketEvents;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketSlot;
@@ -37,24 +38,29 @@ final class Outbound extends Direction {
   int write(ByteBuffer source) throws IOException {
     enter();
     try {
-      Link link = activeLink();
-      int taken = 0;
-      if (link != null) {
-        beginLinkWrite(link);
-        taken = source.hasRemaining() ? give(link, source) : 0;
-        if (taken >= 0 && !source.hasRemaining()) {
-          return (int) countLinkWrite(taken);
-        }
-      }
-      single[0] = source;
-      try {
-        return (int)
-            (link == null ? writeKernel(single, 0, 1) : finishLinkWrite(link, single, 0, 1, taken));
-      } finally {
-        single[0] = Buffers.EMPTY;
-      }
+      long start = isOnLink() ? SocketEvents.beginWrite() : SocketEvents.NOT_RECORDED;
+      return (int) record(writeHoldingLock(source), start);
     } finally {
       leave();
+    }
+  }
+
+  int writeHoldingLock(ByteBuffer source) throws IOException {
+    Link link = activeLink();
+    int taken = 0;
+    if (link != null) {
+      beginLinkWrite(link);
+      taken = source.hasRemaining() ? give(link, source) : 0;
+      if (taken >= 0 && !source.hasRemaining()) {
+        return (int) countLinkWrite(taken);
+      }
+    }
+    single[0] = source;
+    try {
+      return (int)
+          (link == null ? writeKernel(single, 0, 1) : finishLinkWrite(link, single, 0, 1, taken));
+    } finally {
+      single[0] = Buffers.EMPTY;
     }
   }
 
@@ -65,31 +71,34 @@ final class Outbound extends Direction {
       if (link == null) {
         return writeKernel(sources, offset, count);
       }
+      long start = SocketEvents.beginWrite();
       beginLinkWrite(link);
       if (Buffers.remaining(sources, offset, count) == 0) {
-        return 0;
+        return record(0, start);
       }
-      return finishLinkWrite(link, sources, offset, count, give(link, sources, offset, count, 0));
+      long taken = give(link, sources, offset, count, 0);
+      return record(finishLinkWrite(link, sources, offset, count, taken), start);
     } finally {
       leave();
     }
   }
 
-  /** One {@code sendfile}, or nothing if this direction has just left the kernel. */
+  private long record(long written, long start) {
+    if (start != SocketEvents.NOT_RECORDED && owner.reportsToFlightRecorder()) {
+      SocketEvents.endWrite(start, written, stream.upgrade().remoteAddress());
+    }
+    return written;
+  }
+
+  /** One {@code sendfile}, for the holder of the lock, while this direction is on the kernel. */
   long sendFile(FileChannel file, long position, long count) throws IOException {
-    enter();
     try {
-      if (isOnLink()) {
-        return 0;
-      }
       long sent = file.transferTo(position, count, kernel.channel());
       return sent == 0 && position >= file.size() ? 0 : countKernelWrite(sent);
     } catch (IOException e) {
-      // An interrupt hides how much went, and JDK 17 leaves the socket open after it.
+      // An interrupt hides how much went, and JDK 17 and 21 leave the socket open after it.
       lostCount |= e instanceof ClosedByInterruptException;
       throw e instanceof ClosedChannelException || canRead(file, position) ? reconcile(e) : e;
-    } finally {
-      leave();
     }
   }
 
@@ -259,7 +268,7 @@ final class Outbound extends Direction {
     }
     long total = taken;
     while (owner.isBlocking() && Buffers.remaining(sources, offset, count) > 0) {
-      await(link, FOREVER);
+      await(FOREVER);
       if (stream.isClosed() || isShut()) {
         if (total == 0) {
           throw new AsynchronousCloseException();

@@ -1,11 +1,12 @@
 package io.ringway.internal.transport;
 
+import io.ringway.internal.transport.Wait.Outcome;
+import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 
 /**
- * Decides whether one waiter spins before it sleeps, and does the spinning. Each failed spin
- * doubles the number of waits that go straight to sleep, so a spin that does not pay costs little.
+ * Runs the waits of one waiter: spin, then sleep, both within one timeout. Each failed spin doubles
+ * the number of waits that go straight to sleep, so a spin that does not pay costs little.
  */
 public final class Spinner {
   /** Most spins end within these polls, having read no clock and touched no shared counter. */
@@ -29,6 +30,7 @@ public final class Spinner {
   private static final AtomicInteger SPINNING = new AtomicInteger();
 
   private final long maxNanos;
+  private final Clock clock;
   private int penalty;
   private int skipsLeft;
   private long restNanos;
@@ -37,8 +39,9 @@ public final class Spinner {
   /** The end of the last loss, or of the rest that followed it. */
   private long restUntilNanos;
 
-  Spinner(long maxNanos) {
+  Spinner(long maxNanos, Clock clock) {
     this.maxNanos = maxNanos;
+    this.clock = clock;
   }
 
   /** Whether waiting on this thread could let the other side make progress at all. */
@@ -46,20 +49,39 @@ public final class Spinner {
     return CORES > 1 && !Threads.isCurrentVirtual();
   }
 
-  /** Returns whether the condition came true. Gives up by {@code limitNanos} at the latest. */
-  public boolean spinUntil(BooleanSupplier condition, long limitNanos) {
+  /** Returns once the wait is over or the time has passed. The caller has just looked. */
+  public Outcome await(Wait wait, boolean maySpin, long timeoutNanos) throws IOException {
+    long start = timeoutNanos == Wait.FOREVER ? 0 : clock.nanos();
+    return maySpin && spinUntil(wait, timeoutNanos)
+        ? Outcome.SPUN
+        : sleepUntil(wait, start, timeoutNanos);
+  }
+
+  private Outcome sleepUntil(Wait wait, long start, long timeoutNanos) throws IOException {
+    do {
+      long left =
+          timeoutNanos == Wait.FOREVER ? Wait.FOREVER : timeoutNanos - (clock.nanos() - start);
+      if (left <= 0) {
+        return Outcome.TIMED_OUT;
+      }
+      wait.sleep(left);
+    } while (!wait.poll());
+    return Outcome.SLEPT;
+  }
+
+  private boolean spinUntil(Wait wait, long limitNanos) throws IOException {
     if (maxNanos == 0 || !canSpin()) {
       return false;
     }
     if (resting) {
-      resting = System.nanoTime() - restUntilNanos < 0;
+      resting = clock.nanos() - restUntilNanos < 0;
       return false;
     }
     if (skipsLeft > 0) {
       skipsLeft--;
       return false;
     }
-    if (pollEagerly(condition) || spinOnClock(condition, Math.min(maxNanos, limitNanos))) {
+    if (pollEagerly(wait) || spinOnClock(wait, Math.min(maxNanos, limitNanos))) {
       penalty >>= 1;
       return true;
     }
@@ -69,22 +91,22 @@ public final class Spinner {
   }
 
   @SuppressWarnings("ThreadPriorityCheck")
-  private boolean spinOnClock(BooleanSupplier condition, long nanos) {
+  private boolean spinOnClock(Wait wait, long nanos) throws IOException {
     try {
       if (SPINNING.incrementAndGet() > CORES) {
         return false;
       }
-      long start = System.nanoTime();
+      long start = clock.nanos();
       for (long now = start; now - start < nanos && !resting; ) {
         if (now - start >= YIELD_AFTER_NANOS) {
           Thread.yield();
         }
-        boolean done = poll(condition);
+        boolean done = poll(wait);
         if (done && now - start < YIELD_AFTER_NANOS) {
           return true;
         }
         long before = now;
-        now = System.nanoTime();
+        now = clock.nanos();
         restIfCrowded(now - before, now);
         if (done) {
           return true;
@@ -106,18 +128,18 @@ public final class Spinner {
   }
 
   /** With no pause between polls, since one takes as long as a cache line does to arrive. */
-  private static boolean pollEagerly(BooleanSupplier condition) {
+  private static boolean pollEagerly(Wait wait) throws IOException {
     for (int i = 0; i < FREE_POLLS; i++) {
-      if (condition.getAsBoolean()) {
+      if (wait.poll()) {
         return true;
       }
     }
     return false;
   }
 
-  private static boolean poll(BooleanSupplier condition) {
+  private static boolean poll(Wait wait) throws IOException {
     for (int i = 0; i < POLLS_PER_CLOCK_READ; i++) {
-      if (condition.getAsBoolean()) {
+      if (wait.poll()) {
         return true;
       }
       Thread.onSpinWait();

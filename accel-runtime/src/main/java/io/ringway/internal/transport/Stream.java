@@ -36,6 +36,9 @@ public final class Stream {
 
   private final AtomicBoolean resetNotice = new AtomicBoolean(true);
 
+  /** Keeps a thread that a shutdown has freed from closing the channel under that shutdown. */
+  private final Object ending = new Object();
+
   // Written under this object's monitor, which is never held across a wait.
   private volatile @Nullable Link link;
   private volatile boolean closed;
@@ -68,14 +71,13 @@ public final class Stream {
   }
 
   public int read(ByteBuffer target) throws IOException {
-    return inbound.read(target, Direction.FOREVER);
+    return inbound.read(target, Wait.FOREVER);
   }
 
   /** A blocking read that ends in SocketTimeoutException, unless the timeout is 0. */
   public int read(ByteBuffer target, int timeoutMillis) throws IOException {
     return inbound.read(
-        target,
-        timeoutMillis == 0 ? Direction.FOREVER : TimeUnit.MILLISECONDS.toNanos(timeoutMillis));
+        target, timeoutMillis == 0 ? Wait.FOREVER : TimeUnit.MILLISECONDS.toNanos(timeoutMillis));
   }
 
   public long read(ByteBuffer[] targets, int offset, int count) throws IOException {
@@ -118,13 +120,17 @@ public final class Stream {
   }
 
   public void shutdownInput() throws IOException {
-    shutdown(inbound);
-    kernel.channel().shutdownInput();
+    synchronized (ending) {
+      shutdown(inbound);
+      kernel.channel().shutdownInput();
+    }
   }
 
   public void shutdownOutput() throws IOException {
-    shutdown(outbound);
-    kernel.channel().shutdownOutput();
+    synchronized (ending) {
+      shutdown(outbound);
+      kernel.channel().shutdownOutput();
+    }
   }
 
   /** Waits for the reads and writes in progress, as the JDK does before it changes mode. */
@@ -170,9 +176,13 @@ public final class Stream {
   }
 
   /** Returns whether there is a link. One that came later would miss a close's reset. */
-  private synchronized boolean refuseLinks() {
-    closing = true;
-    return link != null;
+  private boolean refuseLinks() {
+    synchronized (ending) {
+      synchronized (this) {
+        closing = true;
+        return link != null;
+      }
+    }
   }
 
   /** The channel is in no selector any more. */
@@ -346,6 +356,16 @@ public final class Stream {
     counters.set(Counter.RX_QUEUED_BYTES, current.unreadBytes());
     counters.set(Counter.TX_QUEUED_BYTES, current.undeliveredBytes());
     outbound.requestTrim();
+  }
+
+  /** The kernel's connection has ended, in a reset or else as far as its socket can tell. */
+  void onKernelHungUp(boolean failed) {
+    // A socket also hangs up when both ends have finished writing.
+    Link held = failed || !outbound.isShut() ? retainLink() : null;
+    if (held != null) {
+      held.sever();
+      held.release();
+    }
   }
 
   void onUserRetired() {

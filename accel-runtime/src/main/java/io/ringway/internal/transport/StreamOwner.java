@@ -6,6 +6,11 @@ import java.nio.channels.AsynchronousCloseException;
 public interface StreamOwner {
   boolean isBlocking();
 
+  /** False under a {@link java.net.Socket}, whose streams tell Flight Recorder themselves. */
+  default boolean reportsToFlightRecorder() {
+    return true;
+  }
+
   /** From now until {@link #endBlocking}, an interrupt of this thread closes the channel. */
   void beginBlocking();
 

@@ -5,6 +5,7 @@ import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.config.UpgradeMode;
 import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Protocol;
 import io.ringway.internal.stats.Reason;
@@ -54,6 +55,18 @@ public final class Transport {
     spinNanos = settings.get(Setting.SPIN).toNanos();
   }
 
+  /** Comes once, before the first socket. With eager upgrades it waits for the native bindings. */
+  public void prepare() {
+    if (isEager()) {
+      EagerStart.prepareDevices(this);
+    }
+  }
+
+  /** A TCP listener has been bound. Returns what it must run when it closes, if anything. */
+  public @Nullable Runnable onListening(InetSocketAddress local) {
+    return isEager() ? EagerStart.advertise(this, local) : null;
+  }
+
   /** Takes over the reads and writes of a JDK channel that has just connected. */
   public Stream openStream(
       StreamOwner owner,
@@ -73,7 +86,7 @@ public final class Transport {
     Stream stream = new Stream(this, owner, channel, counters, local, remote, tap);
     if (reason == Reason.SHORT_CONNECTION) {
       if (isEager()) {
-        stream.upgrade().beginEagerly(role);
+        stream.upgrade().beginEagerly();
       } else {
         stream.upgrade().beginAfter(operationsBeforeUpgrade());
       }
@@ -116,7 +129,7 @@ public final class Transport {
   }
 
   public Spinner newSpinner() {
-    return new Spinner(spinNanos);
+    return new Spinner(spinNanos, Clock.SYSTEM);
   }
 
   /** Whether selectors spin even when they hold kernel channels alone. */
@@ -136,11 +149,19 @@ public final class Transport {
     services.loop().execute(task);
   }
 
-  @Nullable Device deviceFor(Connection connection) {
+  ServiceLoop loop() {
+    return services.loop();
+  }
+
+  List<Device> devices() {
     if (devices == null) {
       devices = deviceFactory.get();
     }
-    for (Device device : devices) {
+    return devices;
+  }
+
+  @Nullable Device deviceFor(Connection connection) {
+    for (Device device : devices()) {
       if (device.reaches(connection)) {
         return device;
       }

@@ -1,6 +1,5 @@
 package io.ringway.internal.transport;
 
-import io.ringway.internal.config.Role;
 import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketSlot;
@@ -38,12 +37,12 @@ final class Upgrade implements Connection {
   /** Counted by the reader and the writer with no lock: a lost count only delays the upgrade. */
   private int operationsLeft;
 
-  private boolean client;
   private volatile @Nullable CountDownLatch eagerWait;
 
   // The service thread's alone.
   private @Nullable Device device;
   private int attempts;
+  private @Nullable ResetWatch resetWatch;
 
   Upgrade(
       Transport transport,
@@ -65,9 +64,11 @@ final class Upgrade implements Connection {
     phase.set(Phase.COUNTING);
   }
 
-  void beginEagerly(Role role) {
-    client = role == Role.CLIENT;
-    eagerWait = new CountDownLatch(1);
+  void beginEagerly() {
+    // What runs on another host cannot be known without waiting for its answer.
+    if (remote.getAddress().isLoopbackAddress() || remote.getAddress().equals(local.getAddress())) {
+      eagerWait = new CountDownLatch(1);
+    }
     beginAfter(0);
     countOperation();
   }
@@ -92,15 +93,13 @@ final class Upgrade implements Connection {
   }
 
   private void awaitDecision(CountDownLatch wait) {
-    if (client) {
-      transport.onServiceThread(this::stopWaitingIfUnattended);
-    }
+    transport.onServiceThread(this::stopWaitingInVain);
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(EAGER_WAIT_SECONDS);
     try {
       for (long millis = 2;
           !wait.await(millis, TimeUnit.MILLISECONDS) && System.nanoTime() - deadline < 0;
           millis = Math.min(2 * millis, LONGEST_LOOK_MILLIS)) {
-        transport.onServiceThread(this::stopWaitingIfUnattended);
+        transport.onServiceThread(this::stopWaitingInVain);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -108,9 +107,8 @@ final class Upgrade implements Connection {
     stopWaiting();
   }
 
-  /** A peer that has closed never answers, and an accept may be this thread's own next step. */
-  private void stopWaitingIfUnattended() {
-    if (device != null && eagerWait != null && device.isPeerUnattended(this)) {
+  private void stopWaitingInVain() {
+    if (device != null && eagerWait != null && !device.isPeerUpgrading(this)) {
       stopWaiting();
     }
   }
@@ -212,6 +210,10 @@ final class Upgrade implements Connection {
     explain(Reason.RING_READY);
     boolean attached = stream.attach(link);
     phase.set(Phase.OVER);
+    if (attached) {
+      resetWatch = new ResetWatch(transport.loop(), stream, channel);
+      resetWatch.start();
+    }
     return attached;
   }
 
@@ -227,6 +229,9 @@ final class Upgrade implements Connection {
 
   @Override
   public void onLinkReleased() {
+    if (resetWatch != null) {
+      resetWatch.stop();
+    }
     counters.close();
   }
 }

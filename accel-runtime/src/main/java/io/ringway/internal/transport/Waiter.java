@@ -1,11 +1,15 @@
 package io.ringway.internal.transport;
 
+import io.ringway.internal.os.SelectorParking;
+import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +62,22 @@ public final class Waiter {
       quiet &= doorbell.arm();
     }
     return quiet;
+  }
+
+  /**
+   * Sleeps in the JDK's selector, for a thread that holds no monitor and keeps the selector open.
+   *
+   * @param hasNews whether anything has happened that is announced by waking the selector
+   */
+  public void sleepKeepingNoCarrier(
+      Consumer<SelectionKey> action, long nanos, BooleanSupplier hasNews) throws IOException {
+    if (!Threads.pinsCarrier() || !SelectorParking.isAvailable()) {
+      kernel.select(action, Wait.selectorMillis(nanos));
+    } else if (kernel.selectNow(action) == 0 && !hasNews.getAsBoolean()) {
+      // That selection applied the interest sets, but may also have used up a wakeup.
+      SelectorParking.park(kernel, nanos == Wait.FOREVER ? 0 : nanos);
+      kernel.selectNow(action);
+    }
   }
 
   public void disarm() {

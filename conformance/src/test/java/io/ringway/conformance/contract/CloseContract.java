@@ -36,6 +36,27 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Closing and interrupting one's own end. */
 class CloseContract extends Contract {
+  @Test
+  void aShutdownSucceedsThoughTheThreadThatItFreesClosesTheChannel() throws Exception {
+    for (int i = 0; i < Effort.times(20, 100); i++) {
+      try (Pair pair = pair()) {
+        SocketChannel near = pair.near();
+        boolean output = i % 2 == 0;
+        Background<Integer> freed =
+            Background.blockedIn(
+                () -> {
+                  try (near) {
+                    return output
+                        ? near.write(ByteBuffer.allocate(16 << 20))
+                        : near.read(ByteBuffer.allocate(1));
+                  }
+                });
+        assertThat(output ? near.shutdownOutput() : near.shutdownInput()).isSameAs(near);
+        assertThat(freed.result()).isLessThan(16 << 20);
+      }
+    }
+  }
+
   enum Mode {
     BLOCKING,
     NON_BLOCKING,

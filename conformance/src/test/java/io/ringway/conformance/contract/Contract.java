@@ -122,7 +122,10 @@ abstract class Contract {
     try (Held<ServerSocketChannel> held = listenFarAway()) {
       FarListener listener = new FarListener(held);
       SocketChannel near = own(SocketChannel.open(listener.address()));
-      return new Pair(near, own(listener.accept()));
+      Pair pair = new Pair(near, own(listener.accept()));
+      Route.awaitFabric(pair.near());
+      Route.awaitFabric(pair.far());
+      return pair;
     }
   }
 
@@ -138,8 +141,8 @@ abstract class Contract {
   static Pair proven(Pair pair) throws Exception {
     long start = System.nanoTime();
     greet(pair);
-    if (System.nanoTime() - start >= EAGER_WAIT.toNanos()) {
-      // The machine is so busy that the first write gave up waiting. The upgrade goes on.
+    if (Variant.current().usesFabric() || System.nanoTime() - start >= EAGER_WAIT.toNanos()) {
+      // A write waits for no other host, and on a busy machine it gives up. The upgrade goes on.
       Await.until(
           "the path is taken",
           () -> {

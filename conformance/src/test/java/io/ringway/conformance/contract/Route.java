@@ -2,6 +2,8 @@ package io.ringway.conformance.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.conformance.harness.Await;
+import io.ringway.conformance.harness.Held;
 import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.conformance.harness.Variant;
 import io.ringway.internal.stats.Counter;
@@ -18,6 +20,26 @@ final class Route {
 
   private Route() {}
 
+  /** No write waits for another host, so a test that is about the fabric has to. */
+  static void awaitFabric(SocketChannel channel) throws IOException {
+    if (Variant.current().usesFabric()) {
+      Held<SocketChannel> held =
+          channel instanceof FarChannel far ? far.real : new Held.Here<>(channel);
+      held.call(
+          real -> {
+            Await.until("the fabric is up", () -> stats().rowOf(real).path().equals("ucx"));
+            return null;
+          });
+    }
+  }
+
+  private static synchronized ProcessStats stats() throws Exception {
+    if (stats == null) {
+      stats = ProcessStats.own();
+    }
+    return stats;
+  }
+
   /** The channel must have read and written. */
   static synchronized void assertTakenBy(SocketChannel channel) throws Exception {
     if (channel instanceof FarChannel far) {
@@ -33,10 +55,7 @@ final class Route {
       assertThat(channel.getClass().getModule()).isEqualTo(SocketChannel.class.getModule());
       return;
     }
-    if (stats == null) {
-      stats = ProcessStats.own();
-    }
-    Row socket = stats.rowOf(channel);
+    Row socket = stats().rowOf(channel);
     if (variant == Variant.TWO_HOSTS) {
       assertAccelerated(socket, "ucx", "ucx");
     } else if (variant == Variant.FABRIC) {

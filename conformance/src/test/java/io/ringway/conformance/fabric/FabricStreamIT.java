@@ -86,6 +86,15 @@ class FabricStreamIT {
   }
 
   @Test
+  void aKilledSocketResetsBothEnds() throws Exception {
+    talk.startOnTheFabric();
+    talk.server.send("read 0");
+    talk.hosts.far().run("ss", "--tcp", "--kill", "dport = " + Host.PORT);
+    assertThat(talk.server.nextLine()).isEqualTo("0 Connection reset");
+    assertThat(talk.client.ask("read 1")).isEqualTo("0 Connection reset");
+  }
+
+  @Test
   void aCutLinkResetsBothEndsEvenIfTheKernelsEndOfStreamGetsThrough() throws Exception {
     talk.serverJvm.set("fabric.timeout", "4s");
     talk.clientJvm.set("fabric.timeout", "4s");

@@ -39,6 +39,7 @@ public final class Puppet {
   private final Map<String, Long> endedAtNanos = new ConcurrentHashMap<>();
   private final List<Closeable> hoard = new ArrayList<>();
   private ServerSocketChannel listener;
+  private Object[] ballast;
 
   private Puppet() {}
 
@@ -80,6 +81,7 @@ public final class Puppet {
       case "start", "block" -> start(words);
       case "join" -> started.remove(name).result();
       case "endedAt" -> endedAtNanos.get(name);
+      case "exhaust" -> exhaustHeap(Long.parseLong(name));
       case "spare" -> leaveDescriptors(Integer.parseInt(name));
       case "scribble" -> scribble(Long.parseLong(name), Integer.parseInt(words[2]), words[3]);
       default -> throw new IllegalArgumentException(words[0]);
@@ -178,6 +180,20 @@ public final class Puppet {
 
   private static String close(Tape tape) throws IOException {
     tape.channel.close();
+    return OK;
+  }
+
+  /** Keeps the heap full for so long, and then recovers. */
+  private String exhaustHeap(long millis) throws InterruptedException {
+    Thread.sleep(1); // Linked now, while there is room for that.
+    for (long end = System.nanoTime() + millis * 1_000_000; System.nanoTime() - end < 0; ) {
+      try {
+        ballast = new Object[] {ballast};
+      } catch (OutOfMemoryError full) {
+        Thread.sleep(200);
+      }
+    }
+    ballast = null;
     return OK;
   }
 

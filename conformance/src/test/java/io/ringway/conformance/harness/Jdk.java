@@ -1,9 +1,13 @@
 package io.ringway.conformance.harness;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A JDK that child processes can run on. */
 public record Jdk(Path home) {
@@ -38,12 +42,33 @@ public record Jdk(Path home) {
     return all().get(all().size() - 1);
   }
 
+  /** The feature release, such as 21. */
+  public int release() {
+    try {
+      Matcher version =
+          Pattern.compile("JAVA_VERSION=\"([0-9]+)")
+              .matcher(Files.readString(home.resolve("release")));
+      return version.find() ? Integer.parseInt(version.group(1)) : 0;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Those of {@link #all} that have virtual threads. The test is skipped if none has. */
+  public static List<Jdk> withVirtualThreads() {
+    List<Jdk> found = all().stream().filter(jdk -> jdk.release() >= 21).toList();
+    if (found.isEmpty()) {
+      throw Prerequisite.missing("JDK 21 or later in TEST_JDKS");
+    }
+    return found;
+  }
+
   public Path java() {
     return home.resolve("bin/java");
   }
 
   @Override
   public String toString() {
-    return home.getFileName().toString();
+    return "JDK " + release();
   }
 }

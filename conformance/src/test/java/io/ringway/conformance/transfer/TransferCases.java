@@ -40,6 +40,9 @@ class TransferCases {
   /** More than either path holds for a peer that does not read. */
   private static final byte[] DATA = new byte[16 * MIB + 13];
 
+  /** JDK 17 and 21 hand the descriptor to {@code sendfile} without telling its channel. */
+  private static final boolean SENDFILE_BYPASSES_CHANNEL = Runtime.version().feature() <= 21;
+
   @TempDir Path folder;
   private FileChannel file;
 
@@ -101,6 +104,22 @@ class TransferCases {
       assertThat(file.transferTo(DATA.length - 5, Long.MAX_VALUE, sender)).isEqualTo(5);
       sender.close();
       assertData(connection.input().readAllBytes(), DATA.length - 5, 5);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anotherThreadsWritesLandAfterATransfer(Route route) throws Exception {
+    try (Connection connection = Connection.on(route)) {
+      SocketChannel sender = connection.sender();
+      Background<Long> transfer =
+          Background.blockedIn(() -> file.transferTo(0, DATA.length, sender));
+      Background<Integer> write =
+          Background.blockedIn(() -> sender.write(ByteBuffer.wrap(new byte[] {1, 2, 3})));
+
+      assertData(connection.input().readNBytes(DATA.length), 0, DATA.length);
+      assertThat(connection.input().readNBytes(write.result())).containsExactly(1, 2, 3);
+      assertThat(transfer.result()).isEqualTo(DATA.length);
     }
   }
 
@@ -214,12 +233,12 @@ class TransferCases {
       interrupt(blockedTransfer(connection));
 
       assertThat(file.isOpen()).isFalse();
-      boolean sendfileOf17 = route == Route.PLAIN_PEER && Runtime.version().feature() == 17;
-      assertThat(connection.sender().isOpen()).isEqualTo(sendfileOf17);
+      boolean leftOpen = route == Route.PLAIN_PEER && SENDFILE_BYPASSES_CHANNEL;
+      assertThat(connection.sender().isOpen()).isEqualTo(leftOpen);
     }
   }
 
-  /** On JDK 17 the socket outlives the interrupt, and nobody knows how many bytes it took. */
+  /** Up to JDK 21 the socket outlives the interrupt, and nobody knows how many bytes it took. */
   @Test
   void bytesThatAnInterruptLeftUncountedAreNotLostToASwitch() throws Exception {
     try (Connection connection = Connection.yetToUpgrade()) {
@@ -257,8 +276,8 @@ class TransferCases {
       connection.sender().shutdownOutput();
       assertThatThrownBy(() -> file.transferTo(0, MIB, connection.sender()))
           .isInstanceOf(
-              Runtime.version().feature() == 17 ? IOException.class : ClosedChannelException.class)
-          .hasMessage(Runtime.version().feature() == 17 ? "Broken pipe" : null);
+              SENDFILE_BYPASSES_CHANNEL ? IOException.class : ClosedChannelException.class)
+          .hasMessage(SENDFILE_BYPASSES_CHANNEL ? "Broken pipe" : null);
       assertThat(connection.input().read()).isEqualTo(-1);
     }
   }

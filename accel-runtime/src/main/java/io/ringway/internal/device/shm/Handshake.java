@@ -119,6 +119,12 @@ final class Handshake implements ControlChannel.Listener {
     }
   }
 
+  /** Whether the peer has come to the name too. */
+  boolean hasFoundPeer() {
+    onVisitor();
+    return listener == null;
+  }
+
   private void explainSilence() {
     if (listener != null) {
       connection.explain(Reason.PLAIN_PEER);

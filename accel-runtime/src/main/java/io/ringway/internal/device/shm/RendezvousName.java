@@ -27,13 +27,28 @@ record RendezvousName(String text, boolean lowEnd) {
     return PREFIX + "udp/" + endpoint(local);
   }
 
+  /** The name that a listener holds while it upgrades its connections eagerly. */
+  static String ofListener(InetSocketAddress local) {
+    return PREFIX + "tcp/" + endpoint(local);
+  }
+
   /** The names of the sockets to which the kernel could give a datagram, the likeliest first. */
   static List<String> reaching(InetSocketAddress target) {
-    String ipv4Wildcard = PREFIX + "udp/" + "0".repeat(8) + ":" + target.getPort();
-    String dualStackWildcard = PREFIX + "udp/" + "0".repeat(32) + ":" + target.getPort();
+    return boundTo(PREFIX + "udp/", target);
+  }
+
+  /** The names of the listeners that could have taken a connection to this address. */
+  static List<String> accepting(InetSocketAddress target) {
+    return boundTo(PREFIX + "tcp/", target);
+  }
+
+  private static List<String> boundTo(String prefix, InetSocketAddress target) {
+    String exact = prefix + endpoint(target);
+    String ipv4Wildcard = prefix + "0".repeat(8) + ":" + target.getPort();
+    String dualStackWildcard = prefix + "0".repeat(32) + ":" + target.getPort();
     return target.getAddress() instanceof Inet4Address
-        ? List.of(ofReceiver(target), ipv4Wildcard, dualStackWildcard)
-        : List.of(ofReceiver(target), dualStackWildcard);
+        ? List.of(exact, ipv4Wildcard, dualStackWildcard)
+        : List.of(exact, dualStackWildcard);
   }
 
   /** The JDK has already turned a v4-mapped address into its four bytes. */

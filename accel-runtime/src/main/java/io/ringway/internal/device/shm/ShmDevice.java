@@ -13,6 +13,7 @@ import io.ringway.internal.transport.Connection;
 import io.ringway.internal.transport.Device;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.NetworkInterface;
 import java.net.SocketException;
 import java.security.SecureRandom;
@@ -105,8 +106,26 @@ public final class ShmDevice implements Device {
   }
 
   @Override
-  public boolean isPeerUnattended(Connection connection) {
-    return !linux().isAccepted(connection.remoteAddress(), connection.localAddress());
+  public void prepare() throws IOException {
+    start();
+  }
+
+  @Override
+  public Runnable advertise(InetSocketAddress listener) throws IOException {
+    start();
+    return EagerListener.advertise(this, listener);
+  }
+
+  /** A peer that has closed never answers, and an accept may be the writer's own next step. */
+  @Override
+  public boolean isPeerUpgrading(Connection connection) {
+    Handshake handshake = byConnection.get(connection);
+    // In this order: a listener that has closed had asked for all that it accepted.
+    boolean known =
+        handshake == null
+            || EagerListener.isAt(this, connection.remoteAddress())
+            || handshake.hasFoundPeer();
+    return known && linux().isAccepted(connection.remoteAddress(), connection.localAddress());
   }
 
   private void onTick() {

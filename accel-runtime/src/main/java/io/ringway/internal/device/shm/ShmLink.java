@@ -238,6 +238,14 @@ final class ShmLink implements Link, Tenant {
     fail(new CorruptRingException("count of kernel bytes", announcedKernelBytes()));
   }
 
+  @Override
+  public void sever() {
+    if (isPeerReading() && breakLanes()) {
+      fate = RESET;
+      onEvent();
+    }
+  }
+
   /** Resets the link because its memory holds garbage. That is an error completion. */
   private int fail(CorruptRingException cause) {
     if (cut() && retain()) {
@@ -258,6 +266,10 @@ final class ShmLink implements Link, Tenant {
   /** Marks both lanes broken, so that neither end takes a cut stream for a whole one. */
   private boolean cut() {
     fate = BROKEN;
+    return breakLanes();
+  }
+
+  private boolean breakLanes() {
     if (aborted.getAndSet(true)) {
       return false;
     }

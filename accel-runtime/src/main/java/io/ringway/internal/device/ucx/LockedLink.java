@@ -163,6 +163,11 @@ final class LockedLink implements Link {
   }
 
   @Override
+  public void sever() {
+    locked(link::sever);
+  }
+
+  @Override
   public void trim() {
     locked(link::trim);
   }

@@ -122,12 +122,6 @@ public final class UcxDevice implements Device {
     }
   }
 
-  /** Another host's backlog cannot be seen from here. */
-  @Override
-  public boolean isPeerUnattended(Connection connection) {
-    return false;
-  }
-
   void forget(Connection connection) {
     handshakes.remove(connection);
   }

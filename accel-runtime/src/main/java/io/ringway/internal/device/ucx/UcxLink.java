@@ -293,6 +293,12 @@ final class UcxLink {
     }
   }
 
+  void sever() {
+    if (writeCode == 0 && !closed) {
+      abort();
+    }
+  }
+
   private void breakOff() {
     if (announced == Link.UNDECIDED) {
       // An invited peer may have switched, unheard: then only a reset is safe, and 0 leads to one.

@@ -14,6 +14,7 @@ final class Epoll implements Poller {
   private static final int EPOLL_CTL_MOD = 3;
   private static final int EPOLLIN = 1;
   private static final int EPOLLOUT = 4;
+  private static final int EPOLLONESHOT = 1 << 30;
 
   private final Descriptor epoll;
   private int[] events = {};
@@ -30,6 +31,11 @@ final class Epoll implements Poller {
   @Override
   public void add(int fd) throws IOException {
     control(EPOLL_CTL_ADD, fd, EPOLLIN);
+  }
+
+  @Override
+  public void addForHangUp(int fd) throws IOException {
+    control(EPOLL_CTL_ADD, fd, EPOLLONESHOT);
   }
 
   @Override

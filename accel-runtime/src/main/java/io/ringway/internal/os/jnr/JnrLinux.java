@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** {@link Linux} through jnr. */
 public final class JnrLinux implements Linux {
+  private static final int POLLERR = 0x8;
   private static final int MSG_PEEK = 0x2;
   private static final int MSG_DONTWAIT = 0x40;
   private static final int F_DUPFD_CLOEXEC = 1030;
@@ -122,6 +123,13 @@ public final class JnrLinux implements Linux {
   public boolean isConnected(int fd) {
     byte[] address = new byte[SOCKADDR_STORAGE_BYTES];
     return C.getpeername(fd, address, new int[] {address.length}) == 0;
+  }
+
+  @Override
+  public boolean hasPendingError(int fd) {
+    // A struct pollfd, in little-endian order: the events that came are the last 16 bits.
+    int[] pollFd = {fd, 0};
+    return C.poll(pollFd, 1, 0) == 1 && (pollFd[1] >>> Short.SIZE & POLLERR) != 0;
   }
 
   @Override

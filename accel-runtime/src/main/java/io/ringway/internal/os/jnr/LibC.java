@@ -54,6 +54,8 @@ public interface LibC {
 
   int epoll_wait(int epollFd, @Out int[] events, int maxEvents, int timeoutMillis);
 
+  int poll(@In @Out int[] descriptors, long count, int timeoutMillis);
+
   int socket(int domain, int type, int protocol);
 
   int listen(int fd, int backlog);

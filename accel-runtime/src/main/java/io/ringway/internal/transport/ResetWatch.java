@@ -1,0 +1,54 @@
+package io.ringway.internal.transport;
+
+import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.os.Linux;
+import io.ringway.internal.service.ServiceLoop;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+
+/**
+ * Tells a stream when its kernel connection is reset from outside, as by {@code ss --kill}. Nobody
+ * else would notice, since neither end uses the kernel's socket. Used by the service thread.
+ */
+final class ResetWatch implements Runnable {
+  /** A peer that closes or dies resets the connection too. This lets the link's news come first. */
+  private static final long GRACE_MILLIS = 250;
+
+  private final ServiceLoop loop;
+  private final Stream stream;
+  private final SocketChannel channel;
+  private final int fd;
+
+  ResetWatch(ServiceLoop loop, Stream stream, SocketChannel channel) {
+    this.loop = loop;
+    this.stream = stream;
+    this.channel = channel;
+    fd = JdkInternals.descriptorOf(channel);
+  }
+
+  void start() {
+    try {
+      loop.watchHangUp(fd, channel::isOpen, this);
+    } catch (IOException closedOrOutOfWatches) {
+      // The link works without the watch.
+    }
+  }
+
+  void stop() {
+    loop.forget(fd, this);
+  }
+
+  @Override
+  public void run() {
+    try {
+      Linux linux = loop.linux();
+      boolean failed = linux.hasPendingError(fd);
+      // The event may be that of an earlier socket with the same number.
+      if ((failed || !linux.isConnected(fd)) && channel.isOpen()) {
+        loop.after(GRACE_MILLIS, () -> stream.onKernelHungUp(failed));
+      }
+    } catch (IOException e) {
+      throw new IllegalStateException("a link exists, so the bindings have loaded", e);
+    }
+  }
+}
