@@ -63,7 +63,9 @@ public enum Reason {
   XDP_MEMLOCK(
       "XDP's buffers count as locked memory. Raise the limit (ulimit -l), grant CAP_IPC_LOCK, or lower ringway.xdp.depth."),
   XDP_UNSUPPORTED(
-      "The kernel or the driver refused XDP. Use Linux 5.9 or later, and an interface whose driver has native XDP.");
+      "The kernel or the driver refused XDP. Use Linux 5.9 or later, and an interface whose driver has native XDP."),
+  XDP_VLAN(
+      "XDP cannot see an offloaded VLAN tag, and would take another VLAN's datagrams. On a NIC: ethtool -K NAME rxvlan off rx-vlan-stag-hw-parse off. If no tagged frame reaches the interface, or a veth's other end has VLAN offload off, list it in ringway.xdp.untagged.");
 
   private final String advice;
   private final String key = name().toLowerCase(Locale.ROOT);
