@@ -2,6 +2,7 @@ package io.ringway.reader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ringway.internal.stats.Text;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -47,7 +48,14 @@ public final class Main {
     // Not System.out, which would hide a closed pipe from watch.
     PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
-    System.exit(run(new Console(out, err, Terminal.ofStandardOutput()), args));
+    Console console = new Console(out, err, Terminal.ofStandardOutput());
+    Thread.setDefaultUncaughtExceptionHandler((thread, error) -> console.warn(explain(error)));
+    System.exit(run(console, args));
+  }
+
+  /** Files are checked as they are read, but a table, JSON or scrape of every row takes more. */
+  private static String explain(Throwable error) {
+    return error instanceof OutOfMemoryError ? Text.heapTooSmall("the output") : error.toString();
   }
 
   static int run(Console console, String... args) {

@@ -41,9 +41,12 @@ final class Table {
     for (int row = 0; row < shown.get(0).cells().size(); row++) {
       StringBuilder line = new StringBuilder();
       int room = width;
-      for (Column column : shown) {
+      for (int place = 0; place < shown.size(); place++) {
+        Column column = shown.get(place);
         Cell cell = column.cells().get(row);
-        String padding = " ".repeat(column.width() - cell.text().length());
+        // One long value at the end of its line must not make every line that long.
+        boolean endsLine = place == shown.size() - 1 && !column.right();
+        String padding = endsLine ? "" : " ".repeat(column.width() - cell.text().length());
         String text =
             cut((column.right() ? padding + cell.text() : cell.text() + padding) + GAP, room);
         room -= text.length();

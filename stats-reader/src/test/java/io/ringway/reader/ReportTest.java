@@ -17,6 +17,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -98,6 +99,29 @@ class ReportTest {
     assertThat(json.get("missing")).hasToString("[\"anomalies\"]");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"table", "json", "html"})
+  void hugeNameIsRefusedInOneLine(String format) throws IOException {
+    report(logWith(Map.of("x".repeat(3_000_000), "on")), format)
+        .assertFailed(1, "a name of 3000000 bytes, over the limit");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"table", "json", "html"})
+  void hugeSettingIsShownWholeAndWidensNoOtherRow(String format) throws IOException {
+    String rules = "server 7000, ".repeat(250_000) + "client 1";
+    Map<String, String> settings = new HashMap<>(Map.of("ringway.exclude", rules));
+    for (int i = 0; i < 4000; i++) {
+      settings.put("key" + i, "on");
+    }
+
+    Run run = report(logWith(settings), format);
+
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.out().contains(rules)).isTrue();
+    assertThat(run.out().length()).isLessThan(rules.length() + 100 * settings.size());
+  }
+
   @Test
   void unusableFileFailsInOneLine() throws IOException {
     report(dir.resolve("absent"), "table").assertFailed(1, "no such file");
@@ -117,6 +141,11 @@ class ReportTest {
     assertThat(err.toString().lines())
         .hasSize(2)
         .allMatch(line -> line.contains("cannot write the whole output"));
+  }
+
+  private Path logWith(Map<String, String> settings) throws IOException {
+    RunRecorder recorder = new RunRecorder(Stats.inMemory(1));
+    return RunLogFile.write(recorder.finish(settings, settings.keySet()), dir.resolve("other"));
   }
 
   private void damageLastRegion() throws IOException {

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 /** The header and directory of a segment that is input: nothing is used before it is checked. */
 final class Regions {
   private static final int MAX_REGIONS = 256;
-  private static final int MAX_RECORD_BYTES = 1 << 16;
+  private static final int MAX_RECORD_BYTES = 4096;
 
   /** The records in use in one region, all of which lie inside the segment. */
   record Region(int offset, int recordBytes, int used) {
@@ -71,9 +71,16 @@ final class Regions {
         int capacity = memory.getInt(entry + RegionEntry.CAPACITY);
         int used = memory.getInt(entry + RegionEntry.USED);
         VarHandle.acquireFence();
-        if (recordBytes < minRecordBytes
-            || recordBytes > MAX_RECORD_BYTES
-            || recordBytes % Long.BYTES != 0) {
+        if (recordBytes > MAX_RECORD_BYTES) {
+          throw damaged(
+              "region "
+                  + type
+                  + " has records of "
+                  + recordBytes
+                  + " bytes, over the limit of "
+                  + MAX_RECORD_BYTES);
+        }
+        if (recordBytes < minRecordBytes || recordBytes % Long.BYTES != 0) {
           throw damaged("region " + type + " has records of " + recordBytes + " bytes");
         }
         if (used < 0 || used > capacity || used > maxRecords) {

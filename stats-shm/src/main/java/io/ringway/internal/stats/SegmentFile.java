@@ -48,7 +48,7 @@ public final class SegmentFile {
   }
 
   public Snapshot read() throws SegmentException {
-    return whileUncut(SegmentParser::parse);
+    return whileUncut(segment -> SegmentParser.parse(segment, Runtime.getRuntime().maxMemory()));
   }
 
   /** The latest errors, oldest first. */
@@ -71,6 +71,9 @@ public final class SegmentFile {
       return reading.from(memory);
     } catch (InternalError pageGone) {
       throw cutWhileMapped();
+    } catch (OutOfMemoryError e) {
+      // All that the reading took is garbage by now, so other segments can still be read.
+      throw new SegmentException(Text.heapTooSmall("the segment"));
     }
   }
 

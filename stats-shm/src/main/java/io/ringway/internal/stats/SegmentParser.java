@@ -26,28 +26,41 @@ import java.util.Set;
 final class SegmentParser {
   private static final int MAX_DESCRIPTIONS = 1024;
   private static final int COPY_ATTEMPTS = 100;
+  private static final int UNSTEADY_SLOTS_RETRIED = 4096;
   private static final String UNKNOWN = "unknown";
 
   private record Stored(CounterInfo info, int index, int valueOffset, int baseOffset) {}
 
+  /** The slots of a region, where they lie in the segment. */
+  private record Claim(Scope scope, boolean open, Region region, List<Stored> counters) {}
+
   /** A private copy of the slots of a region. */
-  private record Table(Scope scope, boolean open, int slotBytes, ByteBuffer slots) {}
+  private record Table(
+      Scope scope, boolean open, int slotBytes, ByteBuffer slots, List<Stored> counters) {}
 
   private final ByteBuffer memory;
   private final Regions regions;
+  private final ReadingLimits limits;
   private final List<Stored> stored = new ArrayList<>();
   private final Map<Integer, String> labels = new HashMap<>();
   private final List<ReasonTally> reasons = new ArrayList<>();
   private final Map<String, Long> totals = new LinkedHashMap<>();
   private final Map<Long, Row> rowsById = new LinkedHashMap<>();
+  private int unsteadySlots;
 
-  private SegmentParser(ByteBuffer memory) throws SegmentException {
+  private SegmentParser(ByteBuffer memory, long heapBytes) throws SegmentException {
     this.memory = memory;
     regions = new Regions(memory);
+    limits = new ReadingLimits(heapBytes);
   }
 
   static Snapshot parse(ByteBuffer memory) throws SegmentException {
-    return new SegmentParser(memory.duplicate().order(Layout.ORDER)).snapshot();
+    return parse(memory, Long.MAX_VALUE);
+  }
+
+  /** Also refuses a segment whose snapshot is sure to take more heap than this. */
+  static Snapshot parse(ByteBuffer memory, long heapBytes) throws SegmentException {
+    return new SegmentParser(memory.duplicate().order(Layout.ORDER), heapBytes).snapshot();
   }
 
   private Snapshot snapshot() throws SegmentException {
@@ -55,16 +68,22 @@ final class SegmentParser {
     readCounters();
     readLabels();
     readReasons();
-    long nanoTime = System.nanoTime();
-    List<Table> tables =
+    List<Claim> claims =
         List.of(
-            copy(RegionType.SOCKETS, Scope.SOCKET, true),
-            copy(RegionType.RINGS, Scope.RING, true),
-            copy(RegionType.POOLS, Scope.POOL, true),
-            copy(RegionType.SELECTORS, Scope.SELECTOR, true),
-            copy(RegionType.CLOSED_RINGS, Scope.RING, false),
-            copy(RegionType.CLOSED_POOLS, Scope.POOL, false));
+            claim(RegionType.SOCKETS, Scope.SOCKET, true),
+            claim(RegionType.RINGS, Scope.RING, true),
+            claim(RegionType.POOLS, Scope.POOL, true),
+            claim(RegionType.SELECTORS, Scope.SELECTOR, true),
+            claim(RegionType.CLOSED_RINGS, Scope.RING, false),
+            claim(RegionType.CLOSED_POOLS, Scope.POOL, false));
+    limits.check();
+    long nanoTime = System.nanoTime();
+    List<Table> tables = new ArrayList<>();
+    for (Claim claim : claims) {
+      tables.add(copy(claim));
+    }
     readTotals();
+    limits.check();
     for (Table table : tables) {
       decode(table);
     }
@@ -143,19 +162,32 @@ final class SegmentParser {
     }
   }
 
-  private Table copy(int type, Scope scope, boolean open) throws SegmentException {
+  private Claim claim(int type, Scope scope, boolean open) throws SegmentException {
     Region region = regions.find(type, SlotLayout.headerBytes(scope), Layout.MAX_RECORDS);
+    List<Stored> counters = new ArrayList<>(stored);
+    counters.removeIf(counter -> counter.info().scope() != scope);
+    limits.addSlots(region.used(), region.recordBytes(), counters.size());
+    return new Claim(scope, open, region, counters);
+  }
+
+  private Table copy(Claim claim) {
+    Region region = claim.region();
     int slotBytes = region.recordBytes();
     ByteBuffer slots = ByteBuffer.allocate(region.used() * slotBytes).order(Layout.ORDER);
     for (int i = 0; i < region.used(); i++) {
       copySlot(region.offsetOf(i), slots, i * slotBytes, slotBytes);
+      if (slots.getLong(i * slotBytes + SlotHeader.ID) != 0) {
+        limits.addRows(1, claim.counters().size());
+      }
     }
-    return new Table(scope, open, slotBytes, slots);
+    return new Table(claim.scope(), claim.open(), slotBytes, slots, claim.counters());
   }
 
   /** A slot that will not hold still is copied as free: its values still count in the totals. */
   private void copySlot(int from, ByteBuffer slots, int to, int slotBytes) {
-    for (int attempt = 0; attempt < COPY_ATTEMPTS; attempt++) {
+    // A file in which every slot is unsteady must not take a hundred times as long.
+    int attempts = unsteadySlots < UNSTEADY_SLOTS_RETRIED ? COPY_ATTEMPTS : 1;
+    for (int attempt = 0; attempt < attempts; attempt++) {
       long sequence = memory.getLong(from + SlotHeader.SEQUENCE);
       VarHandle.acquireFence();
       for (int i = 0; i < slotBytes; i += Long.BYTES) { // A bulk copy might tear a counter.
@@ -167,12 +199,12 @@ final class SegmentParser {
       }
       Thread.onSpinWait();
     }
+    unsteadySlots++;
     slots.putLong(to + SlotHeader.ID, 0);
   }
 
   private void decode(Table table) throws SegmentException {
-    List<Stored> counters = new ArrayList<>(stored);
-    counters.removeIf(counter -> counter.info().scope() != table.scope());
+    List<Stored> counters = table.counters();
     for (Stored counter : counters) {
       if (Math.max(counter.valueOffset(), counter.baseOffset()) > table.slotBytes() - Long.BYTES) {
         throw Regions.damaged("counter '" + counter.info().key() + "' lies outside its slot");

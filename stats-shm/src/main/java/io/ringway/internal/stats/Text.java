@@ -104,6 +104,14 @@ public final class Text {
     return cause == null ? failure.getClass().getSimpleName() : cause;
   }
 
+  /** For the reader, when something that is within the limits does not fit all the same. */
+  public static String heapTooSmall(String what) {
+    return what
+        + " does not fit in the reader's heap of "
+        + bytes((double) Runtime.getRuntime().maxMemory())
+        + "; raise that, as with JDK_JAVA_OPTIONS=-Xmx8g";
+  }
+
   /** Writes the first longest run of two or more zero groups as "::" (RFC 5952). */
   private static String shortenZeros(String host) {
     int percent = host.indexOf('%');

@@ -15,6 +15,8 @@ final class RecordReader {
   }
 
   static final int MAX_RECORDS = 4096;
+  static final int MAX_NAME_BYTES = 1024;
+  static final int MAX_SENTENCE_BYTES = 4096;
 
   private final ByteBuffer in;
 
@@ -24,11 +26,16 @@ final class RecordReader {
 
   /** All records up to the buffer's limit. Fields that a parser leaves are of a later release. */
   static <T> List<T> records(ByteBuffer buffer, Parser<T> parser) throws DataFormatException {
+    return records(buffer, MAX_RECORDS, parser);
+  }
+
+  static <T> List<T> records(ByteBuffer buffer, int maxRecords, Parser<T> parser)
+      throws DataFormatException {
     RecordReader all = new RecordReader(buffer.slice());
     List<T> records = new ArrayList<>();
     while (all.in.hasRemaining()) {
-      if (records.size() == MAX_RECORDS) {
-        throw new DataFormatException("it has more than " + MAX_RECORDS + " records");
+      if (records.size() == maxRecords) {
+        throw new OverLimitException("a list longer than the limit of " + maxRecords + " records");
       }
       records.add(parser.parse(new RecordReader(all.bytes())));
     }
@@ -43,9 +50,29 @@ final class RecordReader {
     return take(1).get() != 0;
   }
 
+  /** Text that may head a row, and so set the width of every other. */
+  String name() throws DataFormatException {
+    return text("a name", MAX_NAME_BYTES);
+  }
+
+  /** Text that is wrapped. */
+  String sentence() throws DataFormatException {
+    return text("a sentence", MAX_SENTENCE_BYTES);
+  }
+
+  /** Text that the program chose, of any length. It must never be padded or wrapped. */
+  String value() throws DataFormatException {
+    return text("a value", Integer.MAX_VALUE);
+  }
+
   /** Made safe to print. */
-  String text() throws DataFormatException {
-    return Text.printable(UTF_8.decode(bytes()).toString());
+  private String text(String kind, int maxBytes) throws DataFormatException {
+    ByteBuffer text = bytes();
+    if (text.remaining() > maxBytes) {
+      throw new OverLimitException(
+          kind + " of " + text.remaining() + " bytes, over the limit of " + maxBytes);
+    }
+    return Text.printable(UTF_8.decode(text).toString());
   }
 
   ByteBuffer bytes() throws DataFormatException {

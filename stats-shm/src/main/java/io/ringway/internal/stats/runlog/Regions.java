@@ -23,7 +23,14 @@ final class Regions {
   /** Where HdrHistogram's encoding gives its precision, by which its decoder allocates. */
   private static final int SIGNIFICANT_DIGITS_OFFSET = 12;
 
+  /** A histogram of a few bytes can stand for a thousand buckets. A log has two. */
+  private static final int MAX_HISTOGRAMS = 16;
+
   private Regions() {}
+
+  static int maxRecords(Region region) {
+    return region == Region.MESSAGE_SIZES ? MAX_HISTOGRAMS : RecordReader.MAX_RECORDS;
+  }
 
   static byte[] encode(RunLog log, Region region) {
     return switch (region) {
@@ -86,23 +93,23 @@ final class Regions {
 
   static Run run(RecordReader in) throws DataFormatException {
     return new Run(
-        in.number(), in.number(), in.number(), in.text(), in.text(), in.text(), in.text());
+        in.number(), in.number(), in.number(), in.value(), in.value(), in.value(), in.value());
   }
 
   static SettingValue setting(RecordReader in) throws DataFormatException {
-    return new SettingValue(in.text(), in.text(), in.flag());
+    return new SettingValue(in.name(), in.value(), in.flag());
   }
 
   static Total total(RecordReader in) throws DataFormatException {
-    return new Total(in.text(), in.text(), in.flag(), in.number());
+    return new Total(in.name(), in.name(), in.flag(), in.number());
   }
 
   static Traffic traffic(RecordReader in) throws DataFormatException {
-    return new Traffic(in.text(), in.text(), in.number(), in.number(), in.number(), in.number());
+    return new Traffic(in.name(), in.name(), in.number(), in.number(), in.number(), in.number());
   }
 
   static Sizes sizes(RecordReader in) throws DataFormatException {
-    String direction = in.text();
+    String direction = in.name();
     ByteBuffer encoded = in.bytes();
     try {
       if (encoded.getInt(SIGNIFICANT_DIGITS_OFFSET) != 1) {
@@ -119,21 +126,21 @@ final class Regions {
   static Interval interval(RecordReader in) throws DataFormatException {
     Map<String, Long> changes = new LinkedHashMap<>();
     Interval interval = new Interval(in.number(), in.number(), changes);
-    RecordReader.records(in.bytes(), change -> Map.entry(change.text(), change.number()))
+    RecordReader.records(in.bytes(), change -> Map.entry(change.name(), change.number()))
         .forEach(change -> changes.put(change.getKey(), change.getValue()));
     return interval;
   }
 
   static ReasonTally reason(RecordReader in) throws DataFormatException {
-    return new ReasonTally(in.text(), in.text(), in.number(), in.number());
+    return new ReasonTally(in.name(), in.sentence(), in.number(), in.number());
   }
 
   static Incident incident(RecordReader in) throws DataFormatException {
     return new Incident(
-        in.text(),
+        in.name(),
         in.number(),
-        in.text(),
-        in.text(),
-        RecordReader.records(in.bytes(), place -> new Place(place.text(), place.number())));
+        in.sentence(),
+        in.sentence(),
+        RecordReader.records(in.bytes(), place -> new Place(place.name(), place.number())));
   }
 }

@@ -49,7 +49,7 @@ public final class RunLogFile {
     }
   }
 
-  /** Reports each damaged region in one line, and throws only if nothing can be read. */
+  /** Reports each damaged region in one line, and throws if the file as a whole is refused. */
   public static RunLog read(InputStream in, Consumer<String> damage) throws IOException {
     byte[] bytes = in.readNBytes(MAX_FILE_BYTES + 1);
     if (bytes.length > MAX_FILE_BYTES) {
@@ -71,7 +71,7 @@ public final class RunLogFile {
     return new RunLogFile(new Container(bytes), scratch, damage).log();
   }
 
-  private RunLog log() {
+  private RunLog log() throws IOException {
     return new RunLog(
         records(Region.PROCESS, Regions::run),
         records(Region.SETTINGS, Regions::setting),
@@ -86,14 +86,16 @@ public final class RunLogFile {
         missing);
   }
 
-  private <T> List<T> records(Region region, RecordReader.Parser<T> parser) {
+  private <T> List<T> records(Region region, RecordReader.Parser<T> parser) throws IOException {
     try {
       Content content = container.unpack(region.type, scratch);
-      List<T> records = RecordReader.records(content.records(), parser);
+      List<T> records = RecordReader.records(content.records(), Regions.maxRecords(region), parser);
       if (content.partial()) {
         partial.add(region);
       }
       return records;
+    } catch (OverLimitException e) {
+      throw new IOException("region '" + region.key() + "' has " + e.getMessage(), e);
     } catch (DataFormatException e) {
       missing.add(region);
       damage.accept("region '" + region.key() + "' is damaged: " + e.getMessage());

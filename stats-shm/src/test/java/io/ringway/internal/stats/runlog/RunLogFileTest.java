@@ -142,6 +142,29 @@ class RunLogFileTest {
   }
 
   @Test
+  void namesAndSentencesAreReadUpToTheirLimits() throws IOException {
+    assertThat(decode(reason(1024, 4096)).reasons()).hasSize(1);
+    assertThatIOException()
+        .isThrownBy(() -> decode(reason(1025, 1)))
+        .withMessage("region 'reasons' has a name of 1025 bytes, over the limit of 1024");
+    assertThatIOException()
+        .isThrownBy(() -> decode(reason(1, 4097)))
+        .withMessageEndingWith("a sentence of 4097 bytes, over the limit of 4096");
+  }
+
+  @Test
+  void listsAreReadUpToTheirLimits() throws IOException {
+    assertThat(decode(repeated(Region.PEERS, 4096)).peers()).hasSize(4096);
+    assertThatIOException()
+        .isThrownBy(() -> decode(repeated(Region.PEERS, 4097)))
+        .withMessageEndingWith("limit of 4096 records");
+    assertThat(decode(repeated(Region.MESSAGE_SIZES, 16)).messageSizes()).hasSize(16);
+    assertThatIOException()
+        .isThrownBy(() -> decode(repeated(Region.MESSAGE_SIZES, 17)))
+        .withMessageEndingWith("limit of 16 records");
+  }
+
+  @Test
   void regionThatInflatesToAnotherLengthIsDamaged() throws IOException {
     for (int stated : new int[] {0, 99, 101}) {
       ByteBuffer file = ByteBuffer.wrap(only(Region.PROCESS, new byte[100]));
@@ -197,6 +220,24 @@ class RunLogFileTest {
   private RunLog decode(byte[] file) throws IOException {
     damage.clear();
     return RunLogFile.decode(file, scratch, damage::add);
+  }
+
+  private byte[] repeated(Region region, int count) throws IOException {
+    byte[] all = Regions.encode(whole, region);
+    int first = Integer.BYTES + ByteBuffer.wrap(all).getInt();
+    byte[] copies = new byte[count * first];
+    for (int i = 0; i < count; i++) {
+      System.arraycopy(all, 0, copies, i * first, first);
+    }
+    return only(region, copies);
+  }
+
+  private static byte[] reason(int nameBytes, int adviceBytes) throws IOException {
+    return only(
+        Region.REASONS,
+        RecordWriter.records(
+            List.of("n".repeat(nameBytes)),
+            (name, out) -> out.text(name).text("a".repeat(adviceBytes)).number(1).number(1)));
   }
 
   private static byte[] only(Region region, byte[] records) throws IOException {
