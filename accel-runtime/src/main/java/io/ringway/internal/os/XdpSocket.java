@@ -21,8 +21,11 @@ public interface XdpSocket {
 
   Ring completionRing();
 
-  /** Takes over one queue, without copies if the driver can. */
-  void bind(int interfaceIndex, int queue) throws IOException;
+  /** Takes over one queue: in copy mode, unless zero-copy is asked for and the driver has it. */
+  void bind(int interfaceIndex, int queue, boolean tryZeroCopy) throws IOException;
+
+  /** Whether the NIC writes into the frames itself, all of the queue's traffic included. */
+  boolean isZeroCopy();
 
   /** Has the kernel look at the send ring. Returns 0 or an errno, and allocates nothing. */
   int wakeSender();
@@ -30,8 +33,11 @@ public interface XdpSocket {
   /** Has the driver look at the fill ring. */
   void wakeReceiver();
 
-  /** The frames that the kernel has dropped for want of a buffer or of room in the ring. */
+  /** The frames that the kernel has dropped: for want of room, or in copy mode of a buffer. */
   long drops() throws IOException;
+
+  /** How often the kernel has found the fill ring empty. */
+  long emptyFillRingLooks() throws IOException;
 
   /** Touching the frames or a ring after this crashes the JVM. */
   void close();

@@ -185,6 +185,21 @@ public final class Setting<T> {
           "Datagrams that each queue of an XDP interface, and each socket on one, can hold. Each"
               + " takes 2k.");
 
+  public static final Setting<List<String>> XDP_UNTAGGED =
+      row(
+          "xdp.untagged",
+          new Interfaces(),
+          List.of(),
+          "XDP interfaces that no frame with an offloaded VLAN tag reaches, though [their"
+              + " set-up](xdp.md#vlans) would allow it.");
+
+  public static final Setting<Boolean> XDP_ZEROCOPY =
+      row(
+          "xdp.zerocopy",
+          new Flag(),
+          false,
+          "Whether XDP uses [zero-copy mode](xdp.md#zero-copy) where the driver has it.");
+
   public static final Setting<Duration> SPIN =
       row(
               "spin",

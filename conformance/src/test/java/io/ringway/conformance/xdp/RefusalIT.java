@@ -15,6 +15,7 @@ import io.ringway.conformance.harness.Jars;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.ProcessStats;
+import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Scope;
 import java.io.IOException;
@@ -113,6 +114,16 @@ class RefusalIT {
   void aRuleKeepsASocketOnTheKernel() throws Exception {
     try (Child near = cable.ringway(Jdk.first()).set("exclude", FAR).start(Host.class)) {
       assertThat(reasonAfterADatagram(near)).isEqualTo(Reason.EXCLUDED_BY_RULE.key());
+    }
+    Await.until("the program is gone", () -> !cable.hasProgram());
+  }
+
+  @Test
+  void zeroCopyOnADriverWithoutItIsCopyMode() throws Exception {
+    try (Child near = cable.ringway(Jdk.first()).set("xdp.zerocopy", true).start(Host.class)) {
+      assertThat(reasonAfterADatagram(near)).isEqualTo(Reason.NONE.key());
+      assertThat(ProcessStats.of(near).read().total(Counter.RX_ACCELERATED_PACKETS)).isOne();
+      assertThat(near.standardError()).contains("veth0 uses copy mode");
     }
     Await.until("the program is gone", () -> !cable.hasProgram());
   }

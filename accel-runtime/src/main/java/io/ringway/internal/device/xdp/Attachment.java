@@ -1,7 +1,10 @@
 package io.ringway.internal.device.xdp;
 
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
 import io.ringway.internal.os.Bpf;
 import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.os.Links;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.Network.Nic;
 import io.ringway.internal.os.XdpSocket;
@@ -31,6 +34,7 @@ final class Attachment {
 
   private final List<Integer> descriptors = new ArrayList<>();
   private int flowMap;
+  private long missedFramesBefore;
 
   private Attachment(Nic nic, Bpf bpf) {
     this.nic = nic;
@@ -38,15 +42,17 @@ final class Attachment {
   }
 
   /** Attaches with an empty flow map, which redirects nothing. A refusal leaves nothing behind. */
-  static Attachment open(String name, int depth) throws XdpRefusal, IOException {
+  static Attachment open(String name, Settings settings) throws XdpRefusal, IOException {
+    int depth = settings.get(Setting.XDP_DEPTH);
     Nic nic = Preflight.find(name);
     Preflight.capabilities();
     Preflight.mtu(nic);
     Preflight.lockedMemory(Umem.bytes(nic.queues(), depth));
     Preflight.vacancy(nic);
+    Preflight.vlanTags(nic, settings);
     Attachment attachment = new Attachment(nic, Bpf.load());
     try {
-      attachment.attach(depth);
+      attachment.attach(depth, settings.get(Setting.XDP_ZEROCOPY));
       return attachment;
     } catch (ErrnoException e) {
       attachment.close();
@@ -58,7 +64,14 @@ final class Attachment {
     return flowMap;
   }
 
-  private void attach(int depth) throws IOException {
+  /** The frames that the NIC has lost for want of a buffer, since before the attachment. */
+  long missedFrames() throws IOException {
+    Links.Link link = Links.load().find(nic.index());
+    return link == null ? 0 : link.missedFrames() - missedFramesBefore;
+  }
+
+  private void attach(int depth, boolean tryZeroCopy) throws IOException {
+    missedFramesBefore = missedFrames();
     for (int queue = 0; queue < nic.queues(); queue++) {
       int sendDepth = queue == 0 ? Umem.SEND_DEPTH : 0;
       sockets.add(XdpSockets.load().open(Umem.CHUNK_BYTES, depth, sendDepth));
@@ -69,16 +82,23 @@ final class Attachment {
     int program = keep(bpf.loadXdpProgram("ringway", instructions));
     keep(bpf.attach(program, nic.index()));
     for (int queue = 0; queue < nic.queues(); queue++) {
-      bind(queue);
+      fillAndBind(sockets.get(queue), nic.index(), queue, tryZeroCopy);
       ByteBuffer key = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.nativeOrder());
       bpf.put(socketMap, key.putInt(queue).array(), sockets.get(queue).fd());
     }
   }
 
-  private void bind(int queue) throws IOException {
+  /** A zero-copy driver takes its buffers during the bind, and receives nothing without them. */
+  static void fillAndBind(XdpSocket socket, int interfaceIndex, int queue, boolean tryZeroCopy)
+      throws IOException {
+    KernelRing fill = KernelRing.ofAddresses(socket.fillRing());
+    for (int frame = 0; frame < fill.depth(); frame++) {
+      fill.putAddress(frame, (long) frame * Umem.CHUNK_BYTES);
+    }
+    fill.produceRelease(fill.depth());
     for (int attempt = 1; ; attempt++) {
       try {
-        sockets.get(queue).bind(nic.index(), queue);
+        socket.bind(interfaceIndex, queue, tryZeroCopy);
         return;
       } catch (ErrnoException e) {
         if (e.errno() != ErrnoException.EBUSY || attempt == BIND_ATTEMPTS) {

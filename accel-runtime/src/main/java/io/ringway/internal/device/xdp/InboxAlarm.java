@@ -16,6 +16,10 @@ final class InboxAlarm implements Link.Alarm {
   private final AtomicBoolean armed = new AtomicBoolean();
   private boolean closed;
 
+  // Its place among the bell's alarms that have gone off, under the bell's monitor.
+  boolean isListed;
+  @Nullable InboxAlarm next;
+
   InboxAlarm(Inbox inbox, DatagramEndpoint socket, @Nullable QueueBell bell, Runnable onReady) {
     this.inbox = inbox;
     this.socket = socket;

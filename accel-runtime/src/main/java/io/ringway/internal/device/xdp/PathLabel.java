@@ -1,6 +1,7 @@
 package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.stats.Reason;
 import io.ringway.internal.transport.DatagramEndpoint;
 
 /** Shows a socket on XDP from its first datagram there, since a wildcard one may never have any. */
@@ -12,6 +13,12 @@ final class PathLabel {
 
   PathLabel(DatagramEndpoint socket) {
     this.socket = socket;
+  }
+
+  /** Shows the socket on the kernel until its next datagram by XDP. */
+  void leave(Reason reason) {
+    socket.leavePath(DataPath.XDP, reason);
+    shown = false;
   }
 
   void onTraffic() {

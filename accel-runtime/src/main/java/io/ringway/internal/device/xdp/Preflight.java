@@ -2,6 +2,9 @@ package io.ringway.internal.device.xdp;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
+import io.ringway.internal.os.Links;
 import io.ringway.internal.os.Network;
 import io.ringway.internal.os.Network.Nic;
 import io.ringway.internal.os.XdpSockets;
@@ -79,6 +82,17 @@ final class Preflight {
       throw new XdpRefusal(Reason.XDP_BUSY, "it already has an XDP program");
     }
     return "no XDP program is attached";
+  }
+
+  static String vlanTags(Nic nic, Settings settings) throws XdpRefusal, IOException {
+    if (settings.get(Setting.XDP_UNTAGGED).contains(nic.name())) {
+      return "no tag is offloaded, says " + Setting.XDP_UNTAGGED;
+    }
+    String cause = HiddenTags.causeOn(nic.index(), Links.load());
+    if (cause != null) {
+      throw new XdpRefusal(Reason.XDP_VLAN, cause);
+    }
+    return "tags stay in the frame";
   }
 
   private static boolean has(int capability) throws IOException {

@@ -1,9 +1,7 @@
 package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.service.ServiceLoop;
-import io.ringway.internal.service.Services;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -33,6 +31,9 @@ final class Pump {
   private volatile boolean watching;
   private volatile boolean attended;
 
+  /** Whether a timer will call {@link #lookIn}. For the service thread alone. */
+  private boolean lookInIsSet;
+
   /** Racy, which only shifts the moment of the standby. */
   private int pollsWhileWatched;
 
@@ -41,12 +42,10 @@ final class Pump {
     this.loop = loop;
   }
 
-  static Pump start(List<XdpInterface> interfaces, Services services) {
-    RxQueue[] queues =
-        interfaces.stream().flatMap(each -> each.queues.stream()).toArray(RxQueue[]::new);
-    Pump pump = new Pump(queues, services.loop());
-    services.loop().execute(pump::lookIn);
-    services.loop().execute(() -> services.loop().everySecond(pump::settle));
+  static Pump start(List<RxQueue> queues, ServiceLoop loop) {
+    Pump pump = new Pump(queues.toArray(RxQueue[]::new), loop);
+    loop.execute(() -> loop.everySecond(pump::resumeIfStalled));
+    loop.execute(pump::resumeIfStalled);
     return pump;
   }
 
@@ -70,18 +69,6 @@ final class Pump {
     return true;
   }
 
-  /** Brings the drop counters up to date. */
-  void settle() {
-    drain();
-    try {
-      for (RxQueue queue : queues) {
-        queue.settleDrops();
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   private boolean pollQueues() {
     int frames = 0;
     for (RxQueue queue : queues) {
@@ -90,7 +77,8 @@ final class Pump {
     return frames > 0;
   }
 
-  private void drain() {
+  /** Moves what has arrived, up to a bound. Any thread may call it. */
+  void drain() {
     int batches = 0;
     while (batches < BATCHES_PER_DRAIN && pollQueues()) {
       batches++;
@@ -100,33 +88,53 @@ final class Pump {
   private void standBy() {
     if (watching) {
       unwatch();
-      loop.after(1, this::lookIn);
+      lookInSoon();
     }
   }
 
+  /** Watching and timers both take heap, so a full one can leave the pump with neither. */
+  private void resumeIfStalled() {
+    if (!watching && !lookInIsSet) {
+      lookIn();
+    }
+  }
+
+  private void lookInSoon() {
+    loop.after(1, this::lookIn);
+    lookInIsSet = true;
+  }
+
   private void lookIn() {
+    lookInIsSet = false;
     boolean wasAttended = attended;
     attended = false;
     drain();
     if ((wasAttended && dependentSleepers.get() == 0) || !watch()) {
-      loop.after(1, this::lookIn);
+      lookInSoon();
     }
   }
 
   private boolean watch() {
-    int watched = 0;
     try {
       loop.linux();
-      for (; watched < queues.length; watched++) {
-        loop.watch(queues[watched].fd(), this::drain);
-      }
-      watching = true;
+      watchAllOrNone();
     } catch (IOException outOfDescriptorsOrMemory) {
-      for (int i = 0; i < watched; i++) {
-        loop.unwatch(queues[i].fd());
-      }
+      // The timer serves meanwhile.
     }
     return watching;
+  }
+
+  private void watchAllOrNone() throws IOException {
+    try {
+      for (RxQueue queue : queues) {
+        loop.watch(queue.fd(), this::drain);
+      }
+      watching = true;
+    } finally {
+      if (!watching) {
+        unwatch();
+      }
+    }
   }
 
   private void unwatch() {

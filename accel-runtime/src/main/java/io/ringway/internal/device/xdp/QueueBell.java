@@ -8,8 +8,6 @@ import io.ringway.internal.transport.Waiter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SelectableChannel;
-import java.util.ArrayDeque;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +23,9 @@ final class QueueBell implements Doorbell {
   private final boolean direct;
   private int users;
 
-  // Written under the monitor.
-  private final Queue<InboxAlarm> rung = new ArrayDeque<>();
+  // Written under the monitor. The alarms are their own list, so that a full heap loses no wake-up.
+  private @Nullable InboxAlarm firstRung;
+  private @Nullable InboxAlarm lastRung;
   private volatile boolean hasRung;
   private boolean asleep;
   private boolean signalled;
@@ -86,7 +85,15 @@ final class QueueBell implements Doorbell {
 
   /** Any thread may call it. */
   synchronized void ring(InboxAlarm alarm) {
-    rung.add(alarm);
+    if (!alarm.isListed) {
+      alarm.isListed = true;
+      if (lastRung == null) {
+        firstRung = alarm;
+      } else {
+        lastRung.next = alarm;
+      }
+      lastRung = alarm;
+    }
     hasRung = true;
     if (asleep && !signalled) {
       signalled = true;
@@ -110,8 +117,17 @@ final class QueueBell implements Doorbell {
   }
 
   private synchronized @Nullable InboxAlarm nextRung() {
-    hasRung = rung.size() > 1;
-    return rung.poll();
+    InboxAlarm alarm = firstRung;
+    if (alarm != null) {
+      firstRung = alarm.next;
+      alarm.next = null;
+      alarm.isListed = false;
+    }
+    if (firstRung == null) {
+      lastRung = null;
+      hasRung = false;
+    }
+    return alarm;
   }
 
   @Override

@@ -43,10 +43,6 @@ final class RxQueue {
     this.flows = flows;
     this.errors = errors;
     this.counters = counters;
-    for (int frame = 0; frame < fill.depth(); frame++) {
-      fill.putAddress(frame, (long) frame * Umem.CHUNK_BYTES);
-    }
-    fill.produceRelease(fill.depth());
     counters.set(Counter.RING_BUFFERS, fill.depth());
     counters.set(Counter.RING_BUFFERS_POSTED, fill.depth());
   }
@@ -57,8 +53,10 @@ final class RxQueue {
 
   /** Delivers a batch of frames and returns their number: 0 also if another thread is at it. */
   int poll() {
-    if (received.producedAcquire() == received.consumedAcquire()
-        || !polling.compareAndSet(false, true)) {
+    if (received.producedAcquire() == received.consumedAcquire()) {
+      wakeStarvedDriver();
+      return 0;
+    } else if (!polling.compareAndSet(false, true)) {
       return 0;
     }
     try {
@@ -68,27 +66,38 @@ final class RxQueue {
     }
   }
 
-  /** Copies the kernel's count of drops, which has this one writer. */
-  synchronized void settleDrops() throws IOException {
-    counters.set(Counter.RING_OUT_OF_BUFFER_DROPS, socket.drops());
+  /** Copies the kernel's count of drops, and adds the NIC's. One thread at a time may call it. */
+  void settleDrops(long missedFrames) throws IOException {
+    counters.set(Counter.RING_OUT_OF_BUFFER_DROPS, socket.drops() + missedFrames);
   }
 
   private int deliverBatch() {
     int first = received.consumedAcquire();
     int count = Math.min(received.producedAcquire() - first, BATCH);
-    for (int i = 0; i < count; i++) {
-      long address = received.address(first + i);
-      deliver(first + i, address, received.length(first + i));
-      // Each frame taken is given back, so the fill ring is always one lap ahead.
-      repost(first + i, address & -Umem.CHUNK_BYTES);
+    int taken = 0;
+    try {
+      while (taken < count) {
+        int position = first + taken++;
+        long address = received.address(position);
+        // Each frame taken is given back, so the fill ring is always one lap ahead.
+        repost(position, address & -Umem.CHUNK_BYTES);
+        deliver(position, address, received.length(position));
+      }
+    } finally {
+      // Or a report that fails, as on a full heap, would have the batch delivered again and again.
+      received.consumeRelease(first + taken);
+      fill.produceRelease(first + taken + fill.depth());
+      counters.add(Counter.RING_BUFFERS_CONSUMED, taken);
     }
-    received.consumeRelease(first + count);
-    fill.produceRelease(first + count + fill.depth());
+    wakeStarvedDriver();
+    return count;
+  }
+
+  /** A zero-copy driver that found no buffer waits to be told, and may ask after the last batch. */
+  private void wakeStarvedDriver() {
     if (fill.needsWakeup()) {
       socket.wakeReceiver();
     }
-    counters.add(Counter.RING_BUFFERS_CONSUMED, count);
-    return count;
   }
 
   /** Frames mostly keep their order, and a store would take the line that the kernel reads next. */

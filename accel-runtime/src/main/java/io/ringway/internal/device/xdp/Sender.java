@@ -72,6 +72,16 @@ final class Sender {
     flush();
   }
 
+  /** Stands in for a retry that was lost, as scheduling one takes heap. */
+  void retryIfDue() {
+    synchronized (this) {
+      if (!retryDue) {
+        return;
+      }
+    }
+    retry();
+  }
+
   private synchronized Outcome post(Envelope envelope, int port, ByteBuffer payload) {
     int frame = sendQueue.nextFrame();
     if (down || frame == SendQueue.FULL) {

@@ -24,6 +24,10 @@ final class Steering {
     this.inbox = inbox;
   }
 
+  boolean isSuspended() {
+    return !wire.receiving;
+  }
+
   /** Redirects what the kernel would give a socket with this binding, and no more. */
   void follow(DatagramBinding binding) throws IOException {
     Set<FlowKey> wanted = new HashSet<>();

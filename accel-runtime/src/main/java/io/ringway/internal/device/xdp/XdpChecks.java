@@ -17,13 +17,13 @@ public final class XdpChecks {
   }
 
   private final List<Finding> findings = new ArrayList<>();
-  private final int depth;
+  private final Settings settings;
 
   /** One limit covers all interfaces. */
   private long lockedBytes;
 
-  private XdpChecks(int depth) {
-    this.depth = depth;
+  private XdpChecks(Settings settings) {
+    this.settings = settings;
   }
 
   public static List<Finding> run(Settings settings) {
@@ -31,7 +31,7 @@ public final class XdpChecks {
     if (names.isEmpty()) {
       return List.of(Finding.ok("xdp", "off, as " + Setting.XDP_INTERFACES + " is unset"));
     }
-    XdpChecks checks = new XdpChecks(settings.get(Setting.XDP_DEPTH));
+    XdpChecks checks = new XdpChecks(settings);
     checks.check("xdp capabilities", Preflight::capabilities);
     for (String name : names) {
       checks.check("xdp " + name, () -> checks.checkInterface(name));
@@ -41,7 +41,7 @@ public final class XdpChecks {
 
   private String checkInterface(String name) throws XdpRefusal, IOException {
     Nic nic = Preflight.find(name);
-    lockedBytes += Umem.bytes(nic.queues(), depth);
+    lockedBytes += Umem.bytes(nic.queues(), settings.get(Setting.XDP_DEPTH));
     if (!nic.isUp()) {
       String fix = "Bring it up: ip link set " + name + " up.";
       findings.add(Finding.warning("xdp " + name + " link", "it is down", fix));
@@ -49,6 +49,7 @@ public final class XdpChecks {
     check("xdp " + name + " MTU", () -> Preflight.mtu(nic));
     check("xdp " + name + " memlock", () -> Preflight.lockedMemory(lockedBytes));
     check("xdp " + name + " busy", () -> Preflight.vacancy(nic));
+    check("xdp " + name + " VLAN", () -> Preflight.vlanTags(nic, settings));
     return "Ethernet, " + Text.count(nic.queues(), "queue");
   }
 

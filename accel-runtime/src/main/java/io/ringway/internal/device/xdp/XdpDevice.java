@@ -3,6 +3,8 @@ package io.ringway.internal.device.xdp;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.Linux;
+import io.ringway.internal.os.XdpSocket;
+import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.transport.DatagramBinding;
@@ -31,6 +33,9 @@ public final class XdpDevice implements DatagramDevice {
   private boolean attempted;
   private Reason refusal = Reason.NONE;
   private volatile @Nullable Pump pump;
+
+  /** Stays set until every socket has followed a change, so that a failure is tried again. */
+  private boolean steeringIsStale;
 
   public XdpDevice(Services services) {
     this.services = services;
@@ -63,7 +68,8 @@ public final class XdpDevice implements DatagramDevice {
     Pump running = pump;
     if (running != null) {
       interfaces.forEach(wire -> wire.sender.flushAtExit());
-      running.settle();
+      running.drain();
+      interfaces.forEach(XdpInterface::settleDrops);
     }
     return sources.stream().mapToLong(XdpSource::settleAtExit).sum();
   }
@@ -77,11 +83,39 @@ public final class XdpDevice implements DatagramDevice {
         || (local instanceof Inet4Address && !local.isLoopbackAddress());
   }
 
-  private void followAddresses() {
+  /** Each is a task of its own, so that one's failure does not hold up the others. */
+  private void startUpkeep() {
+    ServiceLoop loop = services.loop();
     for (XdpInterface wire : interfaces) {
-      if (wire.addresses.takeChange()) {
-        sources.forEach(XdpSource::onAddressesChanged);
+      loop.everySecond(wire::settleDrops);
+      loop.everySecond(wire.sender::retryIfDue);
+      loop.everySecond(() -> steeringIsStale |= wire.addresses.takeChange());
+      loop.everySecond(() -> followVlanTags(wire));
+    }
+    loop.everySecond(this::steerIfStale);
+  }
+
+  private void followVlanTags(XdpInterface wire) {
+    try {
+      Preflight.vlanTags(wire.nic, services.settings());
+      setReceiving(wire, true);
+    } catch (XdpRefusal | IOException e) {
+      if (wire.receiving) {
+        setReceiving(wire, false);
+        warn(wire.nic.name() + " now receives through the kernel", Reason.XDP_VLAN, e);
       }
+    }
+  }
+
+  private void setReceiving(XdpInterface wire, boolean receiving) {
+    steeringIsStale |= wire.receiving != receiving;
+    wire.receiving = receiving;
+  }
+
+  private void steerIfStale() {
+    if (steeringIsStale) {
+      sources.forEach(XdpSource::onInterfaceChanged);
+      steeringIsStale = false;
     }
   }
 
@@ -91,8 +125,9 @@ public final class XdpDevice implements DatagramDevice {
       attempted = true;
       services.settings().get(Setting.XDP_INTERFACES).forEach(this::attach);
       if (!interfaces.isEmpty()) {
-        pump = Pump.start(interfaces, services);
-        services.loop().execute(() -> services.loop().everySecond(this::followAddresses));
+        List<RxQueue> queues = interfaces.stream().flatMap(wire -> wire.queues.stream()).toList();
+        pump = Pump.start(queues, services.loop());
+        services.loop().execute(this::startUpkeep);
       }
     }
     return refusal;
@@ -100,9 +135,13 @@ public final class XdpDevice implements DatagramDevice {
 
   private void attach(String name) {
     try {
-      int depth = services.settings().get(Setting.XDP_DEPTH);
       loadWhatSocketsNeed();
-      interfaces.add(new XdpInterface(Attachment.open(name, depth), services));
+      Attachment attachment = Attachment.open(name, services.settings());
+      interfaces.add(new XdpInterface(attachment, services));
+      if (services.settings().get(Setting.XDP_ZEROCOPY)
+          && !attachment.sockets.stream().allMatch(XdpSocket::isZeroCopy)) {
+        services.log().warn(name + " uses copy mode: its driver refused zero-copy.");
+      }
     } catch (XdpRefusal e) {
       refuse(name, e.reason, e);
     } catch (IOException e) {
@@ -120,8 +159,10 @@ public final class XdpDevice implements DatagramDevice {
 
   private void refuse(String name, Reason reason, Exception cause) {
     refusal = reason;
-    services
-        .log()
-        .warn(name + " stays on the kernel: " + cause.getMessage() + ". " + reason.advice());
+    warn(name + " stays on the kernel", reason, cause);
+  }
+
+  private void warn(String outcome, Reason reason, Exception cause) {
+    services.log().warn(outcome + ": " + cause.getMessage() + ". " + reason.advice());
   }
 }

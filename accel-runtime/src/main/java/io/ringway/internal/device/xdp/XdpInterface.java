@@ -6,6 +6,8 @@ import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Slot;
 import io.ringway.internal.wire.FrameParser;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,10 +19,16 @@ final class XdpInterface {
   final Sender sender;
   final List<RxQueue> queues = new ArrayList<>();
 
+  /** Off while the interface may hide VLAN tags. Only the service thread writes it. */
+  volatile boolean receiving = true;
+
+  private final MissedFrames missedFrames;
+
   XdpInterface(Attachment attachment, Services services) {
     nic = attachment.nic;
     addresses = new Addresses(nic.index());
     flows = new FlowTable(attachment.bpf, attachment.flowMap());
+    missedFrames = new MissedFrames(attachment.sockets, attachment::missedFrames);
     ServiceLoop loop = services.loop();
     ErrorCompletions errors =
         new ErrorCompletions(
@@ -36,6 +44,18 @@ final class XdpInterface {
     for (XdpSocket socket : attachment.sockets) {
       Slot counters = services.stats().openQueue(nic.name() + " rx " + queues.size());
       queues.add(new RxQueue(socket, new FrameParser(nic.isVeth()), flows, errors, counters));
+    }
+  }
+
+  /** Brings the queues' drop counters up to date. */
+  synchronized void settleDrops() {
+    try {
+      long[] missed = missedFrames.settle();
+      for (int queue = 0; queue < missed.length; queue++) {
+        queues.get(queue).settleDrops(missed[queue]);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

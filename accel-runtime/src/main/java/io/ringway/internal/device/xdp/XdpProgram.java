@@ -77,7 +77,7 @@ final class XdpProgram {
   }
 
   private void passUnlessWholeUdpDatagram() {
-    // ARP, IPv6, and tagged frames, which belong to a VLAN's own interface.
+    // ARP, IPv6, and tagged frames, which belong to a VLAN's own interface. See also HiddenTags.
     code.loadBigEndianHalf(SCRATCH, FRAME, Headers.ETHERNET_TYPE);
     code.jumpUnlessEqual(SCRATCH, Headers.TYPE_IPV4, PASS);
     // Options are the kernel's to act on.

@@ -62,7 +62,7 @@ final class XdpSource implements DatagramSource {
     }
   }
 
-  synchronized void onAddressesChanged() {
+  synchronized void onInterfaceChanged() {
     if (running) {
       steer();
     }
@@ -93,6 +93,9 @@ final class XdpSource implements DatagramSource {
     try {
       if (binding == null) {
         steering.clear();
+      } else if (steering.isSuspended()) {
+        steering.clear();
+        label.leave(Reason.XDP_VLAN);
       } else {
         steering.follow(binding);
       }

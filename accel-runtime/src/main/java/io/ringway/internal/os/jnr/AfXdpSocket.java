@@ -22,7 +22,10 @@ final class AfXdpSocket implements XdpSocket {
   private static final int XDP_MMAP_OFFSETS = 1;
   private static final int XDP_UMEM_REG = 4;
   private static final int XDP_STATISTICS = 7;
+  private static final int XDP_OPTIONS = 8;
+  private static final int XDP_OPTIONS_ZEROCOPY = 1;
   private static final short XDP_SHARED_UMEM = 1;
+  private static final short XDP_COPY = 2;
   private static final short XDP_USE_NEED_WAKEUP = 8;
   private static final int MSG_DONTWAIT = 0x40;
   private static final int PROT_READ_WRITE = 3;
@@ -34,6 +37,7 @@ final class AfXdpSocket implements XdpSocket {
   // In longs, within struct xdp_statistics and struct xdp_mmap_offsets.
   private static final int RX_DROPPED = 0;
   private static final int RX_RING_FULL = 3;
+  private static final int RX_FILL_RING_EMPTY_DESCS = 4;
   private static final int STATISTICS_LONGS = 6;
   private static final int OFFSETS_LONGS = 16;
 
@@ -67,6 +71,7 @@ final class AfXdpSocket implements XdpSocket {
   private final Ring receive;
   private final Ring send;
   private final Ring completion;
+  private boolean zeroCopy;
 
   AfXdpSocket(int frameBytes, int receiveDepth, int sendDepth) throws IOException {
     try {
@@ -159,11 +164,18 @@ final class AfXdpSocket implements XdpSocket {
 
   /** Given neither XDP_COPY nor XDP_ZEROCOPY, the kernel tries zero-copy and then copy mode. */
   @Override
-  public void bind(int interfaceIndex, int queue) throws IOException {
-    bind(fd, XDP_USE_NEED_WAKEUP, interfaceIndex, queue);
+  public void bind(int interfaceIndex, int queue, boolean tryZeroCopy) throws IOException {
+    bind(fd, (short) (XDP_USE_NEED_WAKEUP | (tryZeroCopy ? 0 : XDP_COPY)), interfaceIndex, queue);
     if (sendFd != fd) {
       bind(sendFd, XDP_SHARED_UMEM, interfaceIndex, queue);
     }
+    // The flags are 32 bits, which on a little-endian machine are the low half.
+    zeroCopy = (getOption("XDP_OPTIONS", XDP_OPTIONS, 1)[0] & XDP_OPTIONS_ZEROCOPY) != 0;
+  }
+
+  @Override
+  public boolean isZeroCopy() {
+    return zeroCopy;
   }
 
   private void bind(int socket, short flags, int interfaceIndex, int queue) throws IOException {
@@ -182,11 +194,15 @@ final class AfXdpSocket implements XdpSocket {
     NET.recv(fd, 0, 0, MSG_DONTWAIT);
   }
 
-  /** An empty fill ring also raises rx_fill_ring_empty_descs, which would count those twice. */
   @Override
   public long drops() throws IOException {
     long[] statistics = getOption("XDP_STATISTICS", XDP_STATISTICS, STATISTICS_LONGS);
     return statistics[RX_DROPPED] + statistics[RX_RING_FULL];
+  }
+
+  @Override
+  public long emptyFillRingLooks() throws IOException {
+    return getOption("XDP_STATISTICS", XDP_STATISTICS, STATISTICS_LONGS)[RX_FILL_RING_EMPTY_DESCS];
   }
 
   @Override

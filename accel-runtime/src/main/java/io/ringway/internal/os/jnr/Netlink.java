@@ -6,19 +6,25 @@ import static io.ringway.internal.os.jnr.Native.check;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Questions to rtnetlink(7), each with one answer. One thread at a time may use it. */
+/** Questions to rtnetlink(7). One thread at a time may use it. */
 final class Netlink {
   private static final int AF_NETLINK = 16;
   private static final int SOCK_DGRAM = 2;
   private static final int NETLINK_ROUTE = 0;
   private static final short NLM_F_REQUEST = 1;
+  private static final short NLM_F_DUMP = 0x300;
   private static final short NLMSG_ERROR = 2;
+  private static final short NLMSG_DONE = 3;
   private static final int HEADER_BYTES = 16;
   private static final int HEADER_TYPE = 4;
+  private static final int HEADER_FLAGS = 6;
   private static final int ATTRIBUTE_HEADER_BYTES = 4;
   private static final int ATTRIBUTE_TYPE_BITS = 0x3FFF;
   private static final int REQUEST_BYTES = 128;
@@ -26,6 +32,7 @@ final class Netlink {
 
   private final int fd;
   private final ByteBuffer reply = Block.struct(REPLY_BYTES);
+  private boolean answerPending;
 
   Netlink() throws IOException {
     int type = SOCK_DGRAM | Native.CLOEXEC | Native.NONBLOCK;
@@ -49,13 +56,46 @@ final class Netlink {
 
   /** The answer after its header, valid until the next question. Null if it is an error. */
   @Nullable ByteBuffer ask(ByteBuffer request) throws IOException {
-    request.putInt(0, request.position());
-    check("netlink send", C.send(fd, Block.arrayOf(request), request.position(), 0));
-    // The kernel answers within the send.
-    int length = (int) check("netlink recv", C.recv(fd, Block.arrayOf(reply), REPLY_BYTES, 0));
+    send(request);
+    int length = receive();
+    answerPending = false;
     return reply.getShort(HEADER_TYPE) == NLMSG_ERROR
         ? null
         : part(reply, HEADER_BYTES, length - HEADER_BYTES);
+  }
+
+  /** Every object of the request's kind, or none if the kernel refuses. */
+  <T> List<T> dump(ByteBuffer request, Function<ByteBuffer, T> parser) throws IOException {
+    send(request.putShort(HEADER_FLAGS, (short) (NLM_F_REQUEST | NLM_F_DUMP)));
+    List<T> found = new ArrayList<>();
+    while (true) {
+      int length = receive();
+      for (int at = 0; at < length; at += align(reply.getInt(at))) {
+        short type = reply.getShort(at + HEADER_TYPE);
+        if (type == NLMSG_DONE || type == NLMSG_ERROR) {
+          answerPending = false;
+          return reply.getInt(at + HEADER_BYTES) < 0 ? List.of() : found;
+        } else if (reply.getInt(at) > length - at) {
+          throw new IOException("a netlink message has more than " + REPLY_BYTES + " bytes");
+        }
+        found.add(parser.apply(part(reply, at + HEADER_BYTES, reply.getInt(at) - HEADER_BYTES)));
+      }
+    }
+  }
+
+  private void send(ByteBuffer request) throws IOException {
+    // What a failure, such as a full heap, left unread would pass for this question's answer.
+    while (answerPending) {
+      answerPending = C.recv(fd, Block.arrayOf(reply), REPLY_BYTES, 0) > 0;
+    }
+    answerPending = true;
+    request.putInt(0, request.position());
+    check("netlink send", C.send(fd, Block.arrayOf(request), request.position(), 0));
+  }
+
+  /** Never waits: the kernel answers within the send, or within the receive before. */
+  private int receive() throws IOException {
+    return (int) check("netlink recv", C.recv(fd, Block.arrayOf(reply), REPLY_BYTES, 0));
   }
 
   /** The attributes from an offset on, by type. */

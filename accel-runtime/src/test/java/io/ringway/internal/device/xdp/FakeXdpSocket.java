@@ -107,7 +107,17 @@ final class FakeXdpSocket implements XdpSocket, Output {
   }
 
   @Override
-  public void bind(int interfaceIndex, int queue) {}
+  public long emptyFillRingLooks() {
+    return 0;
+  }
+
+  @Override
+  public boolean isZeroCopy() {
+    return false;
+  }
+
+  @Override
+  public void bind(int interfaceIndex, int queue, boolean tryZeroCopy) {}
 
   @Override
   public void wakeReceiver() {}

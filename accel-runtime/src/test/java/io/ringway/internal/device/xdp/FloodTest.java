@@ -48,6 +48,18 @@ class FloodTest {
   }
 
   @Test
+  void theTailOfAFloodGoesEvenIfItsRetryWasLost() {
+    floodUntilOneIsHeld();
+    retries.clear();
+
+    sender.retryIfDue();
+
+    assertThat(socket.taken()).isEqualTo(socket.posted());
+    floodUntilOneIsHeld();
+    assertThat(retries).as("retries are scheduled again").hasSize(1);
+  }
+
+  @Test
   void aPauseEndsTheFlood() {
     floodUntilOneIsHeld();
     calls = 0;
