@@ -4,6 +4,7 @@
 groups:
   - name: ringway
     rules:
+      # rx_drops is the sum of all causes, the kernel's drops on the process's sockets among them.
       - alert: RingwayDropsDatagrams
         expr: >-
           increase(ringway_rx_drops_total[5m]) > 0

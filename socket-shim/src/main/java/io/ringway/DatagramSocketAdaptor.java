@@ -52,13 +52,15 @@ final class DatagramSocketAdaptor extends MulticastSocket {
 
   @Override
   public void connect(InetAddress address, int port) {
-    changePeer(() -> inner.connect(address, port));
+    boolean valid = address != null && port == (char) port;
+    SocketAddress remote = valid ? new InetSocketAddress(address, port) : null;
+    unchecked(() -> channel.datagrams().connect(remote, () -> inner.connect(address, port)));
   }
 
   @Override
   public void connect(SocketAddress remote) throws SocketException {
     try {
-      channel.datagrams().changePeer(() -> inner.connect(remote));
+      channel.datagrams().connect(remote, () -> inner.connect(remote));
     } catch (IOException e) {
       throw translate(e);
     }
@@ -66,7 +68,7 @@ final class DatagramSocketAdaptor extends MulticastSocket {
 
   @Override
   public void disconnect() {
-    changePeer(inner::disconnect);
+    unchecked(() -> channel.datagrams().changePeer(inner::disconnect));
   }
 
   @Override
@@ -150,9 +152,9 @@ final class DatagramSocketAdaptor extends MulticastSocket {
     }
   }
 
-  private void changePeer(KernelCall call) {
+  private static void unchecked(KernelCall call) {
     try {
-      channel.datagrams().changePeer(call);
+      call.run();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

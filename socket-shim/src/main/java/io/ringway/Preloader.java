@@ -39,6 +39,7 @@ final class Preloader extends Thread {
           "io.ringway.internal.service.TraceOutput",
           "io.ringway.internal.trace.Errors",
           "io.ringway.internal.transport.Transport",
+          "io.ringway.internal.boot.LastStep",
           "io.ringway.internal.boot.ExitHook",
           "io.ringway.RingwaySocketChannel",
           "io.ringway.RingwaySocketChannel$Owner",

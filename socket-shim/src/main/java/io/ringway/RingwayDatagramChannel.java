@@ -71,7 +71,8 @@ final class RingwayDatagramChannel extends DatagramChannel implements Wrapper {
 
   @Override
   public DatagramChannel connect(SocketAddress remote) throws IOException {
-    datagrams.changePeer(() -> inner.connect(remote));
+    // A second connect fails, and so throws nothing away.
+    datagrams.connect(isConnected() ? null : remote, () -> inner.connect(remote));
     return this;
   }
 
@@ -301,7 +302,7 @@ final class RingwayDatagramChannel extends DatagramChannel implements Wrapper {
 
     Rings(DatagramChannel inner, Transport transport) {
       keys = new InnerKeys(inner, this);
-      datagrams = transport.openDatagrams(inner, keys::nudge);
+      datagrams = transport.openDatagrams(inner, keys::nudge, CloseOnInterrupt::new);
     }
 
     @Override

@@ -96,8 +96,7 @@ final class ExplainCommand implements Callable<Integer> {
                 + " through the kernel, as they do until their upgrade is done.");
       }
     }
-    List<String> findings = new ArrayList<>(ExitReport.findings(snapshot));
-    findings.addAll(KernelDrops.findings(found));
+    List<String> findings = ExitReport.findings(snapshot);
     lines.add("");
     lines.addAll(
         findings.isEmpty()

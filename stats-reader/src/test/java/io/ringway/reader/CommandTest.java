@@ -5,17 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonArray;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.stats.ExitReport;
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.Slot;
 import io.ringway.internal.stats.SocketSlot;
 import io.ringway.internal.stats.Stats;
 import io.ringway.internal.stats.StatsFolder;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.StandardSocketOptions;
-import java.nio.ByteBuffer;
-import java.nio.channels.DatagramChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -80,24 +77,21 @@ class CommandTest {
   }
 
   @Test
-  void explainCountsWhatTheKernelDroppedFromAnOpenSocket() throws IOException {
-    int sent = 1000;
-    try (DatagramChannel asleep = DatagramChannel.open();
-        DatagramChannel sender = DatagramChannel.open()) {
-      asleep.setOption(StandardSocketOptions.SO_RCVBUF, 4096).configureBlocking(false);
-      asleep.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-      assertThat(Run.in(dir, "explain").out()).doesNotContain("Dropped by the kernel");
-      for (int i = 0; i < sent; i++) {
-        sender.send(ByteBuffer.allocate(64), asleep.getLocalAddress());
-      }
-      int received = 0;
-      while (asleep.receive(ByteBuffer.allocate(64)) != null) {
-        received++;
-      }
+  void everyFormatShowsTheKernelsDropsAndAddsThemToTheTotal() {
+    Slot queue =
+        stats.openRing(SteadyWriter.socket(stats, 7002, Reason.NONE), ExitReport.KERNEL_QUEUE);
+    queue.add(Counter.RING_KERNEL_DROPS, 700);
+    queue.add(Counter.RING_KERNEL_DISCARDS, 30);
+    queue.close();
 
-      assertThat(Run.in(dir, "explain").out())
-          .contains("  " + (sent - received) + " at udp port " + asleep.socket().getLocalPort());
-    }
+    assertThat(Run.in(dir, "explain").out())
+        .contains("Dropped datagrams: 734 in total", "Kernel drops: 700", "Kernel discards: 30")
+        .contains("700 in the kernel's queue of tcp 127.0.0.1:7002 (closed)");
+    assertThat(Run.in(dir, "show").out()).containsPattern("ring_kernel_drops +700");
+    assertThat(Run.in(dir, "show -f json").out())
+        .contains("\"rx_drops\":734", "\"ring_kernel_drops\":700", "\"ring_kernel_discards\":30");
+    assertThat(Run.in(dir, "show -f csv").out())
+        .contains(",ring_kernel_drops,ring_kernel_discards,", ",700,30,");
   }
 
   @ParameterizedTest

@@ -2,50 +2,49 @@ package io.ringway.internal.boot;
 
 import io.ringway.internal.config.ReportMode;
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.os.Errand;
 import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.os.OwnThreads;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Anomaly;
 import io.ringway.internal.stats.ExitReport;
 import io.ringway.internal.stats.Snapshot;
 import io.ringway.internal.transport.Transport;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Prints the exit report and retires the stats segment. */
-final class ExitHook extends Thread {
+final class ExitHook extends LastStep {
+  private static final String THREAD_NAME = "ringway-exit";
   private static final Duration LOGGER_PATIENCE = Duration.ofSeconds(5);
 
   private final Services services;
   private final Transport transport;
 
-  /** Stays false if the logger hangs, so that the hook still prints the report. */
-  private volatile boolean reported;
+  /** Stays null if the logger hangs, so that the last step still prints the report. */
+  private volatile @Nullable Snapshot reported;
 
   private ExitHook(Services services, Transport transport) {
-    super("ringway-exit");
+    super(THREAD_NAME);
     this.services = services;
     this.transport = transport;
   }
 
   static void install(Services services, Transport transport) {
     ExitHook hook = new ExitHook(services, transport);
-    try {
-      Runtime.getRuntime().addShutdownHook(hook);
-    } catch (IllegalStateException alreadyExiting) {
+    if (!hook.schedule()) {
       services.stats().close();
-      return;
-    }
-    if (services.settings().get(Setting.LOG_SYSTEM)) {
+    } else if (services.settings().get(Setting.LOG_SYSTEM)) {
       // Hooks run at once and in no order, and one of them closes the logger's handlers.
       boolean unused = JdkInternals.runBeforeShutdownHooks(hook::reportAheadOfHooks);
     }
   }
 
   @Override
-  public void run() {
+  void finish(boolean hooksHaveEnded) {
     try {
-      report(true);
+      report(transport.settleAtExit(hooksHaveEnded), true);
     } finally {
       services.stats().close();
     }
@@ -53,31 +52,36 @@ final class ExitHook extends Thread {
 
   /** On a thread of its own: the exiting one may be interrupted, and a handler may hang. */
   private void reportAheadOfHooks() {
-    CompletableFuture.runAsync(() -> report(false), task -> new Thread(task, getName()).start())
-        .completeOnTimeout(null, LOGGER_PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
-        .join();
+    Runnable report =
+        () -> {
+          transport.refreshDrops();
+          report(0, false);
+        };
+    Errand.run(OwnThreads.create(THREAD_NAME, report), LOGGER_PATIENCE);
   }
 
-  private void report(boolean hooksAreRunning) {
-    long unread = transport.settleAtExit();
+  private void report(long unread, boolean hooksHaveStarted) {
     ReportMode mode = services.settings().get(Setting.REPORT);
-    if (mode != ReportMode.OFF && !reported) {
-      Snapshot snapshot = services.stats().snapshot();
-      if (mode == ReportMode.AUTO && isHealthy(snapshot, unread)) {
-        return;
-      }
-      ExitReport.render(snapshot, mode == ReportMode.ON, services.settings().nonDefault())
-          .ifPresent(
-              report -> {
-                services.log().report(report, hooksAreRunning);
-                reported = true;
-              });
+    if (mode == ReportMode.OFF) {
+      return;
     }
+    Snapshot snapshot = services.stats().snapshot();
+    Snapshot earlier = reported;
+    // The logger has had its report, and only what went wrong since deserves another.
+    if ((mode == ReportMode.AUTO || earlier != null) && !hasNews(snapshot, earlier, unread)) {
+      return;
+    }
+    ExitReport.render(snapshot, mode == ReportMode.ON, services.settings().nonDefault())
+        .filter(report -> say(services.log(), report, hooksHaveStarted))
+        .ifPresent(report -> reported = snapshot);
   }
 
-  /** Any exit from a live feed leaves a few datagrams unread, which another hook may yet read. */
-  private static boolean isHealthy(Snapshot snapshot, long unread) {
-    return Anomaly.findings(snapshot).stream()
-        .allMatch(found -> found.anomaly() == Anomaly.SOFTWARE_DROPS && found.count() <= unread);
+  /** Any exit from a live feed leaves a few datagrams unread, and those alone are no news. */
+  private static boolean hasNews(Snapshot now, @Nullable Snapshot earlier, long unread) {
+    return anomalies(now) - (earlier == null ? 0 : anomalies(earlier)) > unread;
+  }
+
+  private static long anomalies(Snapshot snapshot) {
+    return Arrays.stream(Anomaly.values()).map(Anomaly::counter).mapToLong(snapshot::total).sum();
   }
 }

@@ -14,13 +14,16 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 
 /** Records the run, and writes its log at exit. Not loaded unless the run log is on. */
-final class RunLogHook {
+final class RunLogHook extends LastStep {
   private final Services services;
+  private final Transport transport;
   private final Path folder;
   private final RunRecorder recorder;
 
-  private RunLogHook(Services services, Path folder) {
+  private RunLogHook(Services services, Transport transport, Path folder) {
+    super("ringway-run-log");
     this.services = services;
+    this.transport = transport;
     this.folder = folder;
     recorder = new RunRecorder(services.stats());
   }
@@ -33,23 +36,20 @@ final class RunLogHook {
     } catch (IOException e) {
       warn.accept(complaint(folder, e) + " Mend that before the process exits.");
     }
-    RunLogHook hook = new RunLogHook(services, folder);
+    RunLogHook hook = new RunLogHook(services, transport, folder);
     services.loop().execute(() -> services.loop().everySecond(hook.recorder::tick));
-    try {
-      Runtime.getRuntime()
-          .addShutdownHook(new Thread(() -> hook.write(transport), "ringway-run-log"));
-    } catch (IllegalStateException ignored) {
-      // The first channel was opened by another shutdown hook, so there is no run to log.
-    }
+    // If a shutdown hook has opened the first channel, there is no run to log.
+    boolean unused = hook.schedule();
   }
 
-  private void write(Transport transport) {
-    transport.settleAtExit();
+  @Override
+  void finish(boolean hooksHaveEnded) {
+    transport.settleAtExit(hooksHaveEnded);
     Settings settings = services.settings();
     try {
       RunLogFile.write(recorder.finish(settings.all(), settings.nonDefault().keySet()), folder);
     } catch (IOException e) {
-      services.log().report("Ringway: " + complaint(folder, e), true);
+      say(services.log(), "Ringway: " + complaint(folder, e), true);
     }
   }
 

@@ -162,7 +162,7 @@ public final class JdkInternals {
     return constructor(Lookup.class, Class.class).newInstance(jdkClass);
   }
 
-  private static Lookup trustedLookup() throws ReflectiveOperationException {
+  static Lookup trustedLookup() throws ReflectiveOperationException {
     int trustedModes = -1;
     return constructor(Lookup.class, Class.class, Class.class, int.class)
         .newInstance(Object.class, null, trustedModes);

@@ -14,9 +14,13 @@ public interface DatagramDevice {
    */
   @Nullable DatagramPort open(DatagramEndpoint socket);
 
+  /** Brings the drop counters up to date, and disturbs no flow. */
+  default void refreshDrops() {}
+
   /**
-   * Brings the drop counters up to date for the exit report. What open sockets have yet to read
-   * becomes software drops: returns how many this call added. Called by one exit hook at a time.
+   * Counts the drops for the last time. What open sockets have yet to read becomes software drops.
+   * Returns how many software drops were merely unread as the process exited. Called once, after
+   * the program's shutdown hooks if the JDK allows that.
    */
   long settleAtExit();
 }

@@ -3,6 +3,7 @@ package io.ringway.internal.transport;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.SocketSlot;
 import java.io.IOException;
+import java.net.DatagramPacket;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -159,14 +160,33 @@ final class DatagramInbox {
   /** Blocks if the kernel's channel does. */
   @Nullable InetSocketAddress receiveFromKernel(ByteBuffer target) throws IOException {
     int start = target.position();
-    var sender = (InetSocketAddress) kernel.receive(target);
-    if (sender != null) {
-      onKernelDatagram(sender, target.position() - start);
+    boolean guarded = socket.interrupts().enter();
+    try {
+      var sender = (InetSocketAddress) kernel.receive(target);
+      if (sender != null) {
+        onKernelDatagram(sender, target.position() - start, !target.hasRemaining());
+      }
+      return sender;
+    } finally {
+      socket.interrupts().leave(guarded);
     }
-    return sender;
   }
 
-  void onKernelDatagram(InetSocketAddress sender, int bytes) {
+  /** The JDK adaptor's receive, with its timeout. */
+  void receiveFromKernel(DatagramPacket packet) throws IOException {
+    int leastRoom = packet.getLength();
+    boolean guarded = socket.interrupts().enter();
+    try {
+      kernel.socket().receive(packet);
+      int bytes = packet.getLength();
+      onKernelDatagram((InetSocketAddress) packet.getSocketAddress(), bytes, bytes >= leastRoom);
+    } finally {
+      socket.interrupts().leave(guarded);
+    }
+  }
+
+  private void onKernelDatagram(InetSocketAddress sender, int bytes, boolean filledBuffer) {
+    socket.kernelQueue().onReceived(bytes, filledBuffer);
     SocketSlot counters = socket.counters();
     counters.add(Counter.RX_KERNEL_PACKETS, 1);
     counters.add(Counter.RX_KERNEL_BYTES, bytes);

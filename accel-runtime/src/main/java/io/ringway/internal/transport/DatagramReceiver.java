@@ -78,8 +78,7 @@ final class DatagramReceiver {
     lock.lock();
     try {
       if (!prepare()) {
-        kernel.socket().receive(packet);
-        inbox.onKernelDatagram((InetSocketAddress) packet.getSocketAddress(), packet.getLength());
+        inbox.receiveFromKernel(packet);
         return;
       }
       if (!socket.isBlocking()) {

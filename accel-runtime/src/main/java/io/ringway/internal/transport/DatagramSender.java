@@ -56,7 +56,7 @@ final class DatagramSender {
   private int sendByKernel(ByteBuffer datagram, @Nullable InetSocketAddress target)
       throws IOException {
     while (true) {
-      int sent = target == null ? kernel.write(datagram) : kernel.send(datagram, target);
+      int sent = offerToKernel(datagram, target);
       if (!datagram.hasRemaining()) {
         count(Counter.TX_KERNEL_PACKETS, Counter.TX_KERNEL_BYTES, sent);
         return sent;
@@ -71,6 +71,16 @@ final class DatagramSender {
       if (socket.isClosed()) {
         throw new AsynchronousCloseException();
       }
+    }
+  }
+
+  private int offerToKernel(ByteBuffer datagram, @Nullable InetSocketAddress target)
+      throws IOException {
+    boolean guarded = socket.interrupts().enter();
+    try {
+      return target == null ? kernel.write(datagram) : kernel.send(datagram, target);
+    } finally {
+      socket.interrupts().leave(guarded);
     }
   }
 

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
-import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ClosedChannelException;
@@ -36,13 +35,16 @@ public final class Datagrams implements DatagramEndpoint {
   private final Transport transport;
   private final DatagramChannel kernel;
   private final Runnable nudgeSelectors;
+  private final boolean inherited;
+  private final InterruptGuard interrupts;
   private final DatagramReceiver receiver;
   private final DatagramSender sender;
   private final ReentrantLock stateLock = new ReentrantLock();
 
   // Written under the state lock.
-  private final List<Membership> memberships = new ArrayList<>();
+  private final BindingReader bindings;
   private @Nullable DatagramLabels labels;
+  private volatile @Nullable KernelQueue kernelQueue;
   private volatile DatagramPort[] ports = {};
   private volatile @Nullable DatagramBinding binding;
   private volatile @Nullable SendOptions sendOptions;
@@ -51,10 +53,17 @@ public final class Datagrams implements DatagramEndpoint {
   private volatile boolean blocking = true;
   private volatile boolean closed;
 
-  Datagrams(Transport transport, DatagramChannel kernel, Runnable nudgeSelectors) {
+  Datagrams(
+      Transport transport,
+      DatagramChannel kernel,
+      Runnable nudgeSelectors,
+      InterruptHook.Factory hooks) {
     this.transport = transport;
     this.kernel = kernel;
     this.nudgeSelectors = nudgeSelectors;
+    bindings = new BindingReader(kernel);
+    inherited = bindings.read(null) != null;
+    interrupts = new InterruptGuard(kernel, hooks.closing(this::closeKernel));
     receiver = new DatagramReceiver(this, kernel, transport);
     sender = new DatagramSender(this, kernel);
   }
@@ -110,34 +119,36 @@ public final class Datagrams implements DatagramEndpoint {
     whileIdle(() -> change(call));
   }
 
+  /** As {@link #changePeer}, for a connect that throws away what is unread if it succeeds. */
+  public void connect(@Nullable SocketAddress remote, KernelCall call) throws IOException {
+    changePeer(
+        () -> {
+          if (kernelQueue != null && remote != null) {
+            kernelQueue.beforeConnect(remote);
+          }
+          call.run();
+        });
+  }
+
   /** For an option that was set on the JDK's adaptor. */
   public void onOptionChanged() {
-    stateLock.lock();
-    try {
-      refresh();
-    } finally {
-      stateLock.unlock();
-    }
+    changeOwnState(() -> {});
   }
 
   /** Records a join or a block that the kernel has accepted. */
   public void joined(Membership membership) {
-    changeMemberships(membership, true);
+    changeOwnState(() -> bindings.join(membership));
   }
 
   /** Records a drop or an unblock. */
   public void left(Membership membership) {
-    changeMemberships(membership, false);
+    changeOwnState(() -> bindings.leave(membership));
   }
 
-  private void changeMemberships(Membership membership, boolean joined) {
+  private void changeOwnState(Runnable change) {
     stateLock.lock();
     try {
-      if (!joined) {
-        memberships.removeIf(held -> held.endsWith(membership));
-      } else if (!memberships.contains(membership)) {
-        memberships.add(membership);
-      }
+      change.run();
       refresh();
     } finally {
       stateLock.unlock();
@@ -169,10 +180,19 @@ public final class Datagrams implements DatagramEndpoint {
   public void close() throws IOException {
     closed = true;
     try {
-      kernel.close();
+      closeKernel();
     } finally {
       receiver.wake();
       whileIdle(() -> change(this::retire));
+    }
+  }
+
+  /** The kernel's count of drops goes with the socket, so that is read first. */
+  private void closeKernel() throws IOException {
+    try (kernel) {
+      if (kernelQueue != null) {
+        kernelQueue.close();
+      }
     }
   }
 
@@ -187,6 +207,7 @@ public final class Datagrams implements DatagramEndpoint {
         port.close();
       }
       if (labels != null) {
+        kernelQueue().close(); // A bind that raced with the close may have opened it since.
         labels.close();
       }
     }
@@ -219,7 +240,7 @@ public final class Datagrams implements DatagramEndpoint {
   private void refresh() {
     sendOptions = null;
     DatagramBinding before = binding;
-    DatagramBinding after = readBinding(before);
+    DatagramBinding after = closed ? null : bindings.read(before);
     // The first equals of a record takes tens of milliseconds, which a new socket should not wait.
     if (after == null || (before != null && after.equals(before))) {
       return;
@@ -229,37 +250,18 @@ public final class Datagrams implements DatagramEndpoint {
       openPorts(after);
     } else {
       labels().show(after);
+      kernelQueue().onReceiveBuffer(after.receiveBufferBytes());
       for (DatagramPort port : ports) {
         port.onChanged(before, after);
       }
     }
   }
 
-  /** Null if the socket is unbound or closed. */
-  private @Nullable DatagramBinding readBinding(@Nullable DatagramBinding before) {
-    try {
-      if (closed || !(kernel.getLocalAddress() instanceof InetSocketAddress local)) {
-        return null;
-      }
-      boolean reuse =
-          (before != null && before.reuse())
-              || kernel.getOption(StandardSocketOptions.SO_REUSEADDR)
-              || kernel.getOption(StandardSocketOptions.SO_REUSEPORT);
-      return new DatagramBinding(
-          local,
-          (InetSocketAddress) kernel.getRemoteAddress(),
-          reuse,
-          kernel.getOption(StandardSocketOptions.SO_BROADCAST),
-          kernel.getOption(StandardSocketOptions.SO_RCVBUF),
-          List.copyOf(memberships));
-    } catch (IOException closedMeanwhile) {
-      return null;
-    }
-  }
-
   private void openPorts(DatagramBinding first) {
     Reason reason = transport.isOff() ? Reason.UPGRADE_OFF : Reason.SHORT_CONNECTION;
     labels = new DatagramLabels(transport.stats(), first, reason);
+    kernelQueue = transport.kernelQueues().open(kernel, labels.counters, inherited);
+    kernelQueue().onReceiveBuffer(first.receiveBufferBytes());
     List<DatagramPort> opened = new ArrayList<>();
     try {
       for (DatagramDevice device : transport.datagramDevices()) {
@@ -276,6 +278,14 @@ public final class Datagrams implements DatagramEndpoint {
 
   DatagramPort[] ports() {
     return ports;
+  }
+
+  KernelQueue kernelQueue() {
+    return Objects.requireNonNull(kernelQueue);
+  }
+
+  InterruptGuard interrupts() {
+    return interrupts;
   }
 
   boolean isBlocking() {

@@ -31,7 +31,9 @@ public final class Transport {
   private volatile @Nullable List<DatagramDevice> datagramDevices;
 
   // Guarded by this.
+  private @Nullable KernelQueues kernelQueues;
   private long unreadAtExit;
+  private boolean settled;
 
   // The service thread's alone.
   private @Nullable List<Device> devices;
@@ -95,20 +97,50 @@ public final class Transport {
   }
 
   /** Takes over a JDK channel. The callback makes its selectors look at it again. */
-  public Datagrams openDatagrams(DatagramChannel channel, Runnable nudgeSelectors) {
-    return new Datagrams(this, channel, nudgeSelectors);
+  public Datagrams openDatagrams(
+      DatagramChannel channel, Runnable nudgeSelectors, InterruptHook.Factory hooks) {
+    return new Datagrams(this, channel, nudgeSelectors, hooks);
+  }
+
+  /** Brings the drop counters up to date, and leaves the program all that it has yet to read. */
+  public void refreshDrops() {
+    KernelQueues queues;
+    synchronized (this) {
+      queues = kernelQueues;
+    }
+    if (queues != null) {
+      datagramDevices().forEach(DatagramDevice::refreshDrops);
+      queues.lookAtAll();
+    }
   }
 
   /**
-   * Brings the drop counters up to date for the exit report. Returns how many of the software drops
-   * are datagrams that open sockets had yet to read.
+   * Counts the drops for the last time, however often it is called. Returns how many of them are
+   * datagrams that were merely unread as the process exited.
+   *
+   * @param hooksHaveEnded if not, the kernel's queues are left for them, and are not counted
    */
-  public synchronized long settleAtExit() {
-    List<DatagramDevice> made = datagramDevices;
-    if (made != null) {
-      unreadAtExit += made.stream().mapToLong(DatagramDevice::settleAtExit).sum();
+  public synchronized long settleAtExit(boolean hooksHaveEnded) {
+    KernelQueues queues = kernelQueues;
+    if (!settled && queues != null) {
+      settled = true;
+      // The kernel first: senders turn to it once their rings are revoked, as if after the exit.
+      if (hooksHaveEnded) {
+        queues.discardAtExit();
+      }
+      queues.lookAtAll();
+      unreadAtExit =
+          queues.unreadAtExit()
+              + datagramDevices().stream().mapToLong(DatagramDevice::settleAtExit).sum();
     }
     return unreadAtExit;
+  }
+
+  synchronized KernelQueues kernelQueues() {
+    if (kernelQueues == null) {
+      kernelQueues = new KernelQueues(services, isOff());
+    }
+    return kernelQueues;
   }
 
   synchronized List<DatagramDevice> datagramDevices() {

@@ -48,6 +48,7 @@ class ServeIT {
       second.nextLine();
       assertThat(scrape(url))
           .contains("ringway_processes 2.0")
+          .contains("ringway_ring_kernel_drops_total{", "ringway_ring_kernel_discards_total{")
           .containsPattern(receivedBy(first))
           .containsPattern(receivedBy(second))
           .doesNotContain("socket=", "local=", "remote=");

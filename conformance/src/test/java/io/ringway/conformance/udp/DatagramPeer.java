@@ -53,6 +53,7 @@ public final class DatagramPeer {
         yield channel.socket().getReceiveBufferSize();
       }
       case "drain" -> drain();
+      case "drain-at-exit", "close-at-exit" -> obeyAtExit(words[0].replace("-at-exit", ""));
       case "scribble" -> scribble(QUEUES_OFFSET, SCRIBBLE_BYTES);
       case "scribble-drops" -> scribble(DROPS_OFFSET, Long.BYTES - 1);
       case "close" -> {
@@ -61,6 +62,24 @@ public final class DatagramPeer {
       }
       default -> throw new IllegalArgumentException(words[0]);
     };
+  }
+
+  /** A shutdown hook will say that it runs, wait for the file "go", and obey the command. */
+  private long obeyAtExit(String command) {
+    Runnable hook =
+        () -> {
+          try {
+            System.out.println("exiting");
+            while (!Files.exists(Path.of("go"))) {
+              Thread.sleep(1);
+            }
+            System.out.println(obey(new String[] {command}));
+          } catch (IOException | InterruptedException e) {
+            throw new IllegalStateException(e);
+          }
+        };
+    Runtime.getRuntime().addShutdownHook(new Thread(hook));
+    return received;
   }
 
   /** Overwrites a part of this process's one ring, as a stray native write would. */

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
+import java.nio.file.Files;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
@@ -121,6 +122,58 @@ class DropsIT {
     send(100);
     sender.finish();
     assertThat(receiver.standardError() + sender.standardError()).doesNotContain("Ringway");
+  }
+
+  @Test
+  void aReceiverThatSleepsFromItsStartAccountsForEverything() throws Exception {
+    start(ringway());
+    send(2000);
+    assertReport(sent - drain());
+  }
+
+  @Test
+  void aFewDatagramsUnreadInTheKernelAtExitAreHealthy() throws Exception {
+    start(ringway());
+    send(3);
+    ProcessStats stats = ProcessStats.of(receiver);
+    receiver.finish();
+    assertThat(receiver.standardError()).doesNotContain("Ringway");
+    assertThat(stats.read().total(Counter.RING_KERNEL_DISCARDS)).isEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"off", "on"})
+  void whatAShutdownHookReadsIsNoDropAndComesInOrder(String systemLogger) throws Exception {
+    startOnRing(ringway().set("log.system", systemLogger));
+    ProcessStats stats = ProcessStats.of(receiver);
+    long byKernel = stats.read().total(Counter.RX_KERNEL_PACKETS);
+
+    assertThat(sendAroundExit("drain-at-exit")).isEqualTo(sent);
+    assertThat(stats.read().total("rx_drops")).isZero();
+    assertThat(stats.read().total(Counter.RX_KERNEL_PACKETS)).isEqualTo(byKernel);
+  }
+
+  @Test
+  void aShutdownHookThatClosesALiveFeedIsHealthy() throws Exception {
+    startOnRing("striding");
+    ProcessStats stats = ProcessStats.of(receiver);
+
+    long received = sendAroundExit("close-at-exit");
+    assertThat(stats.read().total(Counter.RING_SOFTWARE_DROPS)).isEqualTo(sent - received);
+    assertThat(receiver.standardError()).doesNotContain("Ringway");
+  }
+
+  /** Sends before the exit and while the hook waits. Returns the hook's answer. */
+  private long sendAroundExit(String command) throws Exception {
+    receiver.ask(command);
+    send(100);
+    receiver.signal("TERM");
+    assertThat(receiver.nextLine()).isEqualTo("exiting");
+    send(100);
+    Files.createFile(receiver.folder().resolve("go"));
+    long answer = Long.parseLong(receiver.nextLine());
+    receiver.awaitExit();
+    return answer;
   }
 
   @Test

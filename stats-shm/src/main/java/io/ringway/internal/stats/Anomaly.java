@@ -16,6 +16,14 @@ public enum Anomaly {
       Counter.RING_SOFTWARE_DROPS,
       "Software drops",
       "Datagrams reached a ring, but their socket was full, or they were unread when it closed or connected or its process ended. Read them sooner, raise ringway.xdp.depth if an AF_XDP socket was full, or keep the socket on the kernel with ringway.exclude. In a sender they mean that the receiver was killed or exited."),
+  KERNEL_DROPS(
+      Counter.RING_KERNEL_DROPS,
+      "Kernel drops",
+      "Datagrams came through the kernel, most likely faster than the program read them. Read sooner, or raise SO_RCVBUF and net.core.rmem_max. On one host, ringway.upgrade=eager at both ends puts even the first on a ring."),
+  KERNEL_DISCARDS(
+      Counter.RING_KERNEL_DISCARDS,
+      "Kernel discards",
+      "Datagrams were unread in the kernel's queue when their socket closed or connected or its process ended. Read them first. If the program means to leave them, ringway.report=off silences this report."),
   BUFFER_EXHAUSTION(
       Counter.POOL_FAILED_REQUESTS,
       "Buffer exhaustion",

@@ -50,6 +50,16 @@ public enum Counter {
       Kind.COUNTER,
       "packets",
       "Datagrams that reached a ring but could not be given to their socket."),
+  RING_KERNEL_DROPS(
+      Group.RING_RX,
+      Kind.COUNTER,
+      "packets",
+      "Datagrams that the kernel dropped at a socket, mostly because its queue was full."),
+  RING_KERNEL_DISCARDS(
+      Group.RING_RX,
+      Kind.COUNTER,
+      "packets",
+      "Datagrams unread in the kernel's queue at a socket's close or connect, or at exit."),
   RING_ERROR_COMPLETIONS(
       Group.RING_RX, Kind.COUNTER, "entries", "Completions that failed or were invalid."),
   RING_LOST_PEERS(

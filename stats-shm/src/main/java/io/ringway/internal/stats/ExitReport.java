@@ -12,6 +12,9 @@ import java.util.TreeMap;
  * What a process says as it exits. Counts are exact and ungrouped, so that they can be searched.
  */
 public final class ExitReport {
+  /** The manager of the ring that stands for a socket's queue in the kernel. */
+  public static final String KERNEL_QUEUE = "kernel";
+
   private static final int MAX_PLACES = 10;
 
   private ExitReport() {}
@@ -45,7 +48,7 @@ public final class ExitReport {
     List<String> lines = new ArrayList<>();
     long drops = snapshot.total(Sum.RX_DROPS.key());
     if (drops > 0) {
-      lines.add("Dropped datagrams: " + drops + " in total, over open and closed rings");
+      lines.add("Dropped datagrams: " + drops + " in total, over open and closed sockets");
     }
     for (Finding finding : Anomaly.findings(snapshot)) {
       Anomaly anomaly = finding.anomaly();
@@ -78,6 +81,9 @@ public final class ExitReport {
     }
     if (row.socketId() == 0) {
       return "the queue '" + row.name() + "'" + closed;
+    }
+    if (row.name().equals(KERNEL_QUEUE)) {
+      return "the kernel's queue of " + row.protocol() + " " + Text.address(row.local()) + closed;
     }
     String peer = row.remote() == null ? "" : " with " + Text.address(row.remote());
     return "the "

@@ -47,7 +47,7 @@ public record ProcessInfo(
   }
 
   /** Whether the pid means the same process here. */
-  public boolean sharesPidNamespace() {
+  boolean sharesPidNamespace() {
     return pidNamespace != 0 && pidNamespace == Proc.pidNamespace();
   }
 

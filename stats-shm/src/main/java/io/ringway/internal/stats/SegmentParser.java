@@ -275,9 +275,10 @@ final class SegmentParser {
   private static Map<String, Long> withSums(Map<String, Long> values) {
     Map<String, Long> all = new LinkedHashMap<>();
     for (Sum sum : Sum.values()) {
-      Long first = values.get(sum.first.key());
-      if (first != null) {
-        all.put(sum.key(), first + values.getOrDefault(sum.second.key(), 0L));
+      if (values.containsKey(sum.parts.get(0).key())) {
+        for (Counter part : sum.parts) {
+          all.merge(sum.key(), values.getOrDefault(part.key(), 0L), Long::sum);
+        }
       }
     }
     all.putAll(values);

@@ -158,7 +158,7 @@ public final class Stats {
   }
 
   public long total(Sum sum) {
-    return total(sum.first) + total(sum.second);
+    return sum.parts.stream().mapToLong(this::total).sum();
   }
 
   public Snapshot snapshot() {

@@ -1,32 +1,36 @@
 package io.ringway.internal.stats;
 
+import java.util.List;
 import java.util.Locale;
 
-/** Counters that readers derive by adding two others, which spares the data path a store. */
+/** Counters that readers derive by adding others, which spares the data path a store. */
 public enum Sum {
-  RX_BYTES(Counter.RX_KERNEL_BYTES, Counter.RX_ACCELERATED_BYTES, "Bytes received on all paths."),
-  TX_BYTES(Counter.TX_KERNEL_BYTES, Counter.TX_ACCELERATED_BYTES, "Bytes sent on all paths."),
+  RX_BYTES("Bytes received on all paths.", Counter.RX_KERNEL_BYTES, Counter.RX_ACCELERATED_BYTES),
+  TX_BYTES("Bytes sent on all paths.", Counter.TX_KERNEL_BYTES, Counter.TX_ACCELERATED_BYTES),
   RX_PACKETS(
+      "Reads or datagrams received on all paths.",
       Counter.RX_KERNEL_PACKETS,
-      Counter.RX_ACCELERATED_PACKETS,
-      "Reads or datagrams received on all paths."),
+      Counter.RX_ACCELERATED_PACKETS),
   TX_PACKETS(
+      "Writes or datagrams sent on all paths.",
       Counter.TX_KERNEL_PACKETS,
-      Counter.TX_ACCELERATED_PACKETS,
-      "Writes or datagrams sent on all paths."),
+      Counter.TX_ACCELERATED_PACKETS),
   RX_DROPS(
+      "Datagrams lost on this host, in a ring or in the kernel, for any cause.",
       Counter.RING_OUT_OF_BUFFER_DROPS,
       Counter.RING_SOFTWARE_DROPS,
-      "Datagrams that Ringway dropped, for any cause.");
+      Counter.RING_KERNEL_DROPS,
+      Counter.RING_KERNEL_DISCARDS);
 
-  final Counter first;
-  final Counter second;
+  /** All of one scope, kind and unit. An older segment may lack any but the first. */
+  @SuppressWarnings("ImmutableEnumChecker") // The list is immutable.
+  final List<Counter> parts;
+
   private final String help;
   private final String key = name().toLowerCase(Locale.ROOT);
 
-  Sum(Counter first, Counter second, String help) {
-    this.first = first;
-    this.second = second;
+  Sum(String help, Counter... parts) {
+    this.parts = List.of(parts);
     this.help = help;
   }
 
@@ -35,6 +39,7 @@ public enum Sum {
   }
 
   CounterInfo info() {
+    Counter first = parts.get(0);
     return new CounterInfo(key, first.scope(), first.kind(), first.unit(), help);
   }
 }

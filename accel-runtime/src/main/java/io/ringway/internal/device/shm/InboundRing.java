@@ -247,20 +247,23 @@ final class InboundRing implements DatagramSource, Tenant {
   @Override
   public void stop() {
     revoke();
-    settle(true);
-    stopped = true;
+    synchronized (this) {
+      settle(true);
+      stopped = true;
+    }
     session.services().loop().execute(this::review);
   }
 
-  /** For a revoked ring. Returns how many datagrams of an open socket it counted as stranded. */
-  synchronized long settleAtExit() {
-    long before = stranded;
-    closeBooks();
-    return stopped ? 0 : stranded - before;
+  /** Counts the drops so far. Any thread may call it. */
+  synchronized void refreshDrops() {
+    settle(stopped);
   }
 
-  /** Counts for the last time. A send that is still under way is then the sender's to count. */
-  private synchronized void closeBooks() {
+  /**
+   * Counts a revoked ring for the last time. A send that is still under way is then the sender's to
+   * count.
+   */
+  synchronized void closeBooks() {
     if (booksClosed || !retain()) {
       return;
     }
@@ -290,7 +293,11 @@ final class InboundRing implements DatagramSource, Tenant {
     if (forGood) {
       long published = Ordered.getLongAcquire(memory, DatagramLane.PUBLISHED);
       long read = Ordered.getLongAcquire(memory, DatagramLane.DELIVERED);
-      stranded = Math.max(stranded, Math.min(published - read, cqDepth));
+      long more = Math.min(published - read, cqDepth) - stranded;
+      if (more > 0) {
+        stranded += more;
+        port.device().onStranded(more);
+      }
       counters.set(Counter.RING_SOFTWARE_DROPS, stranded);
       Ordered.putLongRelease(memory, DatagramLane.SETTLED, drops + Math.max(published, read));
     } else {

@@ -3,6 +3,7 @@ package io.ringway.internal.device.shm;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.config.UpgradeMode;
+import io.ringway.internal.os.AfterShutdownHooks;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.stats.Reason;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** Carries datagrams between the sockets of one host, over the sessions of a {@link ShmDevice}. */
@@ -28,6 +30,7 @@ public final class ShmDatagramDevice implements DatagramDevice {
   private final int sendsBeforeAsking;
   private final Set<InboundRing> inboundRings = ConcurrentHashMap.newKeySet();
   private final Set<OutboundRing> outboundRings = ConcurrentHashMap.newKeySet();
+  private final AtomicLong unreadAtExit = new AtomicLong();
   private volatile boolean exiting;
 
   // The service thread's alone.
@@ -50,6 +53,11 @@ public final class ShmDatagramDevice implements DatagramDevice {
   }
 
   @Override
+  public void refreshDrops() {
+    inboundRings.forEach(InboundRing::refreshDrops);
+  }
+
+  @Override
   public long settleAtExit() {
     exiting = true;
     outboundRings.forEach(OutboundRing::review);
@@ -58,7 +66,15 @@ public final class ShmDatagramDevice implements DatagramDevice {
     if (inboundRings.stream().anyMatch(InboundRing::isHeldBySender)) {
       LockSupport.parkNanos(EXIT_GRACE_NANOS);
     }
-    return inboundRings.stream().mapToLong(InboundRing::settleAtExit).sum();
+    inboundRings.forEach(InboundRing::closeBooks);
+    return unreadAtExit.get();
+  }
+
+  /** A shutdown hook that closes a socket on a live feed is as healthy as one that does not. */
+  void onStranded(long datagrams) {
+    if (AfterShutdownHooks.hasExitBegun()) {
+      unreadAtExit.addAndGet(datagrams);
+    }
   }
 
   boolean isExiting() {

@@ -3,7 +3,7 @@ package io.ringway.internal.os.jnr;
 import jnr.ffi.LibraryLoader;
 import jnr.ffi.annotations.In;
 
-/** The calls that only the XDP device makes, so that other programs never pay to bind them. */
+/** The calls that only UDP sockets need, so that other programs never pay to bind them. */
 public interface NetLibC {
   NetLibC NET = LibraryLoader.create(NetLibC.class).failImmediately().load("c");
 
