@@ -180,7 +180,7 @@ final class DatagramReceiver {
   }
 
   /** Under the lock. */
-  void close() throws IOException {
+  void close() {
     DatagramSleeper current = sleeper;
     sleeper = null;
     inbox.sources().forEach(this::dismiss);

@@ -80,9 +80,13 @@ final class DatagramSleeper implements Consumer<SelectionKey>, BooleanSupplier {
     watch.catchUp();
   }
 
-  void close() throws IOException {
+  void close() {
     watch.close();
     waiter.close();
-    selector.close();
+    try {
+      selector.close();
+    } catch (IOException ignored) {
+      // Linux frees the descriptors whatever close returns.
+    }
   }
 }

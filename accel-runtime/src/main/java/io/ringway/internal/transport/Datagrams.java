@@ -176,14 +176,19 @@ public final class Datagrams implements DatagramEndpoint {
     return new DatagramWatch(inbox, waiter, onReady);
   }
 
-  /** Frees blocked threads, and waits for them to leave. A second call does nothing. */
+  /** Frees blocked threads, and as a rule waits for them to leave. A second call does nothing. */
   public void close() throws IOException {
     closed = true;
     try {
       closeKernel();
     } finally {
       receiver.wake();
-      whileIdle(() -> change(this::retire));
+      if (Threads.pinsCarrier()) {
+        // The JDK's close holds a monitor, so waiting could keep those threads from a carrier.
+        receiver.lock.submit(this::retire);
+      } else {
+        whileIdle(this::retire);
+      }
     }
   }
 
@@ -196,20 +201,25 @@ public final class Datagrams implements DatagramEndpoint {
     }
   }
 
-  private void retire() throws IOException {
-    DatagramPort[] retired = ports;
-    ports = new DatagramPort[0];
+  /** Under the receive lock. */
+  private void retire() {
     try {
       receiver.lock.doChores();
       receiver.close();
     } finally {
-      for (DatagramPort port : retired) {
-        port.close();
-      }
-      if (labels != null) {
-        kernelQueue().close(); // A bind that raced with the close may have opened it since.
-        labels.close();
-      }
+      sender.lock.submit(() -> changeOwnState(this::closePorts));
+    }
+  }
+
+  private void closePorts() {
+    DatagramPort[] retired = ports;
+    ports = new DatagramPort[0];
+    for (DatagramPort port : retired) {
+      port.close();
+    }
+    if (labels != null) {
+      kernelQueue().close(); // A bind that raced with the close may have opened it since.
+      labels.close();
     }
   }
 

@@ -183,11 +183,14 @@ final class Inbox {
     alarms = Arrays.stream(alarms).filter(held -> !held.equals(alarm)).toArray(InboxAlarm[]::new);
   }
 
-  synchronized void close() {
+  /** Returns how many unread datagrams it counted as dropped. */
+  synchronized int close() {
+    int stranded = queued - countedAtExit;
     dropAll();
     closed = true;
     counters.close();
     newest.close();
+    return stranded;
   }
 
   private boolean isBlocked(FrameParser datagram) {

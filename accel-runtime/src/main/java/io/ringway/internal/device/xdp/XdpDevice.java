@@ -1,6 +1,7 @@
 package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.os.AfterShutdownHooks;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.XdpSocket;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,8 @@ public final class XdpDevice implements DatagramDevice {
   private final Services services;
   private final List<XdpInterface> interfaces = new ArrayList<>();
   private final Set<XdpSource> sources = ConcurrentHashMap.newKeySet();
+
+  private final AtomicLong unreadAtExit = new AtomicLong();
 
   private boolean attempted;
   private Reason refusal = Reason.NONE;
@@ -60,7 +64,9 @@ public final class XdpDevice implements DatagramDevice {
       socket.explain(refused);
     }
     Pump running = pump;
-    return running == null ? null : XdpPort.open(socket, interfaces, running, sources, services);
+    return running == null
+        ? null
+        : XdpPort.open(socket, interfaces, running, sources, this::onStranded, services);
   }
 
   @Override
@@ -71,7 +77,21 @@ public final class XdpDevice implements DatagramDevice {
       running.drain();
       interfaces.forEach(XdpInterface::settleDrops);
     }
-    return sources.stream().mapToLong(XdpSource::settleAtExit).sum();
+    return sources.stream().mapToLong(XdpSource::settleAtExit).sum() + unreadAtExit.getAndSet(0);
+  }
+
+  @Override
+  public void refreshDrops() {
+    if (pump != null) {
+      interfaces.forEach(XdpInterface::settleDrops);
+    }
+  }
+
+  /** A shutdown hook that closes a socket on a live feed is as healthy as one that does not. */
+  private void onStranded(long datagrams) {
+    if (AfterShutdownHooks.hasExitBegun()) {
+      unreadAtExit.addAndGet(datagrams);
+    }
   }
 
   private boolean isOn() {

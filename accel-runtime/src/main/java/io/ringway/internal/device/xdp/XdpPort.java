@@ -24,6 +24,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The XDP device's side of one socket. What it cannot carry it leaves to the kernel. */
@@ -51,6 +52,7 @@ final class XdpPort implements DatagramPort {
       List<XdpInterface> interfaces,
       Pump pump,
       Set<XdpSource> sources,
+      LongConsumer onStranded,
       Services services) {
     XdpPort port = new XdpPort(socket, interfaces, services);
     try {
@@ -60,7 +62,7 @@ final class XdpPort implements DatagramPort {
       } else {
         inbox.growFor(socket.binding());
         XdpSource source =
-            new XdpSource(socket, port.label, inbox, interfaces, pump, port.settings);
+            new XdpSource(socket, port.label, inbox, interfaces, pump, port.settings, onStranded);
         port.source = source;
         sources.add(source);
         port.onClose = () -> sources.remove(source);

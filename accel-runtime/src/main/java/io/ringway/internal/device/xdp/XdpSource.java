@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ final class XdpSource implements DatagramSource {
   private final PathLabel label;
   private final Inbox inbox;
   private final Pump pump;
+  private final LongConsumer onStranded;
   private final Settings settings;
   private final List<Steering> steerings;
   private boolean running;
@@ -35,7 +37,9 @@ final class XdpSource implements DatagramSource {
       Inbox inbox,
       List<XdpInterface> interfaces,
       Pump pump,
-      Settings settings) {
+      Settings settings,
+      LongConsumer onStranded) {
+    this.onStranded = onStranded;
     this.socket = socket;
     this.label = label;
     this.inbox = inbox;
@@ -143,7 +147,7 @@ final class XdpSource implements DatagramSource {
   public synchronized void stop() {
     running = false;
     steer();
-    inbox.close();
+    onStranded.accept(inbox.close());
   }
 
   /** Nothing needs to be kept: a closed inbox answers without touching its memory. */
