@@ -31,6 +31,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.projectreactor.tools</groupId>
+      <artifactId>blockhound</artifactId>
+      <version>1.0.17.RELEASE</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -41,6 +47,36 @@
   <build>
     <finalName>ringway</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <excludes>
+                <exclude>**/Premain.java</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <execution>
+            <id>premain-for-older-jvms</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <includes>
+                <include>**/Premain.java</include>
+              </includes>
+              <implicit>none</implicit>
+              <!-- From JDK 21 on, javac calls release 8 obsolete. -->
+              <compilerArgs combine.children="append">
+                <arg>-Xlint:-options</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <configuration>
@@ -156,7 +192,7 @@
                     <Implementation-Title>Ringway</Implementation-Title>
                     <Implementation-Version>${project.version}</Implementation-Version>
                     <Automatic-Module-Name>io.ringway</Automatic-Module-Name>
-                    <Premain-Class>io.ringway.Agent</Premain-Class>
+                    <Premain-Class>io.ringway.Premain</Premain-Class>
                     <Can-Retransform-Classes>true</Can-Retransform-Classes>
                   </manifestEntries>
                 </transformer>

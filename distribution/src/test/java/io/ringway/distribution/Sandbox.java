@@ -22,6 +22,7 @@ import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.opentest4j.TestAbortedException;
 
 /** A folder outside the checkout in which to unpack the tarball and run commands. */
 final class Sandbox implements AutoCloseable {
@@ -41,11 +42,25 @@ final class Sandbox implements AutoCloseable {
   /** The java commands of the homes in TEST_JDKS, or else of the running JDK. */
   static Stream<Path> javas() {
     String homes = System.getenv().getOrDefault("TEST_JDKS", "");
-    return homes.isBlank()
-        ? Stream.of(java())
-        : Arrays.stream(homes.split(":"))
-            .filter(home -> !home.isBlank())
-            .map(home -> Path.of(home.strip(), "bin/java"));
+    return homes.isBlank() ? Stream.of(java()) : javasOf(homes);
+  }
+
+  /** The java commands of the homes in TEST_OLD_JDKS. Having none skips a test, but fails in CI. */
+  static List<Path> olderJavas() {
+    List<Path> javas = javasOf(System.getenv().getOrDefault("TEST_OLD_JDKS", "")).toList();
+    if (javas.isEmpty()) {
+      String message = "this test needs the home of a JDK from 8 to 16 in TEST_OLD_JDKS";
+      throw Boolean.parseBoolean(System.getenv("CI"))
+          ? new IllegalStateException(message)
+          : new TestAbortedException(message);
+    }
+    return javas;
+  }
+
+  private static Stream<Path> javasOf(String homes) {
+    return Arrays.stream(homes.split(":"))
+        .filter(home -> !home.isBlank())
+        .map(home -> Path.of(home.strip(), "bin/java"));
   }
 
   static Path java() {

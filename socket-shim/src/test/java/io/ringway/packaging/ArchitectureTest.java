@@ -16,7 +16,9 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.ArchRule;
+import io.ringway.internal.blockhound.Registration;
 import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.os.NativeAccess;
 import java.nio.channels.Channel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -78,7 +80,7 @@ class ArchitectureTest {
         SHIM,
         resideInAPackage(INTERNAL)
             .and(not(resideInAnyPackage(TRANSPORT, BOOT, CONFIG, STATS)))
-            .and(not(belongToAnyOf(JdkInternals.class))));
+            .and(not(belongToAnyOf(JdkInternals.class, NativeAccess.class, Registration.class))));
   }
 
   @Test

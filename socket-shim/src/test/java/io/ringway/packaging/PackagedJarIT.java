@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -53,7 +54,17 @@ class PackagedJarIT {
                   name.startsWith("META-INF/services")
                       || name.startsWith("io/ringway/internal/os/jnr/"));
       assertThat(jar.getManifest().getMainAttributes().getValue("Premain-Class"))
-          .isEqualTo("io.ringway.Agent");
+          .isEqualTo("io.ringway.Premain");
+    }
+  }
+
+  @Test
+  void premainClassLoadsOnJava8() throws IOException {
+    try (JarFile jar = new JarFile(JAR)) {
+      String premain = jar.getManifest().getMainAttributes().getValue("Premain-Class");
+      JarEntry entry = jar.getJarEntry(premain.replace('.', '/') + ".class");
+      ByteBuffer code = ByteBuffer.wrap(jar.getInputStream(entry).readAllBytes());
+      assertThat(code.getShort(6)).as("major version").isEqualTo((short) 52);
     }
   }
 

@@ -1,0 +1,38 @@
+package io.ringway.internal.blockhound;
+
+import java.util.List;
+import reactor.blockhound.BlockHound;
+import reactor.blockhound.integration.BlockHoundIntegration;
+
+/** The methods in which a non-blocking call may do what BlockHound takes for blocking. */
+public final class Allowances implements BlockHoundIntegration {
+  record Allowance(String className, String methodName) {}
+
+  /** By name, since most of the classes are private to their packages. */
+  static final List<Allowance> ALL =
+      List.of(
+          // Spins, which ringway.spin bounds.
+          in("transport.Spinner", "spinOnClock"),
+          in("device.shm.Patience", "pause"),
+          // Locks that another thread of Ringway's holds for a moment.
+          in("transport.Turn", "take"),
+          in("transport.ChoreLock", "lock"),
+          in("transport.Direction", "finishChores"),
+          in("device.ucx.Fabric", "enter"),
+          // The bounded waits that ringway.upgrade=eager asks for.
+          in("transport.Upgrade", "awaitDecision"),
+          in("device.shm.ShmDatagramDevice", "awaitEagerly"),
+          // The bounded wait for the stats segment: at first, and if a burst outruns its growth.
+          in("stats.Errand", "await"));
+
+  private static Allowance in(String internalClass, String method) {
+    return new Allowance("io.ringway.internal." + internalClass, method);
+  }
+
+  @Override
+  public void applyTo(BlockHound.Builder builder) {
+    for (Allowance allowance : ALL) {
+      builder.allowBlockingCallsInside(allowance.className(), allowance.methodName());
+    }
+  }
+}
