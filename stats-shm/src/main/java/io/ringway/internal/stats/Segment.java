@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,12 +30,29 @@ final class Segment {
   private static final int CLOSED_RING_SLOTS = 64;
   private static final int CLOSED_POOL_SLOTS = 16;
 
+  /** Not a method reference, since linking one delays the first connect. */
+  static final Executor CALLING_THREAD =
+      new Executor() {
+        @Override
+        public void execute(Runnable task) {
+          task.run();
+        }
+      };
+
   final ByteBuffer memory;
 
-  /** Not a FileChannel, which an interrupt of the application's thread would close. */
+  /** Where {@link #reserve} is called, once the segment is in use. */
+  final Executor fileThreads;
+
+  /** Not a FileChannel, which a program that interrupts every thread would close. */
   private final @Nullable RandomAccessFile file;
 
-  private Segment(ByteBuffer memory, @Nullable RandomAccessFile file, byte[] description) {
+  private Segment(
+      ByteBuffer memory,
+      @Nullable RandomAccessFile file,
+      byte[] description,
+      Executor fileThreads) {
+    this.fileThreads = fileThreads;
     this.memory = memory.order(Layout.ORDER);
     this.file = file;
     memory.put(0, description);
@@ -45,11 +63,12 @@ final class Segment {
   static Segment inMemory(ProcessInfo process, int socketSlots) {
     byte[] description = describe(process, socketSlots);
     ByteBuffer memory = ByteBuffer.allocate(fileBytes(description));
-    return new Segment(memory, null, description);
+    return new Segment(memory, null, description, CALLING_THREAD);
   }
 
   /** Lays a segment out in an empty file. */
-  static Segment inFile(Path path, ProcessInfo process, int socketSlots) throws IOException {
+  static Segment inFile(Path path, ProcessInfo process, int socketSlots, Executor fileThreads)
+      throws IOException {
     byte[] description = describe(process, socketSlots);
     int fileBytes = fileBytes(description);
     RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
@@ -58,7 +77,7 @@ final class Segment {
       file.write(description);
       file.setLength(fileBytes);
       ByteBuffer memory = file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, fileBytes);
-      return new Segment(memory, file, description);
+      return new Segment(memory, file, description, fileThreads);
     } catch (IOException | RuntimeException e) {
       file.close();
       throw e;
@@ -78,21 +97,25 @@ final class Segment {
     return (int) memory.getLong(entry(regionType) + RegionEntry.OFFSET);
   }
 
+  boolean isSparse() {
+    return file != null;
+  }
+
   /** Puts pages behind a range that is not yet in use. False if there is no room. */
-  boolean reserve(int offset, int bytes) {
+  synchronized boolean reserve(int offset, int bytes) {
     try {
       if (file != null) {
         file.seek(offset);
         file.write(new byte[bytes]);
       }
       return true;
-    } catch (IOException noRoom) {
+    } catch (IOException | OutOfMemoryError noRoom) {
       return false;
     }
   }
 
   /** The mapping stays, so threads that outlive the exit hook may go on counting. */
-  void closeFile() throws IOException {
+  synchronized void closeFile() throws IOException {
     if (file != null) {
       file.close();
     }

@@ -7,16 +7,13 @@ import java.util.Arrays;
 
 /** Hands out the slots of one region, taking pages for it only as it fills. Not thread-safe. */
 final class SlotTable {
-  private static final int SLOTS_PER_RESERVATION = 64;
-
   private final Segment segment;
   private final int entry;
   private final int offset;
   private final int slotBytes;
-  private final int capacity;
-  private int reserved;
+  private final Reservation reservation;
   private int used;
-  private int[] free = new int[SLOTS_PER_RESERVATION];
+  private int[] free = new int[64];
   private int freeCount;
 
   SlotTable(Segment segment, int regionType) {
@@ -24,7 +21,8 @@ final class SlotTable {
     entry = Segment.entry(regionType);
     offset = segment.offset(regionType);
     slotBytes = segment.memory.getInt(entry + RegionEntry.RECORD_BYTES);
-    capacity = segment.memory.getInt(entry + RegionEntry.CAPACITY);
+    int capacity = segment.memory.getInt(entry + RegionEntry.CAPACITY);
+    reservation = new Reservation(segment, offset, slotBytes, capacity);
   }
 
   /** Returns a free index, or {@link Slot#UNLISTED} if the table or its file system is full. */
@@ -32,7 +30,7 @@ final class SlotTable {
     if (freeCount > 0) {
       return free[--freeCount];
     }
-    if (used == reserved && !reserveMore()) {
+    if (!reservation.covers(used)) {
       return Slot.UNLISTED;
     }
     VarHandle.releaseFence();
@@ -63,14 +61,5 @@ final class SlotTable {
       sum += segment.memory.getLong(offset + index * slotBytes + field);
     }
     return sum;
-  }
-
-  private boolean reserveMore() {
-    int more = Math.min(SLOTS_PER_RESERVATION, capacity - reserved);
-    if (more == 0 || !segment.reserve(offset + reserved * slotBytes, more * slotBytes)) {
-      return false;
-    }
-    reserved += more;
-    return true;
   }
 }

@@ -7,6 +7,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,16 +37,23 @@ public final class Stats {
     levelRequest = file == null ? null : new LevelRequest(file);
   }
 
+  /** As below, for a caller whose threads may all write to the file. */
+  public static Stats open(Optional<Path> dir, int socketSlots, Consumer<String> warn) {
+    return open(dir, socketSlots, Segment.CALLING_THREAD, warn);
+  }
+
   /**
    * Makes this process's segment in {@code dir}, or in the user's default folder if that is empty.
-   * On failure it warns once and counts in private memory.
+   * On failure it warns once and counts in private memory. From then on {@code fileThreads} make
+   * the file grow, so that opening a slot does no file I/O.
    */
-  public static Stats open(Optional<Path> dir, int socketSlots, Consumer<String> warn) {
+  public static Stats open(
+      Optional<Path> dir, int socketSlots, Executor fileThreads, Consumer<String> warn) {
     Path path = dir.orElse(null);
     String cause;
     try {
       path = path != null ? path : StatsFolder.defaultPath();
-      return inFolder(new StatsFolder(path), socketSlots);
+      return inFolder(new StatsFolder(path), socketSlots, fileThreads);
     } catch (IOException e) {
       cause = Text.cause(e);
     } catch (RuntimeException e) {
@@ -67,11 +75,12 @@ public final class Stats {
     return new Stats(Segment.inMemory(ProcessInfo.current(), slots), null, null);
   }
 
-  private static Stats inFolder(StatsFolder folder, int socketSlots) throws IOException {
+  private static Stats inFolder(StatsFolder folder, int socketSlots, Executor fileThreads)
+      throws IOException {
     ProcessInfo process = ProcessInfo.current();
     Path draft = folder.createDraft(process);
     try {
-      Segment segment = Segment.inFile(draft, process, socketSlots);
+      Segment segment = Segment.inFile(draft, process, socketSlots, fileThreads);
       return new Stats(segment, folder, StatsFolder.publish(draft));
     } catch (IOException | RuntimeException e) {
       Files.deleteIfExists(draft);
@@ -184,9 +193,7 @@ public final class Stats {
       if (file != null) {
         Files.deleteIfExists(file);
       }
-      synchronized (ledger) {
-        segment.closeFile();
-      }
+      segment.closeFile();
     } catch (IOException ignored) {
       // The file is marked as exited, so a later process removes it.
     }

@@ -145,7 +145,7 @@ class StatsFolderTest {
   }
 
   private void write(String name, ProcessInfo process) throws IOException {
-    Segment.inFile(Files.createFile(dir.resolve(name)), process, 1).closeFile();
+    Segment.inFile(Files.createFile(dir.resolve(name)), process, 1, Runnable::run).closeFile();
   }
 
   private static ProcessInfo process(long startTicks, long namespace, long heartbeatMillis) {
