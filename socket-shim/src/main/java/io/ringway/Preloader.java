@@ -14,6 +14,8 @@ final class Preloader extends Thread {
   static final List<String> CLASSES =
       List.of(
           "io.ringway.internal.service.Log",
+          "io.ringway.internal.boot.StatsOpener",
+          "io.ringway.internal.stats.Errand",
           "io.ringway.internal.stats.Stats",
           "io.ringway.internal.stats.StatsFolder",
           "io.ringway.internal.stats.Proc",
@@ -29,6 +31,7 @@ final class Preloader extends Thread {
           "io.ringway.internal.stats.Fields",
           "io.ringway.internal.stats.Ledger",
           "io.ringway.internal.stats.SlotTable",
+          "io.ringway.internal.stats.Reservation",
           "io.ringway.internal.stats.ErrorTable",
           "io.ringway.internal.stats.LevelRequest",
           "io.ringway.internal.service.MemoryBudget",

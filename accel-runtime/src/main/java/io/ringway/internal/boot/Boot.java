@@ -75,11 +75,7 @@ public final class Boot {
   }
 
   private static Services services(Settings settings, Log log, Warnings warnings) {
-    int slots = settings.get(Setting.STATS_SOCKETS);
-    Stats stats =
-        settings.get(Setting.STATS)
-            ? Stats.open(settings.get(Setting.STATS_DIR), slots, warnings)
-            : Stats.inMemory(slots);
+    Stats stats = StatsOpener.open(settings, warnings);
     MemoryBudget budget = new MemoryBudget(settings.get(Setting.MEMORY_LIMIT), stats);
     return new Services(settings, stats, log, new ServiceLoop(log), budget);
   }
