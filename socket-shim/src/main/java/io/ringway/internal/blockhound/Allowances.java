@@ -21,7 +21,11 @@ public final class Allowances implements BlockHoundIntegration {
           in("device.ucx.Fabric", "enter"),
           // The bounded waits that ringway.upgrade=eager asks for.
           in("transport.Upgrade", "awaitDecision"),
+          in("transport.EagerStart", "onEachDevice"),
           in("device.shm.ShmDatagramDevice", "awaitEagerly"),
+          // The bounded wait for a busy socket's drops, if it closes before the bindings have
+          // loaded.
+          in("transport.KernelQueues", "readOnAnotherThread"),
           // The bounded wait for the stats segment: at first, and if a burst outruns its growth.
           in("stats.Errand", "await"));
 
