@@ -1,6 +1,9 @@
 package io.ringway.internal.os;
 
+import java.io.IOException;
 import java.security.PrivilegedAction;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 
 /**
  * Makes every thread and shutdown hook of Ringway's. A plain {@code new Thread} inherits its
@@ -14,6 +17,52 @@ public final class OwnThreads {
   @SuppressWarnings("removal") // On JDK 17 and 21 nothing else cuts off the access context.
   public static Thread create(String name, Runnable task) {
     return java.security.AccessController.doPrivileged(new Creation(name, task));
+  }
+
+  /** Work that may fail. */
+  interface Job<T> {
+    T run() throws IOException;
+  }
+
+  /**
+   * Does {@code job} on a new thread and waits for it, through interrupts too. If no thread can be
+   * had, the caller's does the job.
+   */
+  static <T> T call(String name, Job<T> job) throws IOException {
+    FutureTask<T> task = new FutureTask<>(job::run);
+    try {
+      create(name, task).start();
+    } catch (OutOfMemoryError | SecurityException noThread) {
+      return job.run();
+    }
+    try {
+      return awaitThroughInterrupts(task);
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof IOException failure) {
+        throw failure;
+      }
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw new IOException(e);
+    }
+  }
+
+  private static <T> T awaitThroughInterrupts(FutureTask<T> task) throws ExecutionException {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return task.get();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
   }
 
   private record Creation(String name, Runnable task) implements PrivilegedAction<Thread> {

@@ -1,6 +1,7 @@
 package io.ringway.internal.device.ucx;
 
 import io.ringway.internal.os.Linux;
+import io.ringway.internal.os.OwnThreads;
 import io.ringway.internal.os.Poller;
 import io.ringway.internal.os.UcxWorker;
 import java.io.IOException;
@@ -11,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
  * descriptor. While application threads spin it only naps, unarmed, because an armed worker costs a
  * wake-up for each message.
  */
-final class Driver extends Thread {
+final class Driver {
   private static final int NAP_MILLIS = 1;
   private static final long NAP_NANOS = NAP_MILLIS * 1_000_000L;
   private static final int NO_TIMEOUT = -1;
@@ -33,7 +34,11 @@ final class Driver extends Thread {
   private final Fabric fabric;
   private final UcxWorker worker;
   private final Poller poller;
+  private final Thread thread;
   private final int[] ready = new int[1];
+
+  /** The thread's alone. */
+  private boolean warned;
 
   // Guarded by the fabric's lock.
   private Next next = Next.AGAIN;
@@ -41,11 +46,9 @@ final class Driver extends Thread {
   private int failedArms;
 
   Driver(Fabric fabric, UcxWorker worker, Linux linux) throws IOException {
-    super(null, null, "ringway-fabric", 0, false);
     this.fabric = fabric;
     this.worker = worker;
-    setDaemon(true);
-    setContextClassLoader(null);
+    thread = OwnThreads.create("ringway-fabric", this::run);
     poller = linux.createPoller();
     try {
       poller.add(worker.wakeUpDescriptor());
@@ -53,6 +56,10 @@ final class Driver extends Thread {
       poller.close();
       throw e;
     }
+  }
+
+  void start() {
+    thread.start();
   }
 
   /** Under the lock. */
@@ -75,30 +82,50 @@ final class Driver extends Thread {
       idlePolls = 0;
       if (next == Next.NAP) {
         next = Next.AGAIN;
-        LockSupport.unpark(this);
+        LockSupport.unpark(thread);
       }
     } finally {
       fabric.leave();
     }
   }
 
-  @Override
-  public void run() {
-    while (true) {
-      // A program that interrupts every thread must not turn this one's naps into a spin.
-      boolean unused = Thread.interrupted();
+  /** Every link of the fabric depends on this thread, so nothing that is thrown may end it. */
+  private void run() {
+    boolean running = true;
+    while (running) {
       try {
-        switch (look()) {
-          case AGAIN -> Thread.onSpinWait();
-          case NAP -> LockSupport.parkNanos(NAP_NANOS);
-          case SLEEP_BRIEFLY -> poller.await(ready, NAP_MILLIS);
-          case SLEEP -> poller.await(ready, NO_TIMEOUT);
-          case STOP -> {
-            return;
-          }
-        }
-      } catch (IOException | OutOfMemoryError e) {
+        running = turn();
+      } catch (IOException | OutOfMemoryError passing) {
         LockSupport.parkNanos(NAP_NANOS);
+      } catch (RuntimeException | Error e) {
+        warnOnce(e);
+        LockSupport.parkNanos(NAP_NANOS);
+      }
+    }
+  }
+
+  /** No switch, whose table is a class that a full heap could leave broken for good. */
+  private boolean turn() throws IOException {
+    // A program that interrupts every thread must not turn this one's naps into a spin.
+    boolean unused = Thread.interrupted();
+    Next step = look();
+    if (step == Next.AGAIN) {
+      Thread.onSpinWait();
+    } else if (step == Next.NAP) {
+      LockSupport.parkNanos(NAP_NANOS);
+    } else if (step != Next.STOP) {
+      poller.await(ready, step == Next.SLEEP ? NO_TIMEOUT : NAP_MILLIS);
+    }
+    return step != Next.STOP;
+  }
+
+  private void warnOnce(Throwable failure) {
+    if (!warned) {
+      warned = true;
+      try {
+        fabric.services().log().warn("the fabric's thread carries on after " + failure);
+      } catch (RuntimeException | Error ignored) {
+        // The heap is full, or System.err throws.
       }
     }
   }

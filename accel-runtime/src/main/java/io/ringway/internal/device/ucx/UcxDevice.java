@@ -3,6 +3,7 @@ package io.ringway.internal.device.ucx;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.os.Linux;
+import io.ringway.internal.os.OwnThreads;
 import io.ringway.internal.os.Ucx;
 import io.ringway.internal.os.UcxWorker;
 import io.ringway.internal.service.Services;
@@ -79,7 +80,7 @@ public final class UcxDevice implements Device {
     try {
       worker = Ucx.load().openWorker(transports);
       Fabric fabric = new Fabric(services, linux, worker, new SecureRandom());
-      started =
+      Started made =
           new Started(
               fabric,
               new Rendezvous(services.loop()),
@@ -87,6 +88,7 @@ public final class UcxDevice implements Device {
               worker.address(),
               Math.min(MAX_HANDSHAKES, linux.descriptorLimit() / DESCRIPTOR_SHARE));
       fabric.driver().start();
+      started = made;
       services.loop().everySecond(fabric::onTick);
       flushAtExit(fabric);
     } catch (IOException e) {
@@ -110,7 +112,12 @@ public final class UcxDevice implements Device {
   /** The program's own shutdown hooks may still write, so the flush comes after them if it can. */
   private static void flushAtExit(Fabric fabric) {
     if (!JdkInternals.runAfterShutdownHooks(fabric::freezeAndFlushAtExit)) {
-      Runtime.getRuntime().addShutdownHook(new Thread(fabric::flushAtExit, "ringway-fabric-exit"));
+      try {
+        Runtime.getRuntime()
+            .addShutdownHook(OwnThreads.create("ringway-fabric-exit", fabric::flushAtExit));
+      } catch (IllegalStateException ignored) {
+        // The hooks are running already, and no more can be added.
+      }
     }
   }
 
