@@ -1,5 +1,6 @@
 package io.ringway;
 
+import io.ringway.internal.os.OwnThreads;
 import java.util.List;
 
 /**
@@ -9,10 +10,13 @@ import java.util.List;
  * <p>It runs before the program's {@code main}, so no static initialiser in the list may start the
  * JDK's networking or logging, whose properties the program may yet set.
  */
-final class Preloader extends Thread {
+final class Preloader implements Runnable {
   /** In the order of first use, and without the classes that these bring with them. */
   static final List<String> CLASSES =
       List.of(
+          "io.ringway.RingwaySelectorProvider",
+          "io.ringway.internal.os.JdkProvider",
+          "io.ringway.internal.boot.Boot$Start",
           "io.ringway.internal.service.Log",
           "io.ringway.internal.boot.StatsOpener",
           "io.ringway.internal.stats.Errand",
@@ -60,17 +64,14 @@ final class Preloader extends Thread {
 
   private static boolean begun;
 
-  private Preloader() {
-    super(null, null, "ringway-preload", 0, false);
-    setDaemon(true);
-  }
+  private Preloader() {}
 
   /** Only the first call counts. */
   static synchronized void begin() {
     if (!begun && Runtime.getRuntime().availableProcessors() > 1) {
       begun = true;
       try {
-        new Preloader().start();
+        OwnThreads.create("ringway-preload", new Preloader()).start();
       } catch (OutOfMemoryError | SecurityException noThread) {
         // The classes load when they are needed.
       }
@@ -82,7 +83,10 @@ final class Preloader extends Thread {
     for (String name : CLASSES) {
       try {
         Class.forName(name);
-      } catch (ClassNotFoundException | LinkageError ignored) {
+      } catch (ClassNotFoundException
+          | LinkageError
+          | OutOfMemoryError
+          | SecurityException ignored) {
         // Whoever needs the class will meet the same failure, and can report it.
       }
     }

@@ -8,6 +8,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketImpl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Connects a {@link SocketImpl} as the JDK connects its own: directly, or through the SOCKS server
@@ -15,6 +16,8 @@ import java.net.SocketImpl;
  * factory, so this class borrows the JDK's SOCKS client, which can drive any implementation.
  */
 final class ProxyRouter {
+  private static final ThreadLocal<@Nullable SocketImpl> HANDED_OVER = new ThreadLocal<>();
+
   private final Constructor<?> socksClient;
 
   private ProxyRouter(Constructor<?> socksClient) {
@@ -43,17 +46,35 @@ final class ProxyRouter {
    */
   InetSocketAddress connect(SocketImpl firstHop, SocketAddress target, int timeoutMillis)
       throws IOException {
-    SocketImpl routed;
-    try {
-      routed = (SocketImpl) socksClient.newInstance(firstHop);
-    } catch (ReflectiveOperationException e) {
-      throw new IOException("Cannot start the JDK's SOCKS client", e);
-    }
-    Socket socket = new Socket(routed) {};
+    Socket socket = socketOn(around(firstHop));
     socket.connect(target, timeoutMillis);
     InetAddress peer = socket.getInetAddress();
     return peer != null
         ? new InetSocketAddress(peer, socket.getPort())
         : (InetSocketAddress) target;
+  }
+
+  /** The JDK's SOCKS client, which speaks through {@code firstHop}. */
+  SocketImpl around(SocketImpl firstHop) throws IOException {
+    try {
+      return (SocketImpl) socksClient.newInstance(firstHop);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException("Cannot start the JDK's SOCKS client", e);
+    }
+  }
+
+  /** Through our own factory: handing a socket its implementation would take a permission. */
+  private static Socket socketOn(SocketImpl routed) {
+    HANDED_OVER.set(routed);
+    try {
+      return new Socket();
+    } finally {
+      HANDED_OVER.remove();
+    }
+  }
+
+  /** What the socket factory must return, if it is this class that is making a socket. */
+  static @Nullable SocketImpl handedOver() {
+    return HANDED_OVER.get();
   }
 }

@@ -18,15 +18,34 @@ import org.jspecify.annotations.Nullable;
  * Ringway's entry point. Start the JVM with {@code -javaagent:ringway.jar}, or put the jar on the
  * class path and name this class in {@code -Djava.nio.channels.spi.SelectorProvider}.
  *
+ * <p>Where Ringway cannot run, this hands out the JDK's own channels and selectors.
+ *
  * <p>An invalid {@code ringway.*} setting is thrown when the first socket or selector is opened.
  */
 public final class RingwaySelectorProvider extends SelectorProvider {
   private final Object inheritedLock = new Object();
   private @Nullable Channel inherited;
 
-  /** Does nothing that can fail, because a failure here would break NIO for the life of the JVM. */
+  /** Null if it was out of reach, in which case each use tries again and throws the cause. */
+  private final @Nullable SelectorProvider jdk;
+
+  /** Throws nothing, because a failure here would break NIO for the life of the JVM. */
   public RingwaySelectorProvider() {
     Preloader.begin();
+    // Now, since a security manager that comes later may forbid it.
+    jdk = findJdkProvider();
+  }
+
+  private static @Nullable SelectorProvider findJdkProvider() {
+    try {
+      return JdkInternals.newDefaultProvider();
+    } catch (IllegalStateException outOfReach) {
+      return null;
+    }
+  }
+
+  private SelectorProvider jdk() {
+    return jdk != null ? jdk : JdkInternals.newDefaultProvider();
   }
 
   // Each method gets the transport first, so that an invalid setting leaks no descriptor.
@@ -34,80 +53,87 @@ public final class RingwaySelectorProvider extends SelectorProvider {
   @Override
   public AbstractSelector openSelector() throws IOException {
     Transport transport = Boot.transport();
-    return new RingwaySelector(this, Jdk.PROVIDER.openSelector(), transport);
+    AbstractSelector inner = jdk().openSelector();
+    return transport == null ? inner : new RingwaySelector(this, inner, transport);
   }
 
   @Override
   public SocketChannel openSocketChannel() throws IOException {
-    Transport transport = Boot.transport();
-    return RingwaySocketChannel.opened(this, Jdk.PROVIDER.openSocketChannel(), transport);
+    return wrap(Boot.transport(), jdk().openSocketChannel());
   }
 
   @Override
   public SocketChannel openSocketChannel(ProtocolFamily family) throws IOException {
-    Transport transport = Boot.transport();
-    return RingwaySocketChannel.opened(this, Jdk.PROVIDER.openSocketChannel(family), transport);
+    return wrap(Boot.transport(), jdk().openSocketChannel(family));
   }
 
   @Override
   public ServerSocketChannel openServerSocketChannel() throws IOException {
-    Transport transport = Boot.transport();
-    return new RingwayServerSocketChannel(this, Jdk.PROVIDER.openServerSocketChannel(), transport);
+    return wrap(Boot.transport(), jdk().openServerSocketChannel());
   }
 
   @Override
   public ServerSocketChannel openServerSocketChannel(ProtocolFamily family) throws IOException {
-    Transport transport = Boot.transport();
-    return new RingwayServerSocketChannel(
-        this, Jdk.PROVIDER.openServerSocketChannel(family), transport);
+    return wrap(Boot.transport(), jdk().openServerSocketChannel(family));
   }
 
   @Override
   public DatagramChannel openDatagramChannel() throws IOException {
-    Transport transport = Boot.transport();
-    return new RingwayDatagramChannel(this, Jdk.PROVIDER.openDatagramChannel(), transport);
+    return wrap(Boot.transport(), jdk().openDatagramChannel());
   }
 
   @Override
   public DatagramChannel openDatagramChannel(ProtocolFamily family) throws IOException {
-    Transport transport = Boot.transport();
-    return new RingwayDatagramChannel(this, Jdk.PROVIDER.openDatagramChannel(family), transport);
+    return wrap(Boot.transport(), jdk().openDatagramChannel(family));
   }
 
   @Override
   public Pipe openPipe() throws IOException {
-    return new RingwayPipe(this, Jdk.PROVIDER.openPipe());
+    return Boot.transport() == null ? jdk().openPipe() : new RingwayPipe(this, jdk().openPipe());
+  }
+
+  private SocketChannel wrap(@Nullable Transport transport, SocketChannel inner) {
+    return transport == null ? inner : RingwaySocketChannel.opened(this, inner, transport);
+  }
+
+  private ServerSocketChannel wrap(@Nullable Transport transport, ServerSocketChannel inner) {
+    return transport == null ? inner : new RingwayServerSocketChannel(this, inner, transport);
+  }
+
+  private DatagramChannel wrap(@Nullable Transport transport, DatagramChannel inner) {
+    return transport == null ? inner : new RingwayDatagramChannel(this, inner, transport);
   }
 
   @Override
   public @Nullable Channel inheritedChannel() throws IOException {
+    // Asked each time, for the JDK's check of the caller's permission.
+    Channel inner = jdk().inheritedChannel();
+    Transport transport = inner == null ? null : Boot.transport();
+    if (inner == null || transport == null) {
+      return inner;
+    }
     synchronized (inheritedLock) {
       if (inherited == null) {
-        inherited = wrapInherited(Jdk.PROVIDER.inheritedChannel());
+        inherited = wrapInherited(transport, inner);
       }
       return inherited;
     }
   }
 
-  private @Nullable Channel wrapInherited(@Nullable Channel inner) throws IOException {
+  private Channel wrapInherited(Transport transport, Channel inner) throws IOException {
     if (inner instanceof SocketChannel connection) {
-      return RingwaySocketChannel.accepted(this, connection, Boot.transport());
+      return RingwaySocketChannel.accepted(this, connection, transport);
     }
     if (inner instanceof ServerSocketChannel listener) {
-      var channel = new RingwayServerSocketChannel(this, listener, Boot.transport());
+      var channel = new RingwayServerSocketChannel(this, listener, transport);
       channel.publishIfListening();
       return channel;
     }
     if (inner instanceof DatagramChannel datagrams) {
-      var channel = new RingwayDatagramChannel(this, datagrams, Boot.transport());
+      var channel = new RingwayDatagramChannel(this, datagrams, transport);
       channel.publishAddresses();
       return channel;
     }
     return inner;
-  }
-
-  /** The JDK's own provider, made on first use. */
-  private static final class Jdk {
-    static final SelectorProvider PROVIDER = JdkInternals.newDefaultProvider();
   }
 }

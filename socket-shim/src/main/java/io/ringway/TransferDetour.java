@@ -1,6 +1,8 @@
 package io.ringway;
 
+import io.ringway.internal.boot.StandAside;
 import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.os.OwnThreads;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
@@ -47,9 +49,7 @@ final class TransferDetour {
 
   private static void startInstaller() {
     try {
-      Thread installer = new Thread(null, TransferDetour::install, "ringway-detour", 0, false);
-      installer.setDaemon(true);
-      installer.start();
+      OwnThreads.create("ringway-detour", TransferDetour::install).start();
     } catch (OutOfMemoryError | SecurityException noThread) {
       // The write that noticed the transfer must not fail for this.
     }
@@ -63,8 +63,10 @@ final class TransferDetour {
     try {
       JdkInternals.divertFileTransfers(
           instrumentation, MethodHandles.lookup().findStatic(TransferDetour.class, "send", type));
-    } catch (Exception | LinkageError unavailable) {
+    } catch (IOException | OutOfMemoryError scarce) {
       // The JDK goes on copying, which is slower and just as right.
+    } catch (Exception | LinkageError | InternalError e) {
+      StandAside.say("FileChannel.transferTo goes on in small steps: " + e);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.ringway.internal.boot;
 
+import io.ringway.internal.config.InvalidSettingException;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.shm.ShmDatagramDevice;
@@ -13,8 +14,10 @@ import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Stats;
 import io.ringway.internal.transport.DatagramDevice;
 import io.ringway.internal.transport.Device;
+import io.ringway.internal.transport.Threads;
 import io.ringway.internal.transport.Transport;
 import java.nio.file.Path;
+import java.security.PrivilegedAction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -29,6 +32,9 @@ public final class Boot {
   private static @Nullable Settings settings;
   private static volatile @Nullable Transport transport;
 
+  /** Not the exception, whose backtrace would hold on to the caller's classes. */
+  private static volatile @Nullable String failure;
+
   private Boot() {}
 
   public static synchronized Settings settings() {
@@ -38,40 +44,74 @@ public final class Boot {
     return settings;
   }
 
-  public static Transport transport() {
+  /** Null if Ringway stands aside. Either answer holds for the life of the JVM. */
+  public static @Nullable Transport transport() {
     Transport started = transport;
     return started != null ? started : start();
   }
 
-  private static Transport start() {
-    Warnings warnings = new Warnings();
-    Log log = new Log(settings());
-    Transport started = startOnce(log, warnings);
-    // Only now, and with no lock held: a logger's back end may itself open channels.
-    for (String warning : warnings.lines) {
-      log.warn(warning);
-    }
-    started.prepare();
-    return started;
+  /** With Ringway's own permissions, since the caller is whichever code opened a channel first. */
+  @SuppressWarnings("removal")
+  private static @Nullable Transport start() {
+    return StandAside.isNeeded()
+        ? transport
+        : java.security.AccessController.doPrivileged(new Start());
   }
 
-  private static synchronized Transport startOnce(Log log, Warnings warnings) {
-    Transport started = transport;
-    if (started == null) {
-      warnings.lines.addAll(settings().warnings());
-      Services services = services(settings(), log, warnings);
+  private static final class Start implements PrivilegedAction<@Nullable Transport> {
+    @Override
+    public @Nullable Transport run() {
+      Warnings warnings = new Warnings();
+      Transport started = startOnce(warnings);
+      // Only now, and with no lock held: a logger's back end may itself open channels.
+      String cause = failure;
+      if (cause != null) {
+        StandAside.because("Ringway failed to start: " + cause);
+      } else {
+        for (String warning : warnings.lines) {
+          new Log(settings()).warn(warning);
+        }
+      }
+      if (started != null) {
+        started.prepare();
+      }
+      return started;
+    }
+  }
+
+  private static synchronized @Nullable Transport startOnce(Warnings warnings) {
+    if (transport == null && failure == null) {
+      try {
+        transport = assemble(warnings);
+      } catch (InvalidSettingException e) {
+        throw e;
+      } catch (RuntimeException | LinkageError | OutOfMemoryError | InternalError e) {
+        failure = e.toString();
+      }
+    }
+    return transport;
+  }
+
+  private static Transport assemble(Warnings warnings) {
+    warnings.lines.addAll(settings().warnings());
+    Services services = services(settings(), new Log(settings()), warnings);
+    try {
+      // Initialised here, since that takes a permission which the program's threads may lack.
+      boolean unused = Threads.isCurrentVirtual();
       Devices devices = new Devices(services);
-      started = new Transport(services, devices, new DatagramDevices(services, devices));
+      Transport made = new Transport(services, devices, new DatagramDevices(services, devices));
       Path runLogs = settings().get(Setting.RUNLOG_DIR).orElse(null);
       if (runLogs != null) {
-        RunLogHook.install(services, started, runLogs, warnings);
+        RunLogHook.install(services, made, runLogs, warnings);
       }
-      transport = started;
       services.loop().after(HOUSEKEEPING_DELAY_MILLIS, new Housekeeping(services));
+      ExitHook.install(services, made);
       services.loop().start();
-      ExitHook.install(services, started);
+      return made;
+    } catch (RuntimeException | Error e) {
+      services.stats().close();
+      throw e;
     }
-    return started;
   }
 
   private static Services services(Settings settings, Log log, Warnings warnings) {
@@ -119,6 +159,9 @@ public final class Boot {
       implements Supplier<List<DatagramDevice>> {
     @Override
     public List<DatagramDevice> get() {
+      if (StandAside.hasSecurityManager()) {
+        return List.of(); // It has a say in each datagram, and only the JDK's channel asks it.
+      }
       return List.of(new ShmDatagramDevice(streams.shm()), new XdpDevice(services));
     }
   }

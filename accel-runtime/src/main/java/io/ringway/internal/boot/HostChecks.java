@@ -50,10 +50,15 @@ final class HostChecks {
 
   private static Finding jdk() {
     String version = Runtime.version() + " at " + System.getProperty("java.home");
+    String obstacle = StandAside.findObstacle();
+    if (obstacle != null) {
+      return Finding.failure("JDK", version, "Nothing can be accelerated, because " + obstacle);
+    }
     try {
       JdkInternals.newDefaultProvider();
+      JdkInternals.requireWhatDevicesUse();
       return Finding.ok("JDK", version);
-    } catch (IllegalStateException e) {
+    } catch (IOException | IllegalStateException e) {
       return Finding.failure("JDK", version, String.valueOf(e.getMessage()));
     }
   }

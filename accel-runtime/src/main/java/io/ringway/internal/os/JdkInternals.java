@@ -2,6 +2,7 @@ package io.ringway.internal.os;
 
 import java.io.FileDescriptor;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.lang.invoke.MethodHandle;
@@ -18,7 +19,7 @@ import java.nio.channels.spi.SelectorProvider;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one class that reaches into the JDK. The module jdk.unsupported exports {@code
+ * The one way into the JDK. The module jdk.unsupported exports {@code
  * sun.reflect.ReflectionFactory}, which makes any constructor callable with no flag and no warning.
  * It is itself called by reflection, because javac warns of it in a way that cannot be suppressed.
  */
@@ -33,15 +34,27 @@ public final class JdkInternals {
     return ModuleLayer.boot().findModule("jdk.unsupported").isPresent();
   }
 
-  /** A new instance of the provider that the JDK would have chosen on Linux. */
+  /** False on any system but Linux. */
+  public static boolean hasEpollProvider() {
+    return Class.forName(Object.class.getModule(), JdkProvider.EPOLL) != null;
+  }
+
+  /**
+   * A new instance of the provider that the JDK would have chosen.
+   *
+   * @throws IllegalStateException if it is out of reach
+   */
+  @SuppressWarnings("removal")
   public static SelectorProvider newDefaultProvider() {
-    try {
-      Class<?> epoll = Class.forName("sun.nio.ch.EPollSelectorProvider");
-      return (SelectorProvider) constructor(epoll).newInstance();
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(
-          "Ringway needs Linux, and a JDK with the module jdk.unsupported: " + e, e);
-    }
+    return java.security.AccessController.doPrivileged(new JdkProvider());
+  }
+
+  /**
+   * Finds all that a device will need of the JDK, so that a JDK of another shape keeps its sockets
+   * on the kernel, and does not fail in the middle of a read.
+   */
+  public static void requireWhatDevicesUse() throws IOException {
+    Members.find();
   }
 
   /**
@@ -50,12 +63,9 @@ public final class JdkInternals {
    */
   public static Pipe.SourceChannel wrapDescriptor(SelectorProvider jdk, int fd) throws IOException {
     try {
-      FileDescriptor descriptor = constructor(FileDescriptor.class, int.class).newInstance(fd);
-      Class<?> source = Class.forName("sun.nio.ch.SourceChannelImpl");
-      Pipe.SourceChannel channel =
-          (Pipe.SourceChannel)
-              constructor(source, SelectorProvider.class, FileDescriptor.class)
-                  .newInstance(jdk, descriptor);
+      Members members = Members.find();
+      FileDescriptor descriptor = members.newDescriptor.newInstance(fd);
+      Pipe.SourceChannel channel = members.newSource.newInstance(jdk, descriptor);
       channel.configureBlocking(false);
       return channel;
     } catch (ReflectiveOperationException e) {
@@ -72,19 +82,24 @@ public final class JdkInternals {
         throw new IOException("with system assertions on, the JDK refuses Ringway's sockets");
       }
       return constructor(socks, SocketImpl.class);
-    } catch (ReflectiveOperationException e) {
+    } catch (ReflectiveOperationException | RuntimeException e) {
       throw new IOException("this JDK's SOCKS client is out of reach: " + e, e);
+    }
+  }
+
+  /** Makes the JDK's own {@link SocketImpl}, given whether it is for a listener. */
+  public static Constructor<?> plainSocketConstructor() throws IOException {
+    try {
+      return constructor(Class.forName("sun.nio.ch.NioSocketImpl"), boolean.class);
+    } catch (ReflectiveOperationException | RuntimeException e) {
+      throw new IOException("this JDK's own sockets are out of reach: " + e, e);
     }
   }
 
   /** The descriptor of one of the JDK's own channels, or -1 if it is closed or will not tell. */
   public static int descriptorOf(SelectableChannel jdkChannel) {
-    MethodHandle getter = DescriptorGetter.HANDLE;
-    if (getter == null || !jdkChannel.isOpen()) {
-      return -1;
-    }
     try {
-      return (int) getter.invokeExact(jdkChannel);
+      return jdkChannel.isOpen() ? (int) Members.find().descriptorOf.invokeExact(jdkChannel) : -1;
     } catch (Throwable notTheJdksChannel) {
       return -1;
     }
@@ -116,7 +131,7 @@ public final class JdkInternals {
             };
       }
       return true;
-    } catch (ReflectiveOperationException | RuntimeException unknownJdk) {
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError unknownJdk) {
       return false;
     }
   }
@@ -131,6 +146,21 @@ public final class JdkInternals {
       return true;
     } catch (Throwable unknownJdkOrStepTaken) {
       return false;
+    }
+  }
+
+  /** Whether a class's static initialiser has run. True if this JDK will not tell. */
+  public static boolean isInitialised(Class<?> type) {
+    try {
+      Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
+      Lookup trusted = trustedLookup();
+      Object instance =
+          trusted.findStatic(unsafe, "getUnsafe", MethodType.methodType(unsafe)).invoke();
+      MethodType question = MethodType.methodType(boolean.class, Class.class);
+      return !(boolean)
+          trusted.findVirtual(unsafe, "shouldBeInitialized", question).invoke(instance, type);
+    } catch (Throwable unknownJdk) {
+      return true;
     }
   }
 
@@ -168,21 +198,23 @@ public final class JdkInternals {
         .newInstance(Object.class, null, trustedModes);
   }
 
+  /** Constants, for the compiler's sake. No socket gets here unless its device found them. */
   private static final class PacketFields {
-    static final VarHandle CAPACITY = find("bufLength");
-    static final VarHandle LENGTH = find("length");
+    static final VarHandle CAPACITY;
+    static final VarHandle LENGTH;
 
-    private static VarHandle find(String name) {
+    static {
       try {
-        return trustedLookup().findVarHandle(DatagramPacket.class, name, int.class);
-      } catch (ReflectiveOperationException e) {
-        throw new LinkageError("this JDK's DatagramPacket has no " + name, e);
+        CAPACITY = Members.find().packetCapacity;
+        LENGTH = Members.find().packetLength;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
       }
     }
   }
 
   @SuppressWarnings("unchecked") // The factory's constructor makes the type that it is given.
-  private static <T> Constructor<T> constructor(Class<T> type, Class<?>... parameters)
+  static <T> Constructor<T> constructor(Class<T> type, Class<?>... parameters)
       throws ReflectiveOperationException {
     Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
     return (Constructor<T>)
@@ -194,19 +226,46 @@ public final class JdkInternals {
                 type.getDeclaredConstructor(parameters));
   }
 
-  /** Initialised on first use, since method handles are slow to start. */
-  private static final class DescriptorGetter {
-    static final @Nullable MethodHandle HANDLE = find();
+  /** What devices use. Found on first use, since method handles are slow to start. */
+  private static final class Members {
+    static volatile @Nullable Members found;
 
-    private static @Nullable MethodHandle find() {
-      try {
-        return trustedLookup()
-            .findVirtual(
-                Class.forName("sun.nio.ch.SelChImpl"), "getFDVal", MethodType.methodType(int.class))
-            .asType(MethodType.methodType(int.class, SelectableChannel.class));
-      } catch (ReflectiveOperationException | RuntimeException unknownJdk) {
-        return null;
+    final Constructor<FileDescriptor> newDescriptor;
+    final Constructor<? extends Pipe.SourceChannel> newSource;
+    final MethodHandle descriptorOf;
+    final VarHandle packetCapacity;
+    final VarHandle packetLength;
+
+    private Members() throws ReflectiveOperationException {
+      newDescriptor = constructor(FileDescriptor.class, int.class);
+      newSource =
+          constructor(
+              Class.forName("sun.nio.ch.SourceChannelImpl").asSubclass(Pipe.SourceChannel.class),
+              SelectorProvider.class,
+              FileDescriptor.class);
+      Lookup trusted = trustedLookup();
+      descriptorOf =
+          trusted
+              .findVirtual(
+                  Class.forName("sun.nio.ch.SelChImpl"),
+                  "getFDVal",
+                  MethodType.methodType(int.class))
+              .asType(MethodType.methodType(int.class, SelectableChannel.class));
+      packetCapacity = trusted.findVarHandle(DatagramPacket.class, "bufLength", int.class);
+      packetLength = trusted.findVarHandle(DatagramPacket.class, "length", int.class);
+    }
+
+    static Members find() throws IOException {
+      Members members = found;
+      if (members == null) {
+        try {
+          members = new Members();
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+          throw new IOException("this JDK is not as Ringway expects: " + e, e);
+        }
+        found = members;
       }
+      return members;
     }
   }
 }

@@ -37,20 +37,32 @@ final class NativeBindings {
       throws IOException {
     Object outcome = outcomes.get(api);
     if (outcome == null) {
-      requireSpareDescriptors();
-      outcome = instantiate(implementation);
-      if (outcome instanceof IOException && outcomes.isEmpty()) {
-        // The program may have taken the last descriptor meanwhile, and a loader stays spoilt.
-        loader = null;
-        requireSpareDescriptors();
-        outcome = instantiate(implementation);
-      }
+      // jnr starts a thread, and a failure is remembered with its backtrace. Neither may come from
+      // one of the program's threads, whose class loaders they would hold.
+      outcome = OwnThreads.call("ringway-load", () -> attempt(implementation));
       outcomes.put(api, outcome);
     }
     if (outcome instanceof IOException failure) {
       throw new IOException(failure.getMessage(), failure.getCause());
     }
     return api.cast(outcome);
+  }
+
+  /** Returns the outcome to remember, and throws one that may pass. */
+  private static Object attempt(String implementation) throws IOException {
+    try {
+      requireSpareDescriptors();
+      Object outcome = instantiate(implementation);
+      if (outcome instanceof IOException && outcomes.isEmpty()) {
+        // The program may have taken the last descriptor meanwhile, and a loader stays spoilt.
+        loader = null;
+        requireSpareDescriptors();
+        outcome = instantiate(implementation);
+      }
+      return outcome;
+    } catch (SecurityException e) {
+      return failure(e);
+    }
   }
 
   /**
@@ -79,6 +91,11 @@ final class NativeBindings {
   }
 
   private static Object instantiate(String implementation) {
+    try {
+      JdkInternals.requireWhatDevicesUse();
+    } catch (IOException unknownJdk) {
+      return unknownJdk;
+    }
     try {
       if (loader == null) {
         loader = PrivateClassLoader.createIfPackaged();

@@ -8,6 +8,8 @@ import java.lang.reflect.Field;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.PrivilegedActionException;
+import java.security.PrivilegedExceptionAction;
 import java.util.List;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
@@ -130,12 +132,21 @@ final class PrivateClassLoader extends ClassLoader {
     }
   }
 
+  /** A class may first be needed on a thread of the program's, which need not read ringway.jar. */
+  @SuppressWarnings("removal")
   private Class<?> define(String name) throws ClassNotFoundException {
+    try {
+      PrivilegedExceptionAction<Class<?>> reading = () -> read(name);
+      return java.security.AccessController.doPrivileged(reading);
+    } catch (PrivilegedActionException e) {
+      throw new ClassNotFoundException(name, e.getException());
+    }
+  }
+
+  private Class<?> read(String name) throws IOException {
     try (InputStream in = new URL(folder, fileOf(name)).openStream()) {
       byte[] bytes = LoggerSwap.apply(name, in.readAllBytes());
       return defineClass(name, bytes, 0, bytes.length, getClass().getProtectionDomain());
-    } catch (IOException e) {
-      throw new ClassNotFoundException(name, e);
     }
   }
 
