@@ -171,7 +171,11 @@ public final class Boot {
     public void run() {
       services.loop().everySecond(services.stats()::heartbeat);
       services.loop().everySecond(services.tracer()::tick);
-      services.stats().removeDeadSegments();
+      try {
+        services.stats().removeDeadSegments();
+      } catch (SecurityException ignored) {
+        // A security manager has arrived since the start. Another process will tidy up.
+      }
     }
   }
 }

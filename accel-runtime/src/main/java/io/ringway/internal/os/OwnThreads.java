@@ -69,15 +69,25 @@ public final class OwnThreads {
     @Override
     @SuppressWarnings("ThreadPriorityCheck") // The maker's priority is inherited too.
     public Thread run() {
+      Thread thread;
+      try {
+        thread = new Thread(rootGroup(), task, name, 0, false);
+        thread.setContextClassLoader(null);
+      } catch (SecurityException withheld) {
+        // A security manager came after Ringway had started, and the work must still be done.
+        thread = new Thread(null, task, name, 0, false);
+      }
+      thread.setDaemon(true);
+      thread.setPriority(Thread.NORM_PRIORITY);
+      return thread;
+    }
+
+    private static ThreadGroup rootGroup() {
       ThreadGroup root = Thread.currentThread().getThreadGroup();
       while (root.getParent() != null) {
         root = root.getParent();
       }
-      Thread thread = new Thread(root, task, name, 0, false);
-      thread.setDaemon(true);
-      thread.setPriority(Thread.NORM_PRIORITY);
-      thread.setContextClassLoader(null);
-      return thread;
+      return root;
     }
   }
 }
