@@ -19,6 +19,7 @@ import com.tngtech.archunit.lang.ArchRule;
 import io.ringway.internal.blockhound.Registration;
 import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.os.NativeAccess;
+import io.ringway.internal.os.OwnThreads;
 import java.nio.channels.Channel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -80,7 +81,13 @@ class ArchitectureTest {
         SHIM,
         resideInAPackage(INTERNAL)
             .and(not(resideInAnyPackage(TRANSPORT, BOOT, CONFIG, STATS)))
-            .and(not(belongToAnyOf(JdkInternals.class, NativeAccess.class, Registration.class))));
+            .and(
+                not(
+                    belongToAnyOf(
+                        JdkInternals.class,
+                        NativeAccess.class,
+                        OwnThreads.class,
+                        Registration.class))));
   }
 
   @Test

@@ -2,11 +2,14 @@ package io.ringway.internal.os;
 
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /** Shares the JVM's one step after the program's shutdown hooks among all that need it. */
 public final class AfterShutdownHooks {
   private static final Queue<Thread> steps = new ConcurrentLinkedQueue<>();
-  private static final Thread NO_HOOK = OwnThreads.create("ringway-no-hook", () -> {});
+
+  /** Made on first use, which a security manager may refuse. */
+  private static volatile @Nullable Thread noHook;
 
   private static boolean installed;
 
@@ -25,7 +28,12 @@ public final class AfterShutdownHooks {
   /** Whether the JVM has started the shutdown hooks, of which ours need not be the first. */
   public static boolean hasExitBegun() {
     try {
-      Runtime.getRuntime().removeShutdownHook(NO_HOOK);
+      Thread absent = noHook;
+      if (absent == null) {
+        absent = OwnThreads.create("ringway-no-hook", () -> {});
+        noHook = absent;
+      }
+      Runtime.getRuntime().removeShutdownHook(absent);
       return false;
     } catch (IllegalStateException exiting) {
       return true;

@@ -26,7 +26,8 @@ public final class JdkDatagramSocket {
       MethodHandle configureBlocking,
       MethodHandle setInterruptible) {}
 
-  private static final @Nullable Calls CALLS = find();
+  private static final @Nullable Calls CALLS =
+      JdkInternals.<@Nullable Calls>privileged(JdkDatagramSocket::find);
 
   private JdkDatagramSocket() {}
 

@@ -16,6 +16,7 @@ import java.net.SocketImpl;
 import java.nio.channels.Pipe;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.spi.SelectorProvider;
+import java.security.PrivilegedAction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -186,6 +187,12 @@ public final class JdkInternals {
   public static void divertFileTransfers(Instrumentation instrumentation, MethodHandle detour)
       throws IOException, ReflectiveOperationException, UnmodifiableClassException {
     JdkCopyLoop.divert(instrumentation, detour);
+  }
+
+  /** For a look-up that may first be needed on a thread with only the program's permissions. */
+  @SuppressWarnings("removal")
+  static <T extends @Nullable Object> T privileged(PrivilegedAction<T> lookUp) {
+    return java.security.AccessController.doPrivileged(lookUp);
   }
 
   static Lookup lookupInside(Class<?> jdkClass) throws ReflectiveOperationException {

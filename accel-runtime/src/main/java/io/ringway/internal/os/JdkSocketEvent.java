@@ -37,8 +37,10 @@ record JdkSocketEvent(
           .insertParameterTypes(TIMEOUT_INDEX, long.class)
           .appendParameterTypes(boolean.class);
 
-  static final JdkSocketEvent READ = find("SocketReadEvent", "SOCKET_READ", READ_FIELDS);
-  static final JdkSocketEvent WRITE = find("SocketWriteEvent", "SOCKET_WRITE", WRITE_FIELDS);
+  static final JdkSocketEvent READ =
+      JdkInternals.privileged(() -> find("SocketReadEvent", "SOCKET_READ", READ_FIELDS));
+  static final JdkSocketEvent WRITE =
+      JdkInternals.privileged(() -> find("SocketWriteEvent", "SOCKET_WRITE", WRITE_FIELDS));
 
   long begin() {
     try {

@@ -19,7 +19,8 @@ public final class SelectorParking {
   private static final int POLLIN = 1;
 
   /** Takes the selector, the nanoseconds and whether to park after all. */
-  private static final @Nullable MethodHandle PARK = find();
+  private static final @Nullable MethodHandle PARK =
+      JdkInternals.<@Nullable MethodHandle>privileged(SelectorParking::find);
 
   private SelectorParking() {}
 

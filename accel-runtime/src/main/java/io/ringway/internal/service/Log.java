@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.PrivilegedAction;
 import org.jspecify.annotations.Nullable;
 
 /** Where Ringway's few words go: stderr, a file or System.Logger, and never stdout. */
@@ -42,8 +43,14 @@ public final class Log {
    * For use inside a read or a write. It passes by System.Logger and System.err, either of which
    * the program may have pointed at the very socket in use.
    */
+  @SuppressWarnings("removal") // The program's thread need not be allowed to write there.
   void direct(String line) {
-    Descriptor.STDERR.print(appendToFile("Ringway: " + line + "\n"));
+    PrivilegedAction<Boolean> writing =
+        () -> {
+          Descriptor.STDERR.print(appendToFile("Ringway: " + line + "\n"));
+          return true;
+        };
+    java.security.AccessController.doPrivileged(writing);
   }
 
   boolean usesSystemLogger() {
@@ -72,7 +79,7 @@ public final class Log {
     try {
       Files.writeString(file, text, CREATE, APPEND);
       return "";
-    } catch (IOException e) {
+    } catch (IOException | SecurityException e) {
       return "Ringway: cannot write to ringway.log.file: " + e + "\n" + text;
     }
   }

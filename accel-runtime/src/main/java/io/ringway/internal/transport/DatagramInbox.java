@@ -140,6 +140,11 @@ final class DatagramInbox {
   private @Nullable InetSocketAddress from(DatagramSource source, ByteBuffer target) {
     int start = target.position();
     InetSocketAddress sender = source.receive(target);
+    // As the JDK does, pass over what an unconnected socket may not accept.
+    while (sender != null && !DatagramPermissions.mayAccept(sender) && !socket.isConnected()) {
+      target.put(start, new byte[target.position() - start]).position(start);
+      sender = source.receive(target);
+    }
     if (sender != null) {
       budget.onSourceDelivered();
       SocketSlot counters = socket.counters();

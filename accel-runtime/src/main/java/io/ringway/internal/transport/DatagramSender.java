@@ -39,7 +39,7 @@ final class DatagramSender {
           peer == null
               ? target
               : length > 0 && (target == null || target.equals(peer)) ? peer : null;
-      if (allowed != null) {
+      if (allowed != null && !DatagramPermissions.areChecked()) {
         for (DatagramPort port : socket.ports()) {
           if (port.send(datagram, allowed)) {
             count(Counter.TX_ACCELERATED_PACKETS, Counter.TX_ACCELERATED_BYTES, length);

@@ -269,6 +269,9 @@ public final class Datagrams implements DatagramEndpoint {
 
   private void openPorts(DatagramBinding first) {
     Reason reason = transport.isOff() ? Reason.UPGRADE_OFF : Reason.SHORT_CONNECTION;
+    if (DatagramPermissions.areChecked()) {
+      reason = Reason.SECURITY_MANAGER;
+    }
     labels = new DatagramLabels(transport.stats(), first, reason);
     kernelQueue = transport.kernelQueues().open(kernel, labels.counters, inherited);
     kernelQueue().onReceiveBuffer(first.receiveBufferBytes());

@@ -70,6 +70,11 @@ public final class Chat implements Consumer<String> {
       case "tcp" -> overChannels();
       case "socket" -> overSockets();
       case "udp" -> overDatagrams();
+      case "post" -> sender.send(ByteBuffer.allocate(1), receiver.getLocalAddress());
+      case "collect" -> {
+        receiver.socket().setSoTimeout(1);
+        receiver.socket().receive(new DatagramPacket(new byte[1], 1));
+      }
       case "pipe" -> overAPipe();
       case "wildcard" -> DatagramChannel.open().bind(new InetSocketAddress(0)).close();
       case "close" -> {

@@ -93,6 +93,27 @@ class SecurityManagerIT {
           });
       Chats.runEveryKind(child);
       Chats.run(child, "close");
+      assertThat(Chats.lastWords(child)).allMatch(line -> line.contains("stay on the kernel"));
+    }
+  }
+
+  @Test
+  void aDatagramRingDoesNotSlipPastALaterManager() throws Exception {
+    try (Child child = under(LATER, true, "listen").start(Chat.class)) {
+      Chats.runUntilOnRings(child, "udp", 1);
+      Chats.run(child, "post", "sandbox");
+      assertThat(child.ask("collect")).isEqualTo("java.net.SocketTimeoutException");
+      assertThat(child.ask("udp")).isEqualTo(DENIED);
+    }
+  }
+
+  @Test
+  void theTraceNeedsNoPermissionOfTheProgram() throws Exception {
+    Path log = folder.resolve("trace.log");
+    Jvm jvm = under(AT_START, true, ALL_ACTIONS).set("log.level", "data").set("log.file", log);
+    try (Child child = jvm.start(Chat.class)) {
+      Chats.runUntilOnRings(child, "tcp", 2);
+      assertThat(log).content().contains(" tx tcp shm ");
     }
   }
 

@@ -40,6 +40,8 @@ public enum Reason {
   TOO_MANY_HANDSHAKES(
       "Too many upgrades were waiting at once. Open connections more gradually, or keep peers without Ringway out with ringway.exclude."),
   UPGRADE_OFF("Upgrades are switched off. Remove ringway.upgrade=off."),
+  SECURITY_MANAGER(
+      "A security manager checks each datagram, which only the kernel path lets it do. Run without one to accelerate datagrams."),
   EXCLUDED_BY_RULE(
       "A rule keeps this socket on the kernel. If that is not meant, change ringway.include or ringway.exclude."),
   URGENT_DATA(

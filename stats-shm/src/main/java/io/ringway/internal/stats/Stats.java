@@ -194,7 +194,7 @@ public final class Stats {
         Files.deleteIfExists(file);
       }
       segment.closeFile();
-    } catch (IOException ignored) {
+    } catch (IOException | SecurityException ignored) {
       // The file is marked as exited, so a later process removes it.
     }
   }

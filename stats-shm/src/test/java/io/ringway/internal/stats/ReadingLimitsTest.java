@@ -81,7 +81,8 @@ class ReadingLimitsTest {
 
   @Test
   void theFullestSegmentOfThisReleaseIsWithinTheLimits(@TempDir Path dir) throws IOException {
-    Segment largest = Segment.inFile(dir.resolve("largest"), process(), Integer.MAX_VALUE);
+    Segment largest =
+        Segment.inFile(dir.resolve("largest"), process(), Integer.MAX_VALUE, Runnable::run);
     largest.closeFile();
     int mostCounters = 0;
     for (Scope scope : Scope.values()) {

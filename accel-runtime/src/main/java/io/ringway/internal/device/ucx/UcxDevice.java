@@ -1,7 +1,7 @@
 package io.ringway.internal.device.ucx;
 
 import io.ringway.internal.config.Setting;
-import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.os.AfterShutdownHooks;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.OwnThreads;
 import io.ringway.internal.os.Ucx;
@@ -111,7 +111,7 @@ public final class UcxDevice implements Device {
 
   /** The program's own shutdown hooks may still write, so the flush comes after them if it can. */
   private static void flushAtExit(Fabric fabric) {
-    if (!JdkInternals.runAfterShutdownHooks(fabric::freezeAndFlushAtExit)) {
+    if (!AfterShutdownHooks.add("ringway-fabric-exit", fabric::freezeAndFlushAtExit)) {
       try {
         Runtime.getRuntime()
             .addShutdownHook(OwnThreads.create("ringway-fabric-exit", fabric::flushAtExit));
