@@ -68,6 +68,9 @@ public interface Linux {
   /** Whether the socket has an error to report, which this leaves in place. */
   boolean hasPendingError(int fd);
 
+  /** The socket's pending errno, or 0. No later call on the socket reports it. */
+  int takeError(int fd);
+
   /** Whether bytes wait in the socket, even after its input is shut down. Takes a pending error. */
   boolean hasUnreadInput(int fd);
 

@@ -52,6 +52,7 @@ public final class Datagrams implements DatagramEndpoint {
 
   private volatile boolean blocking = true;
   private volatile boolean closed;
+  private volatile boolean usedByPinningThread;
 
   Datagrams(
       Transport transport,
@@ -70,19 +71,19 @@ public final class Datagrams implements DatagramEndpoint {
 
   /** Returns null if a non-blocking socket has no datagram. */
   public @Nullable InetSocketAddress receive(ByteBuffer target) throws IOException {
-    bindIfUnbound();
+    beforeIo();
     return receiver.receive(target);
   }
 
   /** Receives as the JDK's adaptor does, within its timeout. */
   public void receive(DatagramPacket packet) throws IOException {
-    bindIfUnbound();
+    beforeIo();
     receiver.receive(packet);
   }
 
   /** The target is resolved, or null for the connected peer. */
   public int send(ByteBuffer datagram, @Nullable InetSocketAddress target) throws IOException {
-    bindIfUnbound();
+    beforeIo();
     return sender.send(datagram, target);
   }
 
@@ -183,8 +184,8 @@ public final class Datagrams implements DatagramEndpoint {
       closeKernel();
     } finally {
       receiver.wake();
-      if (Threads.pinsCarrier()) {
-        // The JDK's close holds a monitor, so waiting could keep those threads from a carrier.
+      if (usedByPinningThread || Threads.pinsCarrier()) {
+        // This call is inside the JDK's monitor, at which closing threads may hold every carrier.
         receiver.lock.submit(this::retire);
       } else {
         whileIdle(this::retire);
@@ -235,7 +236,13 @@ public final class Datagrams implements DatagramEndpoint {
   }
 
   /** Binds ahead of the JDK, so that the devices know of the socket before anything blocks. */
-  private void bindIfUnbound() throws IOException {
+  private void beforeIo() throws IOException {
+    if (!usedByPinningThread && Threads.pinsCarrier()) {
+      usedByPinningThread = true;
+    }
+    if (closed) {
+      throw new ClosedChannelException();
+    }
     if (!bound) {
       change(
           () -> {

@@ -1,5 +1,6 @@
 package io.ringway.internal.transport;
 
+import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.ServiceLoop;
@@ -18,9 +19,12 @@ final class ResetWatch implements Runnable {
   private final Stream stream;
   private final SocketChannel channel;
   private final int fd;
+  private final boolean crossesNetwork;
+  private boolean over;
 
-  ResetWatch(ServiceLoop loop, Stream stream, SocketChannel channel) {
+  ResetWatch(ServiceLoop loop, Stream stream, SocketChannel channel, boolean crossesNetwork) {
     this.loop = loop;
+    this.crossesNetwork = crossesNetwork;
     this.stream = stream;
     this.channel = channel;
     fd = JdkInternals.descriptorOf(channel);
@@ -44,11 +48,24 @@ final class ResetWatch implements Runnable {
       Linux linux = loop.linux();
       boolean failed = linux.hasPendingError(fd);
       // The event may be that of an earlier socket with the same number.
-      if ((failed || !linux.isConnected(fd)) && channel.isOpen()) {
-        loop.after(GRACE_MILLIS, () -> stream.onKernelHungUp(failed));
+      if ((failed || !linux.isConnected(fd)) && channel.isOpen() && !over) {
+        if (!failed || !isFirewallsReset(linux)) {
+          loop.after(GRACE_MILLIS, () -> stream.onKernelHungUp(failed));
+        }
+        over = true;
       }
     } catch (IOException e) {
       throw new IllegalStateException("a link exists, so the bindings have loaded", e);
     }
+  }
+
+  /**
+   * A firewall may reset the connection for being idle, however busy its link is. If the other
+   * host's socket was killed instead, the link brings that news.
+   */
+  private boolean isFirewallsReset(Linux linux) {
+    return crossesNetwork
+        && stream.isWhollyOnLink()
+        && linux.takeError(fd) != ErrnoException.ECONNABORTED;
   }
 }

@@ -297,6 +297,10 @@ public final class Stream {
     return upgrade;
   }
 
+  boolean isWhollyOnLink() {
+    return inbound.isOnLink() && outbound.isOnLink();
+  }
+
   boolean isOutputShut() {
     return outbound.isShut();
   }

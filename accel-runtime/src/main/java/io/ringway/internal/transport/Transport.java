@@ -66,7 +66,9 @@ public final class Transport {
 
   /** A TCP listener has been bound. Returns what it must run when it closes, if anything. */
   public @Nullable Runnable onListening(InetSocketAddress local) {
-    return isEager() ? EagerStart.advertise(this, local) : null;
+    return isEager() && settings.allowsEveryClient(local)
+        ? EagerStart.advertise(this, local)
+        : null;
   }
 
   /** Takes over the reads and writes of a JDK channel that has just connected. */

@@ -1,6 +1,7 @@
 package io.ringway.internal.transport;
 
 import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketSlot;
 import java.io.IOException;
@@ -211,7 +212,7 @@ final class Upgrade implements Connection {
     boolean attached = stream.attach(link);
     phase.set(Phase.OVER);
     if (attached) {
-      resetWatch = new ResetWatch(transport.loop(), stream, channel);
+      resetWatch = new ResetWatch(transport.loop(), stream, channel, link.path() != DataPath.SHM);
       resetWatch.start();
     }
     return attached;
@@ -219,6 +220,9 @@ final class Upgrade implements Connection {
 
   @Override
   public void onLinkEvent() {
+    if (resetWatch != null && transport.loop().mayHaveLostWork()) {
+      resetWatch.run();
+    }
     stream.wakeAll();
   }
 

@@ -95,6 +95,24 @@ class FabricStreamIT {
   }
 
   @Test
+  void aFirewallsResetOfTheIdleKernelConnectionLeavesTheLinkAlone() throws Exception {
+    talk.startOnTheFabric();
+    // With the client stopped, the server gets the reset and nothing else.
+    talk.client.signal("STOP");
+    talk.hosts.far().run("ss", "--tcp", "--kill", "dport = " + Host.PORT);
+    Object beat = ProcessStats.of(talk.server).read().process().heartbeatMillis();
+    for (int ticks = 0; ticks < 2; ticks++) {
+      Object last = beat;
+      Await.until(
+          "the server ticks",
+          () -> !last.equals(ProcessStats.of(talk.server).read().process().heartbeatMillis()));
+      beat = ProcessStats.of(talk.server).read().process().heartbeatMillis();
+    }
+    assertThat(talk.server.ask("write 0 1000")).isEqualTo("1000");
+    talk.client.signal("CONT");
+  }
+
+  @Test
   void aCutLinkResetsBothEndsEvenIfTheKernelsEndOfStreamGetsThrough() throws Exception {
     talk.serverJvm.set("fabric.timeout", "4s");
     talk.clientJvm.set("fabric.timeout", "4s");

@@ -16,9 +16,14 @@ class EagerIT {
   private static final int CONNECTIONS = 120;
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aPeerThatWillNotUpgradeHoldsUpNoWrite(boolean peerHasRingway) throws Exception {
-    Jvm other = peerHasRingway ? Actor.brief(Jdk.first()).ringway() : Actor.brief(Jdk.first());
+  @ValueSource(strings = {"plain", "auto", "excluding"})
+  void aPeerThatWillNotUpgradeHoldsUpNoWrite(String kind) throws Exception {
+    Jvm other =
+        switch (kind) {
+          case "plain" -> Actor.brief(Jdk.first());
+          case "auto" -> Actor.brief(Jdk.first()).ringway();
+          default -> Actor.eager().set("exclude", "127.0.0.0/8");
+        };
     try (Actor eager = new Actor(Actor.eager().lifetime(Duration.ofMinutes(1)));
         Actor peer = new Actor(other)) {
       for (int i = 0; i < CONNECTIONS; i++) {

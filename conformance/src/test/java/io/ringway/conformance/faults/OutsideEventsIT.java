@@ -47,6 +47,25 @@ class OutsideEventsIT {
   }
 
   @Test
+  void bytesThatHadArrivedOutliveAKilledSocketAndThenItsProcess() throws Exception {
+    try (NetworkNamespace network = NetworkNamespace.create();
+        Actor victim = new Actor(Actor.eager().in(network));
+        Actor reader = new Actor(Actor.eager().in(network))) {
+      Wire wire = Wire.onRings("unread", victim, reader);
+      Wire.onRings("witness", victim, reader);
+      long before = reader.number("received", "unread");
+      victim.must("write", "unread", 1000);
+      victim.child.signal("STOP");
+      network.run("ss", "--tcp", "--kill", "dport = " + wire.clientPort());
+      assertThat(reader.ask("write", "unread", Actor.FOREVER)).isEqualTo(Actor.RESET_ON_WRITE);
+      victim.child.kill();
+      assertThat(reader.ask("read", "witness", Actor.FOREVER)).isEqualTo(Puppet.END);
+      assertThat(reader.ask("read", "unread", Actor.FOREVER)).isIn(Actor.RESET, Puppet.END);
+      assertThat(reader.number("received", "unread")).isEqualTo(before + 1000);
+    }
+  }
+
+  @Test
   void killingAStoppedPeersSocketFreesTheOtherEndAfterWhatHadArrived() throws Exception {
     try (NetworkNamespace network = NetworkNamespace.create();
         Actor stopped = new Actor(Actor.eager().in(network));

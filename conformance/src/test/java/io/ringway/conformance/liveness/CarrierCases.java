@@ -19,7 +19,10 @@ import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedByInterruptException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.DatagramChannel;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -53,6 +56,21 @@ class CarrierCases {
       receive = Virtual.parkedIn(() -> flow.receiver.receive(ByteBuffer.allocate(9)));
       Virtual.close(flow.receiver);
       assertThatThrownBy(receive::result).isInstanceOf(AsynchronousCloseException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void manyReceivesThatAPlatformThreadEnds(boolean onRing) throws Exception {
+    try (Flow flow = Flow.open(onRing)) {
+      List<Virtual> receives = new ArrayList<>();
+      for (int i = 0; i < 4; i++) {
+        receives.add(Virtual.parkedIn(() -> flow.receiver.receive(ByteBuffer.allocate(9))));
+      }
+      flow.receiver.close();
+      for (Virtual receive : receives) {
+        assertThatThrownBy(receive::result).isInstanceOf(ClosedChannelException.class);
+      }
     }
   }
 

@@ -47,6 +47,7 @@ final class ShmLink implements Link, Tenant {
   // The service thread's alone.
   private long activityAtLastTick;
   private int idleTicks;
+  private boolean severed;
 
   ShmLink(Session session, Connection connection, LinkMemory memory, int slot, int peerSlot) {
     this.session = session;
@@ -241,6 +242,7 @@ final class ShmLink implements Link, Tenant {
   @Override
   public void sever() {
     if (isPeerReading() && breakLanes()) {
+      severed = true;
       fate = RESET;
       onEvent();
     }
@@ -349,7 +351,7 @@ final class ShmLink implements Link, Tenant {
     if (fate == 0) {
       fate = writer.undeliveredBytes() > 0 ? RESET : ENDED;
     }
-    if (aborted.get()) {
+    if (aborted.get() && !severed) {
       fate = BROKEN;
     }
     onEvent();

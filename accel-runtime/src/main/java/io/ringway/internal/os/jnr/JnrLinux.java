@@ -11,6 +11,7 @@ import io.ringway.internal.os.Mapping;
 import io.ringway.internal.os.Poller;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** {@link Linux} through jnr. */
 public final class JnrLinux implements Linux {
   private static final int POLLERR = 0x8;
+  private static final int SOL_SOCKET = 1;
+  private static final int SO_ERROR = 4;
   private static final int MSG_PEEK = 0x2;
   private static final int MSG_DONTWAIT = 0x40;
   private static final int F_DUPFD_CLOEXEC = 1030;
@@ -130,6 +133,14 @@ public final class JnrLinux implements Linux {
     // A struct pollfd, in little-endian order: the events that came are the last 16 bits.
     int[] pollFd = {fd, 0};
     return C.poll(pollFd, 1, 0) == 1 && (pollFd[1] >>> Short.SIZE & POLLERR) != 0;
+  }
+
+  @Override
+  public int takeError(int fd) {
+    ByteBuffer errno = Block.struct(Integer.BYTES);
+    NetLibC.NET.getsockopt(
+        fd, SOL_SOCKET, SO_ERROR, Block.arrayOf(errno), new int[] {Integer.BYTES});
+    return errno.getInt(0);
   }
 
   @Override
