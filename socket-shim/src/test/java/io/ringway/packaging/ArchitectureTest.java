@@ -8,6 +8,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -25,6 +26,8 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.spi.SelectorProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which module and package of the library may know which. */
 class ArchitectureTest {
@@ -130,11 +133,21 @@ class ArchitectureTest {
             .haveSimpleName("RingwaySelectorProvider"));
   }
 
+  /** A rule about a package that has been renamed would hold whatever the code did. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        SHIM, INTERNAL, BOOT, CONFIG, STATS, TRANSPORT, RING, DEVICE, TRACE, WIRE, OS, BINDINGS
+      })
+  void everyPackageThatARuleNamesExists(String name) {
+    assertThat(LIBRARY.that(resideInAPackage(name))).isNotEmpty();
+  }
+
   private static void forbid(String from, DescribedPredicate<? super JavaClass> targets) {
     check(noClasses().that().resideInAPackage(from).should().dependOnClassesThat(targets));
   }
 
   private static void check(ArchRule rule) {
-    rule.allowEmptyShould(true).check(LIBRARY);
+    rule.check(LIBRARY);
   }
 }
