@@ -4,12 +4,12 @@ import io.ringway.internal.boot.Boot;
 import io.ringway.internal.boot.StandAside;
 import io.ringway.internal.config.InvalidSettingException;
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.os.AgentHandle;
 import java.lang.instrument.Instrumentation;
 import org.jspecify.annotations.Nullable;
 
 /** Switches Ringway on when the JVM is started with {@code -javaagent:ringway.jar}. */
 final class Agent {
-  private static volatile @Nullable Instrumentation instrumentation;
 
   private Agent() {}
 
@@ -18,10 +18,10 @@ final class Agent {
     if (arguments != null && !arguments.isEmpty()) {
       stop("The agent takes no arguments. Give settings as properties: -Dringway.NAME=VALUE.");
     }
-    if (instrumentation != null) {
+    if (AgentHandle.instrumentation() != null) {
       return; // Named twice, as when one launcher runs another.
     }
-    instrumentation = given;
+    AgentHandle.keep(given);
     try {
       if (!StandAside.isNeeded()) {
         start(given);
@@ -31,11 +31,6 @@ final class Agent {
     } catch (RuntimeException | LinkageError e) {
       StandAside.because("the agent failed: " + e);
     }
-  }
-
-  /** Null unless the JVM was started with the agent. */
-  static @Nullable Instrumentation instrumentation() {
-    return instrumentation;
   }
 
   private static void start(Instrumentation given) {

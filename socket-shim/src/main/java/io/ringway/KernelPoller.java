@@ -1,6 +1,7 @@
 package io.ringway;
 
 import io.ringway.internal.transport.Doorbell;
+import io.ringway.internal.transport.KernelBudget;
 import io.ringway.internal.transport.Wait;
 import io.ringway.internal.transport.Waiter;
 import java.io.IOException;
@@ -12,30 +13,23 @@ import java.util.function.Consumer;
 
 /**
  * Finds the ready keys among those on the kernel, through the JDK's selector. A look is a system
- * call, so while rings keep the selector busy it looks on a time budget.
+ * call, so while rings keep the selector busy it looks on a {@link KernelBudget}.
  */
 final class KernelPoller implements Consumer<SelectionKey> {
-  private static final long QUIET_INTERVAL_NANOS = 100_000;
-  private static final long BUSY_INTERVAL_NANOS = 4_000;
-  private static final long BUSY_FOR_NANOS = 10_000_000;
 
   private final Selector kernel;
   private final FoundKeys found;
-  private final boolean eager;
+  private final KernelBudget budget;
 
   private int interested;
-  private boolean lookOwed;
-  private boolean sawEvent;
-  private long nextLookNanos;
-  private long busyUntilNanos;
 
-  /** An eager poller has no budget, and looks at every chance. */
+  private boolean sawEvent;
+
+  /** An eager poller treats the kernel as always active. */
   KernelPoller(Selector kernel, FoundKeys found, boolean eager) {
     this.kernel = kernel;
     this.found = found;
-    this.eager = eager;
-    nextLookNanos = System.nanoTime();
-    busyUntilNanos = nextLookNanos;
+    budget = new KernelBudget(eager, System.nanoTime());
   }
 
   boolean hasKeys() {
@@ -48,7 +42,9 @@ final class KernelPoller implements Consumer<SelectionKey> {
     }
     interested += Integer.signum(ops) - Integer.signum(key.kernelOps);
     key.kernelOps = ops;
-    lookOwed |= ops != 0;
+    if (ops != 0) {
+      budget.owe();
+    }
     try {
       key.twin.interestOps(ops);
     } catch (CancelledKeyException closedMeanwhile) {
@@ -64,41 +60,39 @@ final class KernelPoller implements Consumer<SelectionKey> {
   }
 
   void lookIfDue() throws IOException {
-    if (lookOwed || (interested > 0 && System.nanoTime() - nextLookNanos >= 0)) {
+    if (budget.isOwed() || (interested > 0 && budget.hasIntervalPassed(System.nanoTime()))) {
       look();
     }
   }
 
   void look() throws IOException {
-    sawEvent = false;
+    beforeLook();
     kernel.selectNow(this);
-    schedule();
+    afterLook();
   }
 
   /** Sleeps until a kernel channel, a doorbell or a wakeup ends it. */
   void sleep(long nanos) throws IOException {
-    sawEvent = false;
+    beforeLook();
     kernel.select(this, Wait.selectorMillis(nanos));
-    schedule();
+    afterLook();
   }
 
   /** The same, on the terms of {@link Waiter#sleepKeepingNoCarrier}. */
   void sleepKeepingNoCarrier(Waiter waiter, long nanos, BooleanSupplier hasNews)
       throws IOException {
-    sawEvent = false;
+    beforeLook();
     waiter.sleepKeepingNoCarrier(this, nanos, hasNews);
-    schedule();
+    afterLook();
   }
 
-  private void schedule() {
-    // What was ready may still be, and a level must be reported on every select.
-    lookOwed = sawEvent;
-    long now = System.nanoTime();
-    if (sawEvent) {
-      busyUntilNanos = now + BUSY_FOR_NANOS;
-    }
-    boolean busy = now - busyUntilNanos < 0;
-    nextLookNanos = now + (busy || eager ? BUSY_INTERVAL_NANOS : QUIET_INTERVAL_NANOS);
+  private void beforeLook() {
+    sawEvent = false;
+    budget.beforeLook();
+  }
+
+  private void afterLook() {
+    budget.afterLook(sawEvent, System.nanoTime());
   }
 
   @Override

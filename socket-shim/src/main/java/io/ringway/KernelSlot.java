@@ -37,7 +37,7 @@ final class KernelSlot {
           transport
               .stats()
               .openSocket(Protocol.TCP, SocketState.LISTENING, local, null, Reason.NONE);
-      onClose = transport.onListening(local);
+      onClose = transport.streams().onListening(local);
     }
   }
 

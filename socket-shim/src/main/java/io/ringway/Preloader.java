@@ -45,6 +45,8 @@ final class Preloader implements Runnable {
           "io.ringway.internal.trace.Tracer",
           "io.ringway.internal.service.TraceOutput",
           "io.ringway.internal.trace.Errors",
+          "io.ringway.internal.transport.DatagramSockets",
+          "io.ringway.internal.transport.Streams",
           "io.ringway.internal.transport.Transport",
           "io.ringway.internal.boot.LastStep",
           "io.ringway.internal.boot.ExitHook",
@@ -58,7 +60,7 @@ final class Preloader implements Runnable {
           "io.ringway.internal.transport.Outbound",
           "io.ringway.internal.transport.KernelSocket",
           "io.ringway.internal.transport.Spinner",
-          "io.ringway.internal.transport.Turn",
+          "io.ringway.internal.transport.ChoreLock",
           "io.ringway.internal.transport.Upgrade",
           "io.ringway.internal.transport.Upgrade$Phase");
 

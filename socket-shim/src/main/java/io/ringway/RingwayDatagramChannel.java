@@ -302,7 +302,7 @@ final class RingwayDatagramChannel extends DatagramChannel implements Wrapper {
 
     Rings(DatagramChannel inner, Transport transport) {
       keys = new InnerKeys(inner, this);
-      datagrams = transport.openDatagrams(inner, keys::nudge, CloseOnInterrupt::new);
+      datagrams = transport.datagrams().open(inner, keys::nudge, CloseOnInterrupt::new);
     }
 
     @Override

@@ -110,7 +110,7 @@ final class RingwaySocketChannel extends ForwardingSocketChannel implements Wrap
       requireOpen();
       Stream current = stream;
       if (current == null) {
-        current = transport.openStream(owner, inner, role, local, remote);
+        current = transport.streams().open(owner, inner, role, local, remote);
         current.setUrgentInline(oobInline);
         stream = current;
       }

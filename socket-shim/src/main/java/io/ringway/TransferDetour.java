@@ -1,6 +1,8 @@
 package io.ringway;
 
 import io.ringway.internal.boot.StandAside;
+import io.ringway.internal.os.AgentHandle;
+import io.ringway.internal.os.DetourLoader;
 import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.os.OwnThreads;
 import java.io.IOException;
@@ -26,7 +28,8 @@ final class TransferDetour {
   private static final int LONGEST_ODDS = 4096;
   private static final long DECLINED = -1;
 
-  private static final AtomicBoolean wanted = new AtomicBoolean(Agent.instrumentation() != null);
+  private static final AtomicBoolean wanted =
+      new AtomicBoolean(AgentHandle.instrumentation() != null);
 
   /** One suspect in so many has its stack searched. A lost update does no harm. */
   private static int odds = 1;
@@ -56,13 +59,15 @@ final class TransferDetour {
   }
 
   private static void install() {
-    Instrumentation instrumentation = Objects.requireNonNull(Agent.instrumentation());
+    Instrumentation instrumentation = Objects.requireNonNull(AgentHandle.instrumentation());
     MethodType type =
         MethodType.methodType(
             long.class, FileChannel.class, long.class, long.class, WritableByteChannel.class);
     try {
       JdkInternals.divertFileTransfers(
-          instrumentation, MethodHandles.lookup().findStatic(TransferDetour.class, "send", type));
+          instrumentation,
+          DetourLoader.load(),
+          MethodHandles.lookup().findStatic(TransferDetour.class, "send", type));
     } catch (IOException | OutOfMemoryError scarce) {
       // The JDK goes on copying, which is slower and just as right.
     } catch (Exception | LinkageError | InternalError e) {

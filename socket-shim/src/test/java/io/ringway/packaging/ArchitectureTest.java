@@ -89,6 +89,9 @@ class ArchitectureTest {
                     belongToAnyOf(
                         JdkInternals.class,
                         NativeAccess.class,
+                        io.ringway.internal.os.AgentHandle.class,
+                        io.ringway.internal.os.DetourLoader.class,
+                        io.ringway.internal.os.Detours.class,
                         OwnThreads.class,
                         Registration.class))));
   }

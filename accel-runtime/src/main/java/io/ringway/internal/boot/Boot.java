@@ -13,7 +13,9 @@ import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Stats;
 import io.ringway.internal.transport.DatagramDevice;
+import io.ringway.internal.transport.DatagramSockets;
 import io.ringway.internal.transport.Device;
+import io.ringway.internal.transport.Streams;
 import io.ringway.internal.transport.Threads;
 import io.ringway.internal.transport.Transport;
 import java.nio.file.Path;
@@ -73,7 +75,7 @@ public final class Boot {
         }
       }
       if (started != null) {
-        started.prepare();
+        started.streams().prepare();
       }
       return started;
     }
@@ -99,15 +101,16 @@ public final class Boot {
       // Initialised here, since that takes a permission which the program's threads may lack.
       boolean unused = Threads.isCurrentVirtual();
       Devices devices = new Devices(services);
-      Transport made = new Transport(services, devices, new DatagramDevices(services, devices));
+      DatagramSockets datagrams =
+          new DatagramSockets(services, new DatagramDevices(services, devices));
       Path runLogs = settings().get(Setting.RUNLOG_DIR).orElse(null);
       if (runLogs != null) {
-        RunLogHook.install(services, made, runLogs, warnings);
+        RunLogHook.install(services, datagrams, runLogs, warnings);
       }
       services.loop().after(HOUSEKEEPING_DELAY_MILLIS, new Housekeeping(services));
-      ExitHook.install(services, made);
+      ExitHook.install(services, datagrams);
       services.loop().start();
-      return made;
+      return new Transport(settings(), services.stats(), new Streams(services, devices), datagrams);
     } catch (RuntimeException | Error e) {
       services.stats().close();
       throw e;

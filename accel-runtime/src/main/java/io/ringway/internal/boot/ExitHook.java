@@ -2,14 +2,13 @@ package io.ringway.internal.boot;
 
 import io.ringway.internal.config.ReportMode;
 import io.ringway.internal.config.Setting;
-import io.ringway.internal.os.Errand;
 import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.os.OwnThreads;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Anomaly;
 import io.ringway.internal.stats.ExitReport;
 import io.ringway.internal.stats.Snapshot;
-import io.ringway.internal.transport.Transport;
+import io.ringway.internal.transport.DatagramSockets;
 import java.time.Duration;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -20,19 +19,19 @@ final class ExitHook extends LastStep {
   private static final Duration LOGGER_PATIENCE = Duration.ofSeconds(5);
 
   private final Services services;
-  private final Transport transport;
+  private final DatagramSockets datagrams;
 
   /** Stays null if the logger hangs, so that the last step still prints the report. */
   private volatile @Nullable Snapshot reported;
 
-  private ExitHook(Services services, Transport transport) {
+  private ExitHook(Services services, DatagramSockets datagrams) {
     super(THREAD_NAME);
     this.services = services;
-    this.transport = transport;
+    this.datagrams = datagrams;
   }
 
-  static void install(Services services, Transport transport) {
-    ExitHook hook = new ExitHook(services, transport);
+  static void install(Services services, DatagramSockets datagrams) {
+    ExitHook hook = new ExitHook(services, datagrams);
     if (!hook.schedule()) {
       services.stats().close();
     } else if (services.settings().get(Setting.LOG_SYSTEM)) {
@@ -44,7 +43,7 @@ final class ExitHook extends LastStep {
   @Override
   void finish(boolean hooksHaveEnded) {
     try {
-      report(transport.settleAtExit(hooksHaveEnded), true);
+      report(datagrams.settleAtExit(hooksHaveEnded), true);
     } finally {
       services.stats().close();
     }
@@ -54,10 +53,10 @@ final class ExitHook extends LastStep {
   private void reportAheadOfHooks() {
     Runnable report =
         () -> {
-          transport.refreshDrops();
+          datagrams.refreshDrops();
           report(0, false);
         };
-    Errand.run(OwnThreads.create(THREAD_NAME, report), LOGGER_PATIENCE);
+    OwnThreads.runToEnd(OwnThreads.create(THREAD_NAME, report), LOGGER_PATIENCE);
   }
 
   private void report(long unread, boolean hooksHaveStarted) {

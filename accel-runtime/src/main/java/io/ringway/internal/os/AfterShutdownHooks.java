@@ -44,7 +44,7 @@ public final class AfterShutdownHooks {
 
   private static void runSteps() {
     for (Thread step = steps.poll(); step != null; step = steps.poll()) {
-      Errand.run(step, Errand.FOREVER);
+      OwnThreads.runToEnd(step, OwnThreads.FOREVER);
     }
   }
 }

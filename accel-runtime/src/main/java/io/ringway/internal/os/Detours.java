@@ -1,6 +1,5 @@
 package io.ringway.internal.os;
 
-import java.io.IOException;
 import java.lang.invoke.MethodType;
 
 /**
@@ -10,16 +9,6 @@ import java.lang.invoke.MethodType;
 public interface Detours {
   /** The holder's static field, which must be set before the detour is first taken. */
   String HANDLE_FIELD = "handle";
-
-  /** Loads no native code, which a program with remote peers alone is otherwise spared. */
-  static Detours load() throws IOException, ReflectiveOperationException {
-    NativeBindings.requireSpareDescriptors();
-    ClassLoader loader = PrivateClassLoader.createWithoutNativeCode();
-    return Class.forName(NativeBindings.PACKAGE + "AsmDetours", true, loader)
-        .asSubclass(Detours.class)
-        .getConstructor()
-        .newInstance();
-  }
 
   /** A package-private class with nothing but {@link #HANDLE_FIELD}. */
   byte[] holderClass(String holderName);

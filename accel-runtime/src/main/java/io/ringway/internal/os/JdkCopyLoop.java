@@ -1,6 +1,5 @@
 package io.ringway.internal.os;
 
-import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -22,10 +21,11 @@ final class JdkCopyLoop implements ClassFileTransformer {
   private static final String HOLDER = "sun.nio.ch.RingwayDetour";
 
   private final Class<?> fileChannel = Class.forName(CLASS);
-  private final Detours detours = Detours.load();
+  private final Detours detours;
   private final MethodType handleType;
 
-  private JdkCopyLoop(MethodType handleType) throws IOException, ReflectiveOperationException {
+  private JdkCopyLoop(Detours detours, MethodType handleType) throws ClassNotFoundException {
+    this.detours = detours;
     this.handleType = handleType;
   }
 
@@ -39,9 +39,9 @@ final class JdkCopyLoop implements ClassFileTransformer {
     return false;
   }
 
-  static void divert(Instrumentation instrumentation, MethodHandle detour)
-      throws IOException, ReflectiveOperationException, UnmodifiableClassException {
-    JdkCopyLoop loop = new JdkCopyLoop(detour.type());
+  static void divert(Instrumentation instrumentation, Detours detours, MethodHandle detour)
+      throws ReflectiveOperationException, UnmodifiableClassException {
+    JdkCopyLoop loop = new JdkCopyLoop(detours, detour.type());
     Lookup inside = JdkInternals.lookupInside(loop.fileChannel);
     Class<?> holder = inside.defineClass(loop.detours.holderClass(HOLDER));
     inside.findStaticVarHandle(holder, Detours.HANDLE_FIELD, MethodHandle.class).set(detour);

@@ -184,9 +184,10 @@ public final class JdkInternals {
    * From now on {@code FileChannel.transferTo} calls {@code detour} with the file, position, count
    * and target before it resorts to copying. A negative result declines. Call this once.
    */
-  public static void divertFileTransfers(Instrumentation instrumentation, MethodHandle detour)
-      throws IOException, ReflectiveOperationException, UnmodifiableClassException {
-    JdkCopyLoop.divert(instrumentation, detour);
+  public static void divertFileTransfers(
+      Instrumentation instrumentation, Detours detours, MethodHandle detour)
+      throws ReflectiveOperationException, UnmodifiableClassException {
+    JdkCopyLoop.divert(instrumentation, detours, detour);
   }
 
   /** For a look-up that may first be needed on a thread with only the program's permissions. */

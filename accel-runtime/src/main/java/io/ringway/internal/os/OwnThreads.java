@@ -2,8 +2,10 @@ package io.ringway.internal.os;
 
 import java.io.IOException;
 import java.security.PrivilegedAction;
+import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Makes every thread and shutdown hook of Ringway's. A plain {@code new Thread} inherits its
@@ -11,6 +13,8 @@ import java.util.concurrent.FutureTask;
  * part of the program opened the first channel, and could then never be unloaded.
  */
 public final class OwnThreads {
+  static final Duration FOREVER = Duration.ofNanos(Long.MAX_VALUE);
+
   private OwnThreads() {}
 
   /** A daemon thread that has not been started. */
@@ -45,6 +49,25 @@ public final class OwnThreads {
         throw error;
       }
       throw new IOException(e);
+    }
+  }
+
+  /** Starts the thread and waits for its end. An interrupt is kept, and does not end the wait. */
+  public static void runToEnd(Thread thread, Duration patience) {
+    thread.start();
+    long start = System.nanoTime();
+    boolean interrupted = false;
+    for (long left = patience.toNanos();
+        left > 0 && thread.isAlive();
+        left = patience.toNanos() - (System.nanoTime() - start)) {
+      try {
+        TimeUnit.NANOSECONDS.timedJoin(thread, left);
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 

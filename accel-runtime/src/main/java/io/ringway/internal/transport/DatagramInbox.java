@@ -33,7 +33,7 @@ final class DatagramInbox {
     }
   }
 
-  final KernelBudget budget = new KernelBudget();
+  final KernelTurns kernelTurns = new KernelTurns();
   final RecentSenders senders;
 
   private final Datagrams socket;
@@ -78,12 +78,12 @@ final class DatagramInbox {
 
   /** The kernel's channel must be non-blocking. A spinning caller will ask again at once. */
   @Nullable InetSocketAddress poll(ByteBuffer target, boolean spinning) throws IOException {
-    if (budget.isKernelsTurn()) {
+    if (kernelTurns.isKernelsTurn()) {
       InetSocketAddress sender = fromEndingOrKernel(target);
       return sender != null ? sender : fromSources(target);
     }
     InetSocketAddress sender = fromSources(target);
-    if (sender == null && (spinning ? budget.isDue() : budget.isDueBeforeGivingUp())) {
+    if (sender == null && (spinning ? kernelTurns.isDue() : kernelTurns.isDueBeforeGivingUp())) {
       return fromEndingOrKernel(target);
     }
     return sender;
@@ -146,7 +146,7 @@ final class DatagramInbox {
       sender = source.receive(target);
     }
     if (sender != null) {
-      budget.onSourceDelivered();
+      kernelTurns.onSourceDelivered();
       SocketSlot counters = socket.counters();
       counters.add(Counter.RX_ACCELERATED_PACKETS, 1);
       counters.add(Counter.RX_ACCELERATED_BYTES, target.position() - start);
@@ -156,9 +156,9 @@ final class DatagramInbox {
   }
 
   private @Nullable InetSocketAddress fromKernel(ByteBuffer target) throws IOException {
-    budget.beforeLook();
+    kernelTurns.beforeLook();
     InetSocketAddress sender = receiveFromKernel(target);
-    budget.afterLook(sender != null, feeds.length);
+    kernelTurns.afterLook(sender != null, feeds.length);
     return sender;
   }
 

@@ -26,7 +26,8 @@ final class DatagramReceiver {
 
   private static final long NANOS_PER_MILLI = 1_000_000;
 
-  final ChoreLock lock = new ChoreLock();
+  final ChoreQueue chores = new ChoreQueue();
+  final ChoreLock lock = chores.lock;
   final DatagramInbox inbox;
 
   private final Datagrams socket;
@@ -41,11 +42,11 @@ final class DatagramReceiver {
   private ByteBuffer awaitedInto = Buffers.EMPTY;
   private @Nullable InetSocketAddress awaitedFrom;
 
-  DatagramReceiver(Datagrams socket, DatagramChannel kernel, Transport transport) {
+  DatagramReceiver(Datagrams socket, DatagramChannel kernel, DatagramSockets sockets) {
     this.socket = socket;
     this.kernel = kernel;
-    spinner = transport.newSpinner();
-    inbox = new DatagramInbox(socket, kernel, transport.operationsBeforeUpgrade());
+    spinner = sockets.newSpinner();
+    inbox = new DatagramInbox(socket, kernel, sockets.datagramsBeforeUpgrade());
   }
 
   /** Whether the JDK's channel must stay non-blocking. Asked under the lock. */
@@ -127,7 +128,7 @@ final class DatagramReceiver {
       if (spinner.await(nextDatagram, inbox.hasSources(), timeoutNanos) != Outcome.TIMED_OUT) {
         return awaitedFrom;
       }
-      inbox.budget.owe();
+      inbox.kernelTurns.owe();
       return inbox.poll(target, true);
     } finally {
       awaitedInto = Buffers.EMPTY;
@@ -214,7 +215,7 @@ final class DatagramReceiver {
     private void takeNews() throws IOException {
       Datagrams.failIfInterrupted();
       socket.requireOpen();
-      lock.doChores();
+      lock.doDueChores();
     }
 
     @Override

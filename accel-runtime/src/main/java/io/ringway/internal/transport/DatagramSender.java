@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class DatagramSender {
   private static final long FULL_KERNEL_NAP_NANOS = 100_000;
 
-  final ChoreLock lock = new ChoreLock();
+  final ChoreQueue chores = new ChoreQueue();
+  final ChoreLock lock = chores.lock;
 
   private final Datagrams socket;
   private final DatagramChannel kernel;

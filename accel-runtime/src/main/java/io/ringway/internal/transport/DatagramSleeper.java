@@ -65,7 +65,7 @@ final class DatagramSleeper implements Consumer<SelectionKey>, BooleanSupplier {
     if (key.attachment() instanceof Doorbell doorbell) {
       doorbell.silence();
     } else {
-      inbox.budget.owe();
+      inbox.kernelTurns.owe();
     }
   }
 

@@ -31,7 +31,7 @@ public interface DatagramSource {
    * Returns the means for one selector, or the socket's blocked thread, to learn of datagrams. It
    * may add a {@link Doorbell} to the waiter. The caller holds a reference until it has closed it.
    */
-  Link.Alarm openAlarm(Waiter waiter, Runnable onReady);
+  Alarm openAlarm(Waiter waiter, Runnable onReady);
 
   /** No receive will follow: the source was withdrawn, or the socket has closed. Called once. */
   void stop();

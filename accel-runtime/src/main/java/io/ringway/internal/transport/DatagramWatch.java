@@ -12,11 +12,11 @@ final class DatagramWatch implements Watch {
   private final DatagramInbox inbox;
   private final Waiter waiter;
   private final Runnable onReady;
-  private final IdentityHashMap<DatagramSource, Link.Alarm> alarmOf = new IdentityHashMap<>(4);
+  private final IdentityHashMap<DatagramSource, Alarm> alarmOf = new IdentityHashMap<>(4);
 
   private List<DatagramSource> followed = List.of();
   private DatagramSource[] sources = {};
-  private Link.Alarm[] alarms = {};
+  private Alarm[] alarms = {};
 
   DatagramWatch(DatagramInbox inbox, Waiter waiter, Runnable onReady) {
     this.inbox = inbox;
@@ -50,8 +50,8 @@ final class DatagramWatch implements Watch {
   @Override
   public void arm(int ops) {
     if ((ops & OP_READ) != 0) {
-      for (Link.Alarm alarm : alarms) {
-        alarm.arm(OP_READ);
+      for (Alarm alarm : alarms) {
+        alarm.armFor(OP_READ);
       }
     }
   }
@@ -59,7 +59,7 @@ final class DatagramWatch implements Watch {
   @Override
   public void onKernelReady(int ops) {
     if ((ops & OP_READ) != 0) {
-      inbox.budget.owe();
+      inbox.kernelTurns.owe();
     }
   }
 
@@ -91,6 +91,6 @@ final class DatagramWatch implements Watch {
       }
     }
     sources = alarmOf.keySet().toArray(new DatagramSource[0]);
-    alarms = alarmOf.values().toArray(new Link.Alarm[0]);
+    alarms = alarmOf.values().toArray(new Alarm[0]);
   }
 }

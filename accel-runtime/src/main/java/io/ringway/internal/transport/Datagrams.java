@@ -32,7 +32,7 @@ public final class Datagrams implements DatagramEndpoint {
     void run() throws IOException;
   }
 
-  private final Transport transport;
+  private final DatagramSockets sockets;
   private final DatagramChannel kernel;
   private final Runnable nudgeSelectors;
   private final boolean inherited;
@@ -55,17 +55,17 @@ public final class Datagrams implements DatagramEndpoint {
   private volatile boolean usedByPinningThread;
 
   Datagrams(
-      Transport transport,
+      DatagramSockets sockets,
       DatagramChannel kernel,
       Runnable nudgeSelectors,
       InterruptHook.Factory hooks) {
-    this.transport = transport;
+    this.sockets = sockets;
     this.kernel = kernel;
     this.nudgeSelectors = nudgeSelectors;
     bindings = new BindingReader(kernel);
     inherited = bindings.read(null) != null;
     interrupts = new InterruptGuard(kernel, hooks.closing(this::closeKernel));
-    receiver = new DatagramReceiver(this, kernel, transport);
+    receiver = new DatagramReceiver(this, kernel, sockets);
     sender = new DatagramSender(this, kernel);
   }
 
@@ -95,7 +95,7 @@ public final class Datagrams implements DatagramEndpoint {
   /** Once the kernel has bound a port, datagrams pile up there while a device gets ready. */
   public void prepareToBind(@Nullable SocketAddress local) {
     if (local instanceof InetSocketAddress address && !address.isUnresolved() && !closed) {
-      for (DatagramDevice device : transport.datagramDevices()) {
+      for (DatagramDevice device : sockets.devices()) {
         device.prepareFor(address.getAddress());
       }
     }
@@ -173,7 +173,7 @@ public final class Datagrams implements DatagramEndpoint {
     if (inbox.sources().isEmpty()) {
       return null;
     }
-    inbox.budget.owe();
+    inbox.kernelTurns.owe();
     return new DatagramWatch(inbox, waiter, onReady);
   }
 
@@ -186,7 +186,7 @@ public final class Datagrams implements DatagramEndpoint {
       receiver.wake();
       if (usedByPinningThread || Threads.pinsCarrier()) {
         // This call is inside the JDK's monitor, at which closing threads may hold every carrier.
-        receiver.lock.submit(this::retire);
+        receiver.chores.submit(this::retire);
       } else {
         whileIdle(this::retire);
       }
@@ -205,10 +205,10 @@ public final class Datagrams implements DatagramEndpoint {
   /** Under the receive lock. */
   private void retire() {
     try {
-      receiver.lock.doChores();
+      receiver.chores.doChores();
       receiver.close();
     } finally {
-      sender.lock.submit(() -> changeOwnState(this::closePorts));
+      sender.chores.submit(() -> changeOwnState(this::closePorts));
     }
   }
 
@@ -275,16 +275,16 @@ public final class Datagrams implements DatagramEndpoint {
   }
 
   private void openPorts(DatagramBinding first) {
-    Reason reason = transport.isOff() ? Reason.UPGRADE_OFF : Reason.SHORT_CONNECTION;
+    Reason reason = sockets.isOff() ? Reason.UPGRADE_OFF : Reason.SHORT_CONNECTION;
     if (DatagramPermissions.areChecked()) {
       reason = Reason.SECURITY_MANAGER;
     }
-    labels = new DatagramLabels(transport.stats(), first, reason);
-    kernelQueue = transport.kernelQueues().open(kernel, labels.counters, inherited);
+    labels = new DatagramLabels(sockets.stats(), first, reason);
+    kernelQueue = sockets.kernelQueues().open(kernel, labels.counters, inherited);
     kernelQueue().onReceiveBuffer(first.receiveBufferBytes());
     List<DatagramPort> opened = new ArrayList<>();
     try {
-      for (DatagramDevice device : transport.datagramDevices()) {
+      for (DatagramDevice device : sockets.devices()) {
         DatagramPort port = device.open(this);
         if (port != null) {
           opened.add(port);
@@ -370,13 +370,13 @@ public final class Datagrams implements DatagramEndpoint {
 
   @Override
   public void offer(DatagramSource source) {
-    receiver.lock.submit(() -> receiver.adopt(source));
+    receiver.chores.submit(() -> receiver.adopt(source));
     receiver.wake();
   }
 
   @Override
   public void withdraw(DatagramSource source) {
-    receiver.lock.submit(() -> receiver.dismiss(source));
+    receiver.chores.submit(() -> receiver.dismiss(source));
     receiver.wake();
   }
 
@@ -388,7 +388,7 @@ public final class Datagrams implements DatagramEndpoint {
 
   @Override
   public void betweenSends(Runnable task) {
-    sender.lock.submit(task);
+    sender.chores.submit(task);
   }
 
   @Override

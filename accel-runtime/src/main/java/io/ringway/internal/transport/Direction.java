@@ -8,22 +8,19 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the two directions of a stream share: one user at a time, chores, and waiting on the link.
- *
- * <p>A read or write may hold the lock for ever, so closing, switching and trimming never wait for
- * it. They leave a <em>chore</em>, which is done at once if the lock is free, and otherwise by its
- * holder on the way out.
+ * What the two directions of a stream share: one user at a time, and waiting on the link. Closing,
+ * switching and trimming never wait for that user: they are the chores of a {@link ChoreLock}.
  */
-abstract sealed class Direction implements Wait, BooleanSupplier permits Inbound, Outbound {
+abstract sealed class Direction implements Wait, BooleanSupplier, ChoreLock.Chores
+    permits Inbound, Outbound {
 
   final Stream stream;
   final StreamOwner owner;
 
   private final int op;
   private final Spinner spinner;
-  private final Turn lock = new Turn();
+  private final ChoreLock lock = new ChoreLock(this);
 
-  private volatile boolean choresDue;
   private volatile boolean shut;
   private volatile @Nullable Link active;
   private volatile @Nullable Thread parked;
@@ -37,7 +34,7 @@ abstract sealed class Direction implements Wait, BooleanSupplier permits Inbound
   }
 
   /** Brings this direction up to date with the link's state. Runs under the lock. */
-  abstract void doChores(Link link);
+  abstract void catchUpWith(Link link);
 
   /** The link, once this direction's bytes go over it. */
   final @Nullable Link activeLink() {
@@ -55,7 +52,7 @@ abstract sealed class Direction implements Wait, BooleanSupplier permits Inbound
 
   /** See {@link Link#warm}. */
   final int warm() {
-    return lock.isTakenBriefly() || owner.isBlocking() ? 1 : 0;
+    return lock.isDoingChores() || owner.isBlocking() ? 1 : 0;
   }
 
   final boolean isShut() {
@@ -68,7 +65,7 @@ abstract sealed class Direction implements Wait, BooleanSupplier permits Inbound
 
   /** Takes the lock, which keeps the link mapped until {@link #leave}. */
   final void enter() throws ClosedChannelException {
-    lock.take();
+    lock.lock();
     if (stream.isClosed()) {
       leave();
       throw new ClosedChannelException();
@@ -76,10 +73,7 @@ abstract sealed class Direction implements Wait, BooleanSupplier permits Inbound
   }
 
   final void leave() {
-    lock.give();
-    if (choresDue) {
-      tryChores();
-    }
+    lock.unlock();
   }
 
   /**
@@ -88,49 +82,34 @@ abstract sealed class Direction implements Wait, BooleanSupplier permits Inbound
   final void catchUpWithLink() {
     Link link = stream.link();
     if (link != null && !stream.isClosed()) {
-      doChores(link);
+      catchUpWith(link);
     }
   }
 
   /** Waits for the read or write in progress to end. */
   final void awaitIdle() {
-    lock.take();
+    lock.lock();
     leave();
   }
 
   final void requestChores() {
-    choresDue = true;
-    tryChores();
+    lock.requestChores();
   }
 
-  /** Returns once the chores are done, unless a read or write is in progress and will do them. */
-  @SuppressWarnings("ThreadPriorityCheck") // The holder may need this core to finish.
+  /** See {@link ChoreLock#finishChores}. */
   final void finishChores() {
-    tryChores();
-    while (choresDue ? !lock.isTakenForLong() : lock.isTakenBriefly()) {
-      Thread.yield();
-      tryChores();
-    }
+    lock.finishChores();
   }
 
-  private void tryChores() {
-    while (choresDue && lock.tryTakeBriefly()) {
-      try {
-        choresDue = false;
-        if (!retired) {
-          retireOrDoChores();
-        }
-      } finally {
-        lock.give();
-      }
+  @Override
+  public final void doChores() {
+    if (retired) {
+      return;
     }
-  }
-
-  private void retireOrDoChores() {
     retired = stream.isClosed();
     Link link = stream.link();
     if (link != null) {
-      doChores(link);
+      catchUpWith(link);
     }
     if (retired) {
       stream.onUserRetired();

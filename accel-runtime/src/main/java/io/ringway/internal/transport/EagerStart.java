@@ -17,23 +17,23 @@ final class EagerStart {
 
   private EagerStart() {}
 
-  static void prepareDevices(Transport transport) {
-    onEachDevice(transport, Device::prepare);
+  static void prepareDevices(Streams streams) {
+    onEachDevice(streams, Device::prepare);
   }
 
   /** Returns what the listener runs when it closes. */
-  static Runnable advertise(Transport transport, InetSocketAddress listener) {
+  static Runnable advertise(Streams streams, InetSocketAddress listener) {
     List<Runnable> withdrawals = new ArrayList<>();
-    onEachDevice(transport, device -> withdrawals.add(device.advertise(listener)));
-    return () -> transport.onServiceThread(() -> withdrawals.forEach(Runnable::run));
+    onEachDevice(streams, device -> withdrawals.add(device.advertise(listener)));
+    return () -> streams.onServiceThread(() -> withdrawals.forEach(Runnable::run));
   }
 
-  private static void onEachDevice(Transport transport, Step step) {
+  private static void onEachDevice(Streams streams, Step step) {
     CountDownLatch done = new CountDownLatch(1);
-    transport.onServiceThread(
+    streams.onServiceThread(
         () -> {
           try {
-            for (Device device : transport.devices()) {
+            for (Device device : streams.devices()) {
               step.takeOn(device);
             }
           } catch (IOException unavailable) {

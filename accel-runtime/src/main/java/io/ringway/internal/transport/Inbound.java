@@ -89,7 +89,7 @@ final class Inbound extends Direction {
   }
 
   @Override
-  void doChores(Link link) {
+  void catchUpWith(Link link) {
     // Linux answers new data with a reset once both directions are shut down.
     if (isShut() && !refusing && stream.isOutputShut()) {
       refusing = true;
@@ -242,7 +242,7 @@ final class Inbound extends Direction {
   private boolean hasSwitched() {
     Link link = stream.link();
     if (link != null) {
-      doChores(link);
+      catchUpWith(link);
     }
     return isOnLink();
   }

@@ -1,6 +1,5 @@
 package io.ringway.internal.transport;
 
-import io.ringway.internal.os.Errand;
 import io.ringway.internal.os.OwnThreads;
 import io.ringway.internal.os.SocketDrops;
 import io.ringway.internal.os.UdpTable;
@@ -72,7 +71,7 @@ final class KernelQueues {
     AtomicLong drops = new AtomicLong(SocketDrops.UNKNOWN);
     Runnable read = () -> drops.set(newTable().of(descriptor));
     try {
-      Errand.run(OwnThreads.create("ringway-drops", read), READING_PATIENCE);
+      OwnThreads.runToEnd(OwnThreads.create("ringway-drops", read), READING_PATIENCE);
     } catch (OutOfMemoryError | SecurityException noThreadToBeHad) {
       return SocketDrops.UNKNOWN;
     }

@@ -149,7 +149,7 @@ final class Outbound extends Direction {
   }
 
   @Override
-  void doChores(Link link) {
+  void catchUpWith(Link link) {
     if (!decided) {
       decide(link);
     }

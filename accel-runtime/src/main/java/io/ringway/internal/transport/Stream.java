@@ -54,7 +54,7 @@ public final class Stream {
   private long warmed;
 
   Stream(
-      Transport transport,
+      Streams streams,
       StreamOwner owner,
       SocketChannel channel,
       SocketSlot counters,
@@ -65,9 +65,9 @@ public final class Stream {
     this.owner = owner;
     this.counters = counters;
     kernel = new KernelSocket(channel);
-    inbound = new Inbound(this, owner, kernel, counters, transport.newSpinner());
-    outbound = new Outbound(this, owner, kernel, counters, transport.newSpinner());
-    upgrade = new Upgrade(transport, this, channel, counters, local, remote);
+    inbound = new Inbound(this, owner, kernel, counters, streams.newSpinner());
+    outbound = new Outbound(this, owner, kernel, counters, streams.newSpinner());
+    upgrade = new Upgrade(streams, this, channel, counters, local, remote);
   }
 
   public int read(ByteBuffer target) throws IOException {

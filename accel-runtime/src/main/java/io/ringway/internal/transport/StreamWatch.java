@@ -4,7 +4,7 @@ import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
 /** Reports each direction of a stream from the moment that it has switched. */
-record StreamWatch(Stream stream, Inbound inbound, Outbound outbound, Link link, Link.Alarm alarm)
+record StreamWatch(Stream stream, Inbound inbound, Outbound outbound, Link link, Alarm alarm)
     implements Watch {
   @Override
   public int opsOffKernel() {
@@ -30,7 +30,7 @@ record StreamWatch(Stream stream, Inbound inbound, Outbound outbound, Link link,
 
   @Override
   public void arm(int ops) {
-    alarm.arm(ops);
+    alarm.armFor(ops);
     stream.onCooled();
   }
 

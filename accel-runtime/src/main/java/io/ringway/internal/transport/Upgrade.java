@@ -27,7 +27,7 @@ final class Upgrade implements Connection {
     OVER
   }
 
-  private final Transport transport;
+  private final Streams streams;
   private final Stream stream;
   private final SocketChannel channel;
   private final SocketSlot counters;
@@ -46,13 +46,13 @@ final class Upgrade implements Connection {
   private @Nullable ResetWatch resetWatch;
 
   Upgrade(
-      Transport transport,
+      Streams streams,
       Stream stream,
       SocketChannel channel,
       SocketSlot counters,
       InetSocketAddress local,
       InetSocketAddress remote) {
-    this.transport = transport;
+    this.streams = streams;
     this.stream = stream;
     this.channel = channel;
     this.counters = counters;
@@ -78,12 +78,12 @@ final class Upgrade implements Connection {
     if (phase.get() == Phase.COUNTING
         && --operationsLeft <= 0
         && phase.compareAndSet(Phase.COUNTING, Phase.UNDER_WAY)) {
-      transport.onServiceThread(this::attempt);
+      streams.onServiceThread(this::attempt);
     }
   }
 
   boolean isEagerlyUnderWay() {
-    return transport.isEager() && (phase.get() == Phase.UNDER_WAY || stream.link() != null);
+    return streams.isEager() && (phase.get() == Phase.UNDER_WAY || stream.link() != null);
   }
 
   void beforeWrite() {
@@ -94,13 +94,13 @@ final class Upgrade implements Connection {
   }
 
   private void awaitDecision(CountDownLatch wait) {
-    transport.onServiceThread(this::stopWaitingInVain);
+    streams.onServiceThread(this::stopWaitingInVain);
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(EAGER_WAIT_SECONDS);
     try {
       for (long millis = 2;
           !wait.await(millis, TimeUnit.MILLISECONDS) && System.nanoTime() - deadline < 0;
           millis = Math.min(2 * millis, LONGEST_LOOK_MILLIS)) {
-        transport.onServiceThread(this::stopWaitingInVain);
+        streams.onServiceThread(this::stopWaitingInVain);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -125,7 +125,7 @@ final class Upgrade implements Connection {
   void cancel() {
     stopWaiting();
     if (phase.getAndSet(Phase.OVER) == Phase.UNDER_WAY) {
-      transport.onServiceThread(this::withdraw);
+      streams.onServiceThread(this::withdraw);
     }
   }
 
@@ -149,7 +149,7 @@ final class Upgrade implements Connection {
   }
 
   private void askDevice() {
-    device = transport.deviceFor(this);
+    device = streams.deviceFor(this);
     if (device == null) {
       fallBack(Reason.REMOTE_PEER);
       return;
@@ -160,7 +160,7 @@ final class Upgrade implements Connection {
     try {
       device.upgrade(this);
     } catch (IOException e) {
-      fallBack(transport.explainLoadFailure(e));
+      fallBack(streams.explainLoadFailure(e));
     }
   }
 
@@ -201,7 +201,7 @@ final class Upgrade implements Connection {
           default -> false;
         };
     boolean unanswered = reason == Reason.PLAIN_PEER || reason == Reason.FABRIC_UNANSWERED;
-    operationsLeft = unanswered ? 0 : transport.operationsBeforeUpgrade();
+    operationsLeft = unanswered ? 0 : streams.operationsBeforeUpgrade();
     phase.compareAndSet(Phase.UNDER_WAY, again ? Phase.COUNTING : Phase.OVER);
     stopWaiting();
   }
@@ -212,7 +212,7 @@ final class Upgrade implements Connection {
     boolean attached = stream.attach(link);
     phase.set(Phase.OVER);
     if (attached) {
-      resetWatch = new ResetWatch(transport.loop(), stream, channel, link.path() != DataPath.SHM);
+      resetWatch = new ResetWatch(streams.loop(), stream, channel, link.path() != DataPath.SHM);
       resetWatch.start();
     }
     return attached;
@@ -220,7 +220,7 @@ final class Upgrade implements Connection {
 
   @Override
   public void onLinkEvent() {
-    if (resetWatch != null && transport.loop().mayHaveLostWork()) {
+    if (resetWatch != null && streams.loop().mayHaveLostWork()) {
       resetWatch.run();
     }
     stream.wakeAll();

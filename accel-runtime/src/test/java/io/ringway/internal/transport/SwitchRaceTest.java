@@ -66,8 +66,8 @@ class SwitchRaceTest {
     loop = new ServiceLoop(log);
     Services services = new Services(settings, stats, log, loop, new MemoryBudget(1, stats));
     stream =
-        new Transport(services, devices)
-            .openStream(
+        new Streams(services, devices)
+            .open(
                 new Owner(),
                 kernel,
                 Role.CLIENT,

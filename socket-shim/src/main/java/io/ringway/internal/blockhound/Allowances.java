@@ -15,9 +15,8 @@ public final class Allowances implements BlockHoundIntegration {
           in("transport.Spinner", "spinOnClock"),
           in("device.shm.Patience", "pause"),
           // Locks that another thread of Ringway's holds for a moment.
-          in("transport.Turn", "take"),
           in("transport.ChoreLock", "lock"),
-          in("transport.Direction", "finishChores"),
+          in("transport.ChoreLock", "finishChores"),
           in("device.ucx.Fabric", "enter"),
           // The bounded waits that ringway.upgrade=eager asks for.
           in("transport.Upgrade", "awaitDecision"),

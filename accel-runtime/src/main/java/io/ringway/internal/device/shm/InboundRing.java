@@ -11,8 +11,8 @@ import io.ringway.internal.stats.Source;
 import io.ringway.internal.trace.Payload;
 import io.ringway.internal.trace.Tracer;
 import io.ringway.internal.trace.Way;
+import io.ringway.internal.transport.Alarm;
 import io.ringway.internal.transport.DatagramSource;
-import io.ringway.internal.transport.Link;
 import io.ringway.internal.transport.Waiter;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -195,15 +195,15 @@ final class InboundRing implements DatagramSource, Tenant {
   }
 
   @Override
-  public Link.Alarm openAlarm(Waiter waiter, Runnable onReady) {
+  public Alarm openAlarm(Waiter waiter, Runnable onReady) {
     SelectorBell bell = SelectorBell.of(waiter, session);
     if (bell != null) {
       bell.watch(slot, onReady);
     }
     int token = bell == null ? BellBoard.RELAY_TOKEN : bell.token();
-    return new Link.Alarm() {
+    return new Alarm() {
       @Override
-      public void arm(int ops) {
+      public void armFor(int ops) {
         dataWait.arm(token);
       }
 

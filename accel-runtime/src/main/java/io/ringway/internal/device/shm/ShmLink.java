@@ -12,6 +12,7 @@ import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Slot;
 import io.ringway.internal.stats.Source;
+import io.ringway.internal.transport.Alarm;
 import io.ringway.internal.transport.Buffers;
 import io.ringway.internal.transport.Connection;
 import io.ringway.internal.transport.Link;
@@ -391,7 +392,7 @@ final class ShmLink implements Link, Tenant {
     }
 
     @Override
-    public void arm(int ops) {
+    public void armFor(int ops) {
       if ((ops & OP_READ) != 0) {
         dataWait.arm(token);
       }

@@ -1,6 +1,7 @@
 package io.ringway.internal.device.ucx;
 
 import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.transport.Alarm;
 import io.ringway.internal.transport.Link;
 import io.ringway.internal.transport.Waiter;
 import java.nio.ByteBuffer;

@@ -3,7 +3,7 @@ package io.ringway.internal.device.ucx;
 import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
-import io.ringway.internal.transport.Link;
+import io.ringway.internal.transport.Alarm;
 import io.ringway.internal.transport.Waiter;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +86,7 @@ final class Readiness {
     LockSupport.unpark(writer);
   }
 
-  Link.Alarm openAlarm(Waiter waiter, Runnable onReady) {
+  Alarm openAlarm(Waiter waiter, Runnable onReady) {
     FabricBell bell = FabricBell.of(waiter, fabric);
     if (bell == null) {
       return new EventAlarm();
@@ -102,7 +102,7 @@ final class Readiness {
     return alarm;
   }
 
-  private final class SelectorAlarm implements Link.Alarm, Runnable {
+  private final class SelectorAlarm implements Alarm, Runnable {
     private final FabricBell bell;
     private final Runnable onReady;
     private int armed;
@@ -128,7 +128,7 @@ final class Readiness {
     }
 
     @Override
-    public void arm(int ops) {
+    public void armFor(int ops) {
       fabric.enter();
       armed = ops;
       fabric.leave();
@@ -145,9 +145,9 @@ final class Readiness {
   }
 
   /** A selector without a bell hears of the link through the service thread. */
-  private final class EventAlarm implements Link.Alarm {
+  private final class EventAlarm implements Alarm {
     @Override
-    public void arm(int ops) {
+    public void armFor(int ops) {
       armEvent(ops);
     }
 

@@ -1,14 +1,14 @@
 package io.ringway.internal.device.xdp;
 
+import io.ringway.internal.transport.Alarm;
 import io.ringway.internal.transport.DatagramEndpoint;
-import io.ringway.internal.transport.Link;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One inbox in one selector. Without a bell, for want of descriptors, it wakes the whole socket.
  */
-final class InboxAlarm implements Link.Alarm {
+final class InboxAlarm implements Alarm {
   private final Inbox inbox;
   private final DatagramEndpoint socket;
   private final @Nullable QueueBell bell;
@@ -28,7 +28,7 @@ final class InboxAlarm implements Link.Alarm {
   }
 
   @Override
-  public void arm(int ops) {
+  public void armFor(int ops) {
     armed.set(true);
   }
 

@@ -3,11 +3,11 @@ package io.ringway.internal.device.xdp;
 import io.ringway.internal.config.Role;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.transport.Alarm;
 import io.ringway.internal.transport.DatagramBinding;
 import io.ringway.internal.transport.DatagramBinding.Membership;
 import io.ringway.internal.transport.DatagramEndpoint;
 import io.ringway.internal.transport.DatagramSource;
-import io.ringway.internal.transport.Link;
 import io.ringway.internal.transport.Waiter;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -137,7 +137,7 @@ final class XdpSource implements DatagramSource {
   }
 
   @Override
-  public Link.Alarm openAlarm(Waiter waiter, Runnable onReady) {
+  public Alarm openAlarm(Waiter waiter, Runnable onReady) {
     InboxAlarm alarm = new InboxAlarm(inbox, socket, QueueBell.join(waiter, pump), onReady);
     inbox.add(alarm);
     return alarm;
