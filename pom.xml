@@ -24,11 +24,11 @@
     <module>socket-shim</module>
     <module>stats-reader</module>
     <module>benchmarks</module>
-    <module>benchmarks-peers</module>
+    <module>benchmarks/peers</module>
     <module>conformance</module>
-    <module>jcstress</module>
-    <module>distribution</module>
-    <module>frameworks</module>
+    <module>conformance/jcstress</module>
+    <module>bin/tarball</module>
+    <module>conformance/frameworks</module>
   </modules>
 
   <properties>

@@ -175,7 +175,7 @@
                 <filter>
                   <artifact>io.ringway:accel-runtime</artifact>
                   <excludes>
-                    <exclude>io/ringway/internal/os/jnr/*.class</exclude>
+                    <exclude>io/ringway/internal/os/jnr/**/*.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                   </excludes>
                 </filter>
@@ -192,7 +192,7 @@
                     <Implementation-Title>Ringway</Implementation-Title>
                     <Implementation-Version>${project.version}</Implementation-Version>
                     <Automatic-Module-Name>io.ringway</Automatic-Module-Name>
-                    <Premain-Class>io.ringway.Premain</Premain-Class>
+                    <Premain-Class>io.ringway.internal.agent.Premain</Premain-Class>
                     <Can-Retransform-Classes>true</Can-Retransform-Classes>
                   </manifestEntries>
                 </transformer>

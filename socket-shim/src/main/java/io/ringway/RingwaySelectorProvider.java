@@ -1,8 +1,14 @@
 package io.ringway;
 
 import io.ringway.internal.boot.Boot;
-import io.ringway.internal.os.JdkInternals;
-import io.ringway.internal.transport.Transport;
+import io.ringway.internal.boot.Transport;
+import io.ringway.internal.channel.RingwayDatagramChannel;
+import io.ringway.internal.channel.RingwayPipe;
+import io.ringway.internal.channel.RingwayServerSocketChannel;
+import io.ringway.internal.channel.RingwaySocketChannel;
+import io.ringway.internal.jdk.JdkInternals;
+import io.ringway.internal.preload.Preloader;
+import io.ringway.internal.selector.RingwaySelector;
 import java.io.IOException;
 import java.net.ProtocolFamily;
 import java.nio.channels.Channel;

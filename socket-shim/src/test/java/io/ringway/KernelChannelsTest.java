@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringway.internal.boot.Boot;
+import io.ringway.internal.channel.DatagramSocketAdaptor;
+import io.ringway.internal.channel.ServerSocketAdaptor;
+import io.ringway.internal.channel.SocketAdaptor;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.Row;
 import io.ringway.internal.stats.Scope;
+import io.ringway.internal.stats.parser.Row;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.net.DatagramPacket;

@@ -8,7 +8,7 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyP
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noMethods;
-import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.Map.entry;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -16,38 +16,95 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.lang.ArchRule;
-import io.ringway.internal.blockhound.Registration;
-import io.ringway.internal.os.JdkInternals;
-import io.ringway.internal.os.NativeAccess;
-import io.ringway.internal.os.OwnThreads;
+import io.ringway.RingwaySelectorProvider;
+import io.ringway.internal.os.DetourLoader;
 import java.nio.channels.Channel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.spi.SelectorProvider;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
-/** Which module and package of the library may know which. */
+/** Which part of the library may know which. {@link LayoutTest} rules out cycles within a part. */
 class ArchitectureTest {
-  private static final String SHIM = "io.ringway";
-  private static final String INTERNAL = "io.ringway.internal..";
-  private static final String BOOT = "io.ringway.internal.boot..";
-  private static final String CONFIG = "io.ringway.internal.config..";
-  private static final String STATS = "io.ringway.internal.stats..";
-  private static final String TRANSPORT = "io.ringway.internal.transport..";
-  private static final String RING = "io.ringway.internal.ring..";
-  private static final String DEVICE = "io.ringway.internal.device..";
-  private static final String TRACE = "io.ringway.internal.trace..";
-  private static final String WIRE = "io.ringway.internal.wire..";
-  private static final String OS = "io.ringway.internal.os..";
-  private static final String BINDINGS = "io.ringway.internal.os.jnr..";
+  private static final String INTERNAL = "io.ringway.internal.";
+  private static final String BINDINGS = INTERNAL + "os.jnr..";
+  private static final String SHIM = "agent blockhound preload socket channel selector";
+  private static final String SEEN_BY_SHIM = "boot tcp udp waiting spi jdk stats config";
+  private static final String BELOW_DEVICES = "spi waiting service trace ring os jdk stats config";
+
+  /** Each package under {@code internal}, with its subpackages, and all that it may use. */
+  private static final Map<String, String> MAY_USE =
+      Map.ofEntries(
+          entry("config", ""),
+          entry("stats", ""),
+          entry("jdk", ""),
+          entry("wire", ""),
+          entry("os", "jdk"),
+          entry("ring", "stats"),
+          entry("trace", "ring stats config"),
+          entry("service", "trace os jdk stats config"),
+          entry("waiting", "os jdk"),
+          entry("spi", "waiting stats"),
+          entry("tcp", BELOW_DEVICES),
+          entry("udp", BELOW_DEVICES),
+          entry("device.shm", "wire " + BELOW_DEVICES),
+          entry("device.ucx", BELOW_DEVICES),
+          entry("device.xdp", "wire " + BELOW_DEVICES),
+          entry("boot", "tcp udp device " + BELOW_DEVICES),
+          entry("doctor", "boot device " + BELOW_DEVICES),
+          entry("selector", SEEN_BY_SHIM),
+          entry("channel", "selector " + SEEN_BY_SHIM),
+          entry("socket", "channel selector " + SEEN_BY_SHIM),
+          entry("preload", "jdk"),
+          entry("blockhound", ""),
+          entry("agent", "socket preload blockhound " + SEEN_BY_SHIM));
 
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
-          .importPackages(SHIM);
+          .importPackages("io.ringway");
+
+  static Stream<String> parts() {
+    return MAY_USE.keySet().stream().sorted();
+  }
+
+  /** ArchUnit also fails a rule that matches no class, as this would after a rename. */
+  @ParameterizedTest
+  @MethodSource("parts")
+  void aPartUsesOnlyWhatItMay(String part) {
+    noClasses()
+        .that(inAnyOf(part))
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage(INTERNAL + ".")
+                .and(not(inAnyOf(part + " " + MAY_USE.get(part))))
+                .and(not(belongToAnyOf(DetourLoader.class))))
+        .check(LIBRARY);
+  }
+
+  @Test
+  void everyClassIsTheProviderOrBelongsToAPart() {
+    classes()
+        .that(not(inAnyOf(String.join(" ", MAY_USE.keySet()))))
+        .and()
+        .areTopLevelClasses()
+        .should()
+        .be(RingwaySelectorProvider.class)
+        .check(LIBRARY);
+  }
+
+  @Test
+  void onlyTheAgentKnowsTheProvider() {
+    noClasses()
+        .that(resideInAPackage(INTERNAL + ".").and(not(inAnyOf("agent"))))
+        .should()
+        .dependOnClassesThat(belongToAnyOf(RingwaySelectorProvider.class))
+        .check(LIBRARY);
+  }
 
   @Test
   void onlyTheBindingsTouchJnrAndNobodyNamesThem() {
@@ -62,57 +119,9 @@ class ArchitectureTest {
   }
 
   @Test
-  void ringKnowsNoSystemCallTransportOrDevice() {
-    forbid(RING, resideInAnyPackage(OS, TRANSPORT, DEVICE, BOOT));
-  }
-
-  @Test
-  void wireMakesNoNativeCall() {
-    forbid(WIRE, resideInAnyPackage(OS, DEVICE, BOOT));
-  }
-
-  @Test
-  void traceKnowsNoDeviceAndMakesNoNativeCall() {
-    forbid(
-        TRACE, resideInAPackage(INTERNAL).and(not(resideInAnyPackage(TRACE, RING, CONFIG, STATS))));
-    forbid(RING, resideInAPackage(TRACE));
-  }
-
-  @Test
-  void shimSeesOnlyTheRuntimesFront() {
-    forbid(
-        SHIM,
-        resideInAPackage(INTERNAL)
-            .and(not(resideInAnyPackage(TRANSPORT, BOOT, CONFIG, STATS)))
-            .and(
-                not(
-                    belongToAnyOf(
-                        JdkInternals.class,
-                        NativeAccess.class,
-                        io.ringway.internal.os.AgentHandle.class,
-                        io.ringway.internal.os.DetourLoader.class,
-                        io.ringway.internal.os.Detours.class,
-                        OwnThreads.class,
-                        Registration.class))));
-  }
-
-  @Test
-  void nothingBelowTheShimKnowsIt() {
-    forbid(INTERNAL, resideInAPackage(SHIM));
-  }
-
-  @Test
-  void configStatsAndOsStandAlone() {
-    for (String leaf : new String[] {CONFIG, STATS, OS}) {
-      forbid(leaf, resideInAPackage(INTERNAL).and(not(resideInAPackage(leaf))));
-    }
-  }
-
-  @Test
   void runtimeImplementsNoChannelOrSelector() {
     noClasses()
-        .that()
-        .resideInAPackage(INTERNAL)
+        .that(resideInAPackage(INTERNAL + ".").and(not(inAnyOf(SHIM))))
         .should()
         .beAssignableTo(
             assignableTo(Channel.class)
@@ -122,35 +131,8 @@ class ArchitectureTest {
         .check(LIBRARY);
   }
 
-  @Test
-  void providerIsTheOnlyPublicType() {
-    check(
-        classes()
-            .that()
-            .resideInAPackage(SHIM)
-            .and()
-            .areTopLevelClasses()
-            .and()
-            .arePublic()
-            .should()
-            .haveSimpleName("RingwaySelectorProvider"));
-  }
-
-  /** A rule about a package that has been renamed would hold whatever the code did. */
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        SHIM, INTERNAL, BOOT, CONFIG, STATS, TRANSPORT, RING, DEVICE, TRACE, WIRE, OS, BINDINGS
-      })
-  void everyPackageThatARuleNamesExists(String name) {
-    assertThat(LIBRARY.that(resideInAPackage(name))).isNotEmpty();
-  }
-
-  private static void forbid(String from, DescribedPredicate<? super JavaClass> targets) {
-    check(noClasses().that().resideInAPackage(from).should().dependOnClassesThat(targets));
-  }
-
-  private static void check(ArchRule rule) {
-    rule.check(LIBRARY);
+  private static DescribedPredicate<JavaClass> inAnyOf(String parts) {
+    return resideInAnyPackage(
+        Stream.of(parts.split(" ")).map(part -> INTERNAL + part + "..").toArray(String[]::new));
   }
 }

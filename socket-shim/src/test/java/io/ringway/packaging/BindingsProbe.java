@@ -1,8 +1,8 @@
 package io.ringway.packaging;
 
+import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.os.ControlListener;
 import io.ringway.internal.os.ControlSocket;
-import io.ringway.internal.os.JdkInternals;
 import io.ringway.internal.os.Linux;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -54,7 +54,7 @@ class PackagedJarIT {
                   name.startsWith("META-INF/services")
                       || name.startsWith("io/ringway/internal/os/jnr/"));
       assertThat(jar.getManifest().getMainAttributes().getValue("Premain-Class"))
-          .isEqualTo("io.ringway.Premain");
+          .isEqualTo("io.ringway.internal.agent.Premain");
     }
   }
 

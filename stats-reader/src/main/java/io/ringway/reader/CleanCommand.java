@@ -1,7 +1,7 @@
 package io.ringway.reader;
 
-import io.ringway.internal.stats.StatsFolder;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.parser.StatsFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

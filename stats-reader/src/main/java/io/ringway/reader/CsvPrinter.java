@@ -1,8 +1,8 @@
 package io.ringway.reader;
 
 import io.ringway.internal.stats.CounterInfo;
-import io.ringway.internal.stats.Row;
 import io.ringway.internal.stats.Scope;
+import io.ringway.internal.stats.parser.Row;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.ringway.reader;
 
-import io.ringway.internal.stats.ErrorEntry;
-import io.ringway.internal.stats.SegmentException;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.format.ErrorEntry;
+import io.ringway.internal.stats.format.SegmentException;
 import io.ringway.reader.Table.Cell;
 import io.ringway.reader.Table.Rank;
 import java.util.LinkedHashMap;

@@ -1,10 +1,10 @@
 package io.ringway.reader;
 
-import io.ringway.internal.stats.ExitReport;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.Snapshot;
-import io.ringway.internal.stats.Snapshot.ReasonTally;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.parser.Snapshot;
+import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
+import io.ringway.internal.stats.report.ExitReport;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package io.ringway.reader;
 
 import io.ringway.internal.stats.ProcessInfo;
-import io.ringway.internal.stats.SegmentException;
-import io.ringway.internal.stats.SegmentFile;
-import io.ringway.internal.stats.Snapshot;
+import io.ringway.internal.stats.format.SegmentException;
+import io.ringway.internal.stats.parser.SegmentFile;
+import io.ringway.internal.stats.parser.Snapshot;
 
 /** A segment, and its process as it was when the segment was found. */
 record Found(SegmentFile file, ProcessInfo process, boolean live) {

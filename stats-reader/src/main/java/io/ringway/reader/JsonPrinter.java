@@ -1,7 +1,7 @@
 package io.ringway.reader;
 
-import io.ringway.internal.stats.Row;
 import io.ringway.internal.stats.Scope;
+import io.ringway.internal.stats.parser.Row;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.ringway.reader;
 
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Snapshot;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.reader.FolderOption.Contents;
 import io.ringway.reader.Table.Cell;
 import io.ringway.reader.Table.Rank;

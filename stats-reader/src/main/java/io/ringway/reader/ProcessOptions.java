@@ -2,8 +2,8 @@ package io.ringway.reader;
 
 import static java.util.stream.Collectors.joining;
 
-import io.ringway.internal.stats.SegmentFile;
-import io.ringway.internal.stats.StatsFolder;
+import io.ringway.internal.stats.parser.SegmentFile;
+import io.ringway.internal.stats.parser.StatsFolder;
 import io.ringway.reader.FolderOption.Contents;
 import java.io.IOException;
 import java.nio.file.Path;

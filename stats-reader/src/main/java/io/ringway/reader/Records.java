@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
-import io.ringway.internal.stats.Row;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.parser.Row;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.Snapshot.ReasonTally;
 import io.ringway.internal.stats.Sum;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
 import io.ringway.internal.stats.runlog.Region;
 import io.ringway.internal.stats.runlog.RunLog;
 import io.ringway.internal.stats.runlog.RunLog.Incident;

@@ -2,7 +2,7 @@ package io.ringway.reader;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.ringway.internal.stats.SegmentFile;
+import io.ringway.internal.stats.parser.SegmentFile;
 import io.ringway.internal.stats.runlog.RunLog;
 import io.ringway.internal.stats.runlog.RunLogFile;
 import java.io.IOException;

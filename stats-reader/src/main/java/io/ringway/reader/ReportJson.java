@@ -1,6 +1,6 @@
 package io.ringway.reader;
 
-import io.ringway.internal.stats.Traffic;
+import io.ringway.internal.stats.report.Traffic;
 import io.ringway.internal.stats.runlog.Region;
 import io.ringway.internal.stats.runlog.RunLog;
 import io.ringway.internal.stats.runlog.RunLog.Incident;

@@ -5,7 +5,7 @@ import io.ringway.internal.stats.CounterInfo;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.Sum;
 import io.ringway.internal.stats.Text;
-import io.ringway.internal.stats.Traffic;
+import io.ringway.internal.stats.report.Traffic;
 import io.ringway.internal.stats.runlog.Region;
 import io.ringway.internal.stats.runlog.RunLog;
 import io.ringway.internal.stats.runlog.RunLog.Interval;

@@ -1,8 +1,8 @@
 package io.ringway.reader;
 
 import io.ringway.internal.stats.CounterInfo;
-import io.ringway.internal.stats.Row;
-import io.ringway.internal.stats.Snapshot;
+import io.ringway.internal.stats.parser.Row;
+import io.ringway.internal.stats.parser.Snapshot;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;

@@ -1,13 +1,13 @@
 package io.ringway.reader;
 
-import io.ringway.internal.stats.Anomaly;
-import io.ringway.internal.stats.Anomaly.Finding;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.CounterInfo;
 import io.ringway.internal.stats.Scope;
-import io.ringway.internal.stats.Snapshot;
 import io.ringway.internal.stats.Sum;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.parser.Snapshot;
+import io.ringway.internal.stats.report.Anomaly;
+import io.ringway.internal.stats.report.Anomaly.Finding;
 import io.ringway.reader.Table.Cell;
 import io.ringway.reader.Table.Rank;
 import java.util.ArrayList;

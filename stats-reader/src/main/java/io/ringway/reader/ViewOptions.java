@@ -1,9 +1,9 @@
 package io.ringway.reader;
 
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Row;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.Sum;
+import io.ringway.internal.stats.parser.Row;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package io.ringway.reader;
 
-import io.ringway.internal.stats.Snapshot;
+import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.reader.FormatOption.Format;
 import java.time.Duration;
 import java.util.concurrent.Callable;

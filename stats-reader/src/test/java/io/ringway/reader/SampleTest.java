@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.Snapshot;
-import io.ringway.internal.stats.SocketSlot;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.parser.Snapshot;
+import io.ringway.internal.stats.writer.SocketSlot;
+import io.ringway.internal.stats.writer.Stats;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 

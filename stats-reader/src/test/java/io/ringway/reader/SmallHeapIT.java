@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.Stats;
-import io.ringway.internal.stats.StatsFolder;
+import io.ringway.internal.stats.parser.StatsFolder;
+import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -7,17 +7,16 @@ import io.ringway.internal.device.shm.ShmDatagramDevice;
 import io.ringway.internal.device.shm.ShmDevice;
 import io.ringway.internal.device.ucx.UcxDevice;
 import io.ringway.internal.device.xdp.XdpDevice;
+import io.ringway.internal.jdk.VirtualThreads;
 import io.ringway.internal.service.Log;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
-import io.ringway.internal.stats.Stats;
-import io.ringway.internal.transport.DatagramDevice;
-import io.ringway.internal.transport.DatagramSockets;
-import io.ringway.internal.transport.Device;
-import io.ringway.internal.transport.Streams;
-import io.ringway.internal.transport.Threads;
-import io.ringway.internal.transport.Transport;
+import io.ringway.internal.spi.DatagramDevice;
+import io.ringway.internal.spi.Device;
+import io.ringway.internal.stats.writer.Stats;
+import io.ringway.internal.tcp.Streams;
+import io.ringway.internal.udp.DatagramSockets;
 import java.nio.file.Path;
 import java.security.PrivilegedAction;
 import java.util.ArrayList;
@@ -99,7 +98,7 @@ public final class Boot {
     Services services = services(settings(), new Log(settings()), warnings);
     try {
       // Initialised here, since that takes a permission which the program's threads may lack.
-      boolean unused = Threads.isCurrentVirtual();
+      boolean unused = VirtualThreads.isCurrentVirtual();
       Devices devices = new Devices(services);
       DatagramSockets datagrams =
           new DatagramSockets(services, new DatagramDevices(services, devices));

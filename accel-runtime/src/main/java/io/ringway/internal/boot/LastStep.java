@@ -1,7 +1,7 @@
 package io.ringway.internal.boot;
 
-import io.ringway.internal.os.AfterShutdownHooks;
-import io.ringway.internal.os.OwnThreads;
+import io.ringway.internal.jdk.AfterShutdownHooks;
+import io.ringway.internal.jdk.OwnThreads;
 import io.ringway.internal.service.Log;
 
 /**

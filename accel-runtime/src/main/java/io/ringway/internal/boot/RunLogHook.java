@@ -5,7 +5,7 @@ import io.ringway.internal.service.Services;
 import io.ringway.internal.stats.Text;
 import io.ringway.internal.stats.runlog.RunLogFile;
 import io.ringway.internal.stats.runlog.RunRecorder;
-import io.ringway.internal.transport.DatagramSockets;
+import io.ringway.internal.udp.DatagramSockets;
 import java.io.IOException;
 import java.nio.file.AccessMode;
 import java.nio.file.FileAlreadyExistsException;

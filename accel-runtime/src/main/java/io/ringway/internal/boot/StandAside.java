@@ -1,6 +1,6 @@
 package io.ringway.internal.boot;
 
-import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.jdk.JdkInternals;
 import java.security.AllPermission;
 import java.security.PrivilegedAction;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ public final class StandAside {
 
   /** With Ringway's own permissions, whatever the caller's. */
   @SuppressWarnings("removal")
-  static @Nullable String findObstacle() {
+  public static @Nullable String findObstacle() {
     return java.security.AccessController.doPrivileged(new Search());
   }
 

@@ -2,9 +2,9 @@ package io.ringway.internal.boot;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
-import io.ringway.internal.os.OwnThreads;
-import io.ringway.internal.stats.Errand;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.jdk.OwnThreads;
+import io.ringway.internal.stats.writer.Errand;
+import io.ringway.internal.stats.writer.Stats;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;

@@ -7,7 +7,7 @@ import java.io.IOException;
  */
 public interface Bpf {
   static Bpf load() throws IOException {
-    return NativeBindings.load(Bpf.class, "JnrBpf");
+    return NativeBindings.load(Bpf.class, "net.JnrBpf");
   }
 
   /** A hash map whose values are ints. */

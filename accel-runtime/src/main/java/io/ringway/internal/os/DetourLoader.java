@@ -1,5 +1,6 @@
 package io.ringway.internal.os;
 
+import io.ringway.internal.jdk.Detours;
 import java.io.IOException;
 
 /** Loads the writer of {@link Detours}, which like jnr is hidden from the program. */

@@ -10,7 +10,7 @@ public interface Links {
   int SAME_NAMESPACE = -1;
 
   static Links load() throws IOException {
-    return NativeBindings.load(Links.class, "JnrLinks");
+    return NativeBindings.load(Links.class, "net.JnrLinks");
   }
 
   /**

@@ -1,5 +1,7 @@
 package io.ringway.internal.os;
 
+import io.ringway.internal.jdk.JdkInternals;
+import io.ringway.internal.jdk.OwnThreads;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -11,7 +11,7 @@ public interface Network {
   long UNKNOWN_MAC = -1;
 
   static Network load() throws IOException {
-    return NativeBindings.load(Network.class, "JnrNetwork");
+    return NativeBindings.load(Network.class, "net.JnrNetwork");
   }
 
   /** An interface. Its MAC address is {@link #UNKNOWN_MAC} unless it is Ethernet. */

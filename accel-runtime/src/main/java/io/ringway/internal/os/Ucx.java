@@ -6,7 +6,7 @@ import java.io.IOException;
 public interface Ucx {
   /** Loads libucp on the first call, as {@link Linux#load} loads the C library. */
   static Ucx load() throws IOException {
-    return NativeBindings.load(Ucx.class, "JnrUcx");
+    return NativeBindings.load(Ucx.class, "ucx.JnrUcx");
   }
 
   /** Such as {@code 1.13.1}. */

@@ -5,7 +5,7 @@ import java.io.IOException;
 /** Makes AF_XDP sockets. */
 public interface XdpSockets {
   static XdpSockets load() throws IOException {
-    return NativeBindings.load(XdpSockets.class, "JnrXdpSockets");
+    return NativeBindings.load(XdpSockets.class, "net.JnrXdpSockets");
   }
 
   /** An unbound socket, with a frame for each entry of its receive and send rings. */

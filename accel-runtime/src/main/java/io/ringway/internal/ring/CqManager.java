@@ -1,7 +1,7 @@
 package io.ringway.internal.ring;
 
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.writer.Slot;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;

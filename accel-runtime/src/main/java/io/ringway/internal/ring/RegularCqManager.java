@@ -1,6 +1,6 @@
 package io.ringway.internal.ring;
 
-import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.writer.Slot;
 import java.nio.ByteBuffer;
 
 /** Each packet takes one whole buffer. */

@@ -3,8 +3,8 @@ package io.ringway.internal.service;
 import com.sun.management.OperatingSystemMXBean;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Slot;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.writer.Slot;
+import io.ringway.internal.stats.writer.Stats;
 import java.lang.management.ManagementFactory;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package io.ringway.internal.service;
 
+import io.ringway.internal.jdk.OwnThreads;
 import io.ringway.internal.os.Linux;
-import io.ringway.internal.os.OwnThreads;
 import io.ringway.internal.os.Poller;
 import java.io.IOException;
 import java.util.ArrayList;

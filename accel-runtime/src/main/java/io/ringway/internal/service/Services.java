@@ -1,7 +1,7 @@
 package io.ringway.internal.service;
 
 import io.ringway.internal.config.Settings;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.writer.Stats;
 import io.ringway.internal.trace.Tracer;
 
 /** The process-wide parts that every device is given. */

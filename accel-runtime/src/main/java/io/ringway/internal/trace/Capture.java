@@ -24,7 +24,7 @@ final class Capture {
 
   /** Both ends of a connection within this process join one conversation. */
   synchronized Conversation.End join(Flow flow, boolean client) {
-    Way fromClient = client ? Way.TX : Way.RX;
+    Heading fromClient = client ? Heading.TX : Heading.RX;
     List<InetSocketAddress> ends = List.of(flow.from(fromClient), flow.to(fromClient));
     Conversation conversation = conversations.get(ends);
     if (conversation == null || conversation.hasSeen(client)) {
@@ -39,10 +39,10 @@ final class Capture {
     conversations.remove(ends, conversation);
   }
 
-  synchronized void datagram(Way way, Flow flow, Payload payload) {
+  synchronized void datagram(Heading heading, Flow flow, Payload payload) {
     if (file.isOpen()) {
       byte[] bytes = payload.copy(0, (int) payload.length());
-      file.write(way, IpPackets.udp(flow.from(way), flow.to(way), bytes));
+      file.write(heading, IpPackets.udp(flow.from(heading), flow.to(heading), bytes));
     }
   }
 }

@@ -57,8 +57,8 @@ final class Conversation {
       this.side = side;
     }
 
-    void data(Way way, Payload payload) {
-      int sender = senderOf(way);
+    void data(Heading heading, Payload payload) {
+      int sender = senderOf(heading);
       synchronized (capture) {
         long start = seen[sender];
         seen[sender] += payload.length();
@@ -70,8 +70,8 @@ final class Conversation {
       }
     }
 
-    void end(Way way, boolean reset) {
-      int sender = senderOf(way);
+    void end(Heading heading, boolean reset) {
+      int sender = senderOf(heading);
       synchronized (capture) {
         if (!ended[sender]) {
           send(sender, (reset ? RST : FIN) | ACK, NO_BYTES);
@@ -88,8 +88,8 @@ final class Conversation {
       }
     }
 
-    private int senderOf(Way way) {
-      return way == Way.TX ? side : 1 - side;
+    private int senderOf(Heading heading) {
+      return heading == Heading.TX ? side : 1 - side;
     }
 
     private void send(int sender, int flags, byte[] bytes) {
@@ -109,7 +109,7 @@ final class Conversation {
 
     private void write(int sender, int sequence, int acknowledged, int flags, byte[] bytes) {
       file.write(
-          sender == side ? Way.TX : Way.RX,
+          sender == side ? Heading.TX : Heading.RX,
           IpPackets.tcp(
               ends.get(sender), ends.get(1 - sender), sequence, acknowledged, flags, bytes));
     }

@@ -2,10 +2,10 @@ package io.ringway.internal.trace;
 
 import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.ring.FailedCompletion;
-import io.ringway.internal.stats.SocketSlot;
-import io.ringway.internal.stats.Source;
-import io.ringway.internal.stats.Stats;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.writer.SocketSlot;
+import io.ringway.internal.stats.writer.Stats;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

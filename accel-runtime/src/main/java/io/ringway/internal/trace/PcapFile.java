@@ -64,14 +64,14 @@ final class PcapFile {
     return file != null;
   }
 
-  void write(Way way, byte[] packet) {
+  void write(Heading heading, byte[] packet) {
     int padded = (packet.length + 3) & ~3;
     long micros = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
     ByteBuffer block = block(ENHANCED_PACKET, PACKET_FIELDS_BYTES + padded + PACKET_OPTIONS_BYTES);
     block.putInt(0).putLong(micros).putInt(packet.length).putInt(packet.length).put(packet);
     block.position(block.position() + padded - packet.length);
     block.putShort(OPTION_FLAGS).putShort((short) Integer.BYTES);
-    append(block.putInt(way == Way.RX ? INBOUND : OUTBOUND));
+    append(block.putInt(heading == Heading.RX ? INBOUND : OUTBOUND));
   }
 
   private void begin() throws IOException {

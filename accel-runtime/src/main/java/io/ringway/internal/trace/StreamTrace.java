@@ -17,26 +17,27 @@ public final class StreamTrace {
   }
 
   /** The offset counts every earlier byte of that way, the kernel's too. */
-  public void data(Way way, long offset, Payload payload) {
-    tracer.packet(way, "tcp", flow, "offset=" + offset + " length=" + payload.length(), payload);
+  public void data(Heading heading, long offset, Payload payload) {
+    tracer.packet(
+        heading, "tcp", flow, "offset=" + offset + " length=" + payload.length(), payload);
     if (captured != null) {
-      captured.data(way, payload);
+      captured.data(heading, payload);
     }
   }
 
   /** As in TCP, the first end of a way stands. */
-  public void end(Way way, boolean reset) {
-    if (way == Way.TX ? sentEnd : receivedEnd) {
+  public void end(Heading heading, boolean reset) {
+    if (heading == Heading.TX ? sentEnd : receivedEnd) {
       return;
     }
-    if (way == Way.TX) {
+    if (heading == Heading.TX) {
       sentEnd = true;
     } else {
       receivedEnd = true;
     }
-    tracer.packet(way, "tcp", flow, reset ? "reset" : "fin", Payload.EMPTY);
+    tracer.packet(heading, "tcp", flow, reset ? "reset" : "fin", Payload.EMPTY);
     if (captured != null) {
-      captured.end(way, reset);
+      captured.end(heading, reset);
     }
   }
 

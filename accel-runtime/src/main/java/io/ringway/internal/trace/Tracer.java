@@ -3,8 +3,8 @@ package io.ringway.internal.trace;
 import io.ringway.internal.config.LogLevel;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
-import io.ringway.internal.stats.Stats;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.writer.Stats;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -53,10 +53,10 @@ public final class Tracer {
     return new StreamTrace(this, flow, capture == null ? null : capture.join(flow, client));
   }
 
-  public void datagram(Way way, Flow flow, Payload payload) {
-    packet(way, "udp", flow, "length=" + payload.length(), payload);
+  public void datagram(Heading heading, Flow flow, Payload payload) {
+    packet(heading, "udp", flow, "length=" + payload.length(), payload);
     if (capture != null) {
-      capture.datagram(way, flow, payload);
+      capture.datagram(heading, flow, payload);
     }
   }
 
@@ -65,13 +65,13 @@ public final class Tracer {
   }
 
   /** Logs a device's own message, if the level asks for it. Its text is the decoded message. */
-  public void control(Way way, String peer, int length, Object message) {
+  public void control(Heading heading, String peer, int length, Object message) {
     if (logsControl()) {
       String text = Text.printable(message.toString());
       if (text.length() > MAX_CONTROL_CHARS) {
         text = Text.printable(text.substring(0, MAX_CONTROL_CHARS)) + "...";
       }
-      line(way, "control " + Text.printable(peer) + " length=" + length + " " + text);
+      line(heading, "control " + Text.printable(peer) + " length=" + length + " " + text);
     }
   }
 
@@ -86,18 +86,18 @@ public final class Tracer {
     errors.tick();
   }
 
-  void packet(Way way, String protocol, Flow flow, String fields, Payload payload) {
+  void packet(Heading heading, String protocol, Flow flow, String fields, Payload payload) {
     if (level == LogLevel.DATA) {
       boolean shown = payloadBytes > 0 && payload.length() > 0;
       line(
-          way,
+          heading,
           String.join(
                   " ",
                   protocol,
                   word(flow.path()),
-                  Text.address(flow.from(way)),
+                  Text.address(flow.from(heading)),
                   ">",
-                  Text.address(flow.to(way)),
+                  Text.address(flow.to(heading)),
                   "socket=" + flow.socket().id(),
                   fields)
               + (shown ? " payload=" + payload.quote(payloadBytes) : ""));
@@ -118,8 +118,8 @@ public final class Tracer {
     on = wanted;
   }
 
-  private void line(Way way, String text) {
-    output.trace(now() + " " + word(way) + " " + text);
+  private void line(Heading heading, String text) {
+    output.trace(now() + " " + word(heading) + " " + text);
   }
 
   private static String now() {

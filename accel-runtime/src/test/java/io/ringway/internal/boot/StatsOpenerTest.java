@@ -3,7 +3,7 @@ package io.ringway.internal.boot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.config.Settings;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.writer.Stats;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

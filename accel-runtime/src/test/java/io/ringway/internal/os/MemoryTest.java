@@ -107,8 +107,8 @@ class MemoryTest {
 
     second.buffer().putInt(0, 1);
     linux.futexWake(second.address());
-    for (Thread waiter : waiters) {
-      waiter.join();
+    for (Thread doorbells : waiters) {
+      doorbells.join();
     }
   }
 

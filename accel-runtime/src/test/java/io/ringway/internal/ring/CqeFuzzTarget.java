@@ -1,6 +1,6 @@
 package io.ringway.internal.ring;
 
-import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.writer.Slot;
 import java.nio.ByteBuffer;
 
 /** Jazzer's input is a script of sends, receives and scribbles on a ring's control words. */

@@ -2,9 +2,9 @@ package io.ringway.internal.ring;
 
 import io.ringway.internal.stats.Protocol;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.Slot;
 import io.ringway.internal.stats.SocketState;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.writer.Slot;
+import io.ringway.internal.stats.writer.Stats;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;

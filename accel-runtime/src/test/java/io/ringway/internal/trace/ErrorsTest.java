@@ -2,11 +2,11 @@ package io.ringway.internal.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringway.internal.stats.ErrorEntry;
-import io.ringway.internal.stats.SegmentFile;
-import io.ringway.internal.stats.Source;
-import io.ringway.internal.stats.Stats;
-import io.ringway.internal.stats.StatsFolder;
+import io.ringway.internal.stats.format.ErrorEntry;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.parser.SegmentFile;
+import io.ringway.internal.stats.parser.StatsFolder;
+import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

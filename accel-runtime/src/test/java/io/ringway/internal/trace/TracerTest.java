@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.ring.FailedCompletion;
 import io.ringway.internal.ring.WorkRequest;
-import io.ringway.internal.stats.Source;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.writer.Stats;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,7 +66,8 @@ class TracerTest implements Output {
 
   @Test
   void aLongControlLineIsCutAndStaysText() {
-    tracer(Map.of("ringway.log.level", "control")).control(Way.RX, "p", 9, "\033\n".repeat(600));
+    tracer(Map.of("ringway.log.level", "control"))
+        .control(Heading.RX, "p", 9, "\033\n".repeat(600));
 
     assertThat(said.get(0)).endsWith(" rx control p length=9 " + "?".repeat(1000) + "...");
   }

@@ -9,7 +9,7 @@ import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.NetworkNamespace;
-import io.ringway.internal.stats.SegmentFile;
+import io.ringway.internal.stats.parser.SegmentFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

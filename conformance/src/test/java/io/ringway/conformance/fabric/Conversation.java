@@ -11,7 +11,7 @@ import io.ringway.conformance.harness.Prerequisite;
 import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.Row;
+import io.ringway.internal.stats.parser.Row;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Predicate;

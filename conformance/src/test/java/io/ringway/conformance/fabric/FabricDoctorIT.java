@@ -16,7 +16,7 @@ class FabricDoctorIT {
     try (FabricHosts hosts = new FabricHosts()) {
       Jvm jvm = hosts.onNear(Jvm.on(Jdk.first()).ringwayOnClassPath());
       try (Child doctor =
-          jvm.set("fabric.transports", transports).start("io.ringway.internal.boot.Doctor")) {
+          jvm.set("fabric.transports", transports).start("io.ringway.internal.doctor.Doctor")) {
         String line;
         do {
           line = doctor.nextLine();

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.conformance.harness.FabricHosts;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.SegmentFile;
-import io.ringway.internal.stats.StatsFolder;
+import io.ringway.internal.stats.parser.SegmentFile;
+import io.ringway.internal.stats.parser.StatsFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

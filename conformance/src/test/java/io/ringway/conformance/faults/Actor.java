@@ -7,7 +7,7 @@ import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Row;
+import io.ringway.internal.stats.parser.Row;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;

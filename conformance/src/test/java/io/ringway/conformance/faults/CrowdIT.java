@@ -9,7 +9,7 @@ import io.ringway.conformance.harness.NetworkNamespace;
 import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.Snapshot;
+import io.ringway.internal.stats.parser.Snapshot;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Row;
+import io.ringway.internal.stats.parser.Row;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

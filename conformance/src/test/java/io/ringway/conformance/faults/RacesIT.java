@@ -9,7 +9,7 @@ import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.conformance.harness.Variant;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.Snapshot;
+import io.ringway.internal.stats.parser.Snapshot;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 

@@ -104,7 +104,7 @@ class StandAsideIT {
     String misspelt = name.substring(0, name.length() - 1) + "_";
     int changed = 0;
     try (FileSystem zip = FileSystems.newFileSystem(jar);
-        Stream<Path> files = Files.list(zip.getPath("io/ringway/internal/os"))) {
+        Stream<Path> files = Files.list(zip.getPath("io/ringway/internal/jdk"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         String bytes = Files.readString(file, ISO_8859_1);
         if (bytes.contains(name)) {

@@ -1,10 +1,10 @@
 package io.ringway.conformance.harness;
 
-import io.ringway.internal.stats.Row;
 import io.ringway.internal.stats.Scope;
-import io.ringway.internal.stats.SegmentFile;
-import io.ringway.internal.stats.Snapshot;
-import io.ringway.internal.stats.StatsFolder;
+import io.ringway.internal.stats.parser.Row;
+import io.ringway.internal.stats.parser.SegmentFile;
+import io.ringway.internal.stats.parser.Snapshot;
+import io.ringway.internal.stats.parser.StatsFolder;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.nio.channels.SocketChannel;

@@ -1,7 +1,7 @@
 package io.ringway.conformance.harness;
 
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Row;
+import io.ringway.internal.stats.parser.Row;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

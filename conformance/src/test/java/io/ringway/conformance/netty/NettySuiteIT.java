@@ -9,7 +9,7 @@ import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.conformance.harness.Suite;
 import io.ringway.conformance.harness.Suite.Outcome;
 import io.ringway.conformance.harness.Variant;
-import io.ringway.internal.stats.Snapshot;
+import io.ringway.internal.stats.parser.Snapshot;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.Prerequisite;
-import io.ringway.internal.stats.StatsFolder;
+import io.ringway.internal.stats.parser.StatsFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -9,7 +9,7 @@ import io.ringway.conformance.harness.Jars;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.ProcessStats;
-import io.ringway.internal.stats.StatsFolder;
+import io.ringway.internal.stats.parser.StatsFolder;
 import io.ringway.internal.stats.runlog.RunLog;
 import io.ringway.internal.stats.runlog.RunLog.Sizes;
 import io.ringway.internal.stats.runlog.RunLogFile;

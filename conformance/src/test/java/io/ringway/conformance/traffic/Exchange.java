@@ -10,7 +10,7 @@ import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.conformance.traffic.Peer.Phase;
 import io.ringway.conformance.traffic.Peer.Style;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Row;
+import io.ringway.internal.stats.parser.Row;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;

@@ -337,7 +337,8 @@ class TransferCases {
     Background<Long> transfer =
         Background.blockedIn(() -> file.transferTo(0, DATA.length, connection.sender()));
     assertThat(transfer.thread().getStackTrace())
-        .anyMatch(frame -> frame.getClassName().equals("io.ringway.TransferDetour"));
+        .anyMatch(
+            frame -> frame.getClassName().equals("io.ringway.internal.channel.TransferDetour"));
     return transfer;
   }
 

@@ -9,8 +9,8 @@ import static io.ringway.conformance.xdp.Host.tell;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Row;
 import io.ringway.internal.stats.Scope;
+import io.ringway.internal.stats.parser.Row;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

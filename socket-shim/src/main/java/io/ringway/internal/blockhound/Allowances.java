@@ -12,21 +12,21 @@ public final class Allowances implements BlockHoundIntegration {
   static final List<Allowance> ALL =
       List.of(
           // Spins, which ringway.spin bounds.
-          in("transport.Spinner", "spinOnClock"),
+          in("waiting.Spinner", "spinOnClock"),
           in("device.shm.Patience", "pause"),
           // Locks that another thread of Ringway's holds for a moment.
-          in("transport.ChoreLock", "lock"),
-          in("transport.ChoreLock", "finishChores"),
+          in("waiting.ChoreLock", "lock"),
+          in("waiting.ChoreLock", "finishChores"),
           in("device.ucx.Fabric", "enter"),
           // The bounded waits that ringway.upgrade=eager asks for.
-          in("transport.Upgrade", "awaitDecision"),
-          in("transport.EagerStart", "onEachDevice"),
+          in("tcp.Upgrade", "awaitDecision"),
+          in("tcp.EagerStart", "onEachDevice"),
           in("device.shm.ShmDatagramDevice", "awaitEagerly"),
           // The bounded wait for a busy socket's drops, if it closes before the bindings have
           // loaded.
-          in("transport.KernelQueues", "readOnAnotherThread"),
+          in("udp.KernelQueues", "readOnAnotherThread"),
           // The bounded wait for the stats segment: at first, and if a burst outruns its growth.
-          in("stats.Errand", "await"));
+          in("stats.writer.Errand", "await"));
 
   private static Allowance in(String internalClass, String method) {
     return new Allowance("io.ringway.internal." + internalClass, method);

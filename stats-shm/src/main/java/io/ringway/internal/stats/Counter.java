@@ -97,7 +97,7 @@ public enum Counter {
   }
 
   /** Counters that one thread writes. Two groups never share a cache line. */
-  enum Group {
+  public enum Group {
     PROCESS(Scope.PROCESS),
     SOCKET_RX(Scope.SOCKET),
     SOCKET_TX(Scope.SOCKET),
@@ -113,7 +113,7 @@ public enum Counter {
     }
   }
 
-  final Group group;
+  public final Group group;
   private final Kind kind;
   private final String unit;
   private final String help;

@@ -49,7 +49,7 @@ public final class LevelRequest {
   }
 
   /** Removes the request and returns its code, or {@link #NONE} unless this user made one. */
-  int take() {
+  public int take() {
     if (!isWaiting()) {
       return NONE;
     }

@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** What /proc says of processes. ProcessHandle starts slowly, and counts a zombie as alive. */
-final class Proc {
+public final class Proc {
   // Fields of /proc/PID/stat, counted from the one after the command's name. See proc_pid_stat(5).
   private static final int STATE_FIELD = 0;
   private static final int START_TIME_FIELD = 19;
@@ -53,7 +53,7 @@ final class Proc {
     }
   }
 
-  static long effectiveUid() throws IOException {
+  public static long effectiveUid() throws IOException {
     String status = read("self", "status");
     String[] uids = status.substring(status.indexOf("\nUid:")).split("\t", 4);
     return Long.parseLong(uids[2]);

@@ -21,7 +21,7 @@ public record ProcessInfo(
     boolean exited) {
   static final long HEARTBEAT_TIMEOUT_MILLIS = 10_000;
 
-  static ProcessInfo current() {
+  public static ProcessInfo current() {
     long now = System.currentTimeMillis();
     String name =
         mainName(
@@ -47,12 +47,12 @@ public record ProcessInfo(
   }
 
   /** Whether the pid means the same process here. */
-  boolean sharesPidNamespace() {
+  public boolean sharesPidNamespace() {
     return pidNamespace != 0 && pidNamespace == Proc.pidNamespace();
   }
 
   /** The launcher's command without the arguments, which may hold secrets. */
-  static String mainName(String command, String classPath) {
+  public static String mainName(String command, String classPath) {
     if (classPath.endsWith(".jar") && command.startsWith(classPath)) {
       return classPath.substring(classPath.lastIndexOf('/') + 1);
     }

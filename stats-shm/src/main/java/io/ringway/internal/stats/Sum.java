@@ -24,7 +24,7 @@ public enum Sum {
 
   /** All of one scope, kind and unit. An older segment may lack any but the first. */
   @SuppressWarnings("ImmutableEnumChecker") // The list is immutable.
-  final List<Counter> parts;
+  public final List<Counter> parts;
 
   private final String help;
   private final String key = name().toLowerCase(Locale.ROOT);
@@ -38,7 +38,7 @@ public enum Sum {
     return key;
   }
 
-  CounterInfo info() {
+  public CounterInfo info() {
     Counter first = parts.get(0);
     return new CounterInfo(key, first.scope(), first.kind(), first.unit(), help);
   }

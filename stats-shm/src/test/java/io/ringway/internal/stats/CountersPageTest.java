@@ -2,6 +2,7 @@ package io.ringway.internal.stats;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

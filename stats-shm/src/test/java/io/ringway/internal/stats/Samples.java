@@ -1,5 +1,8 @@
 package io.ringway.internal.stats;
 
+import io.ringway.internal.stats.format.Layout;
+import io.ringway.internal.stats.writer.SocketSlot;
+import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -8,20 +11,20 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 
-final class Samples {
-  static final InetSocketAddress LOCAL =
+public final class Samples {
+  public static final InetSocketAddress LOCAL =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 7000);
-  static final InetSocketAddress REMOTE =
+  public static final InetSocketAddress REMOTE =
       new InetSocketAddress(InetAddress.getLoopbackAddress(), 41000);
 
   private Samples() {}
 
-  static SocketSlot socket(Stats stats, Reason reason) {
+  public static SocketSlot socket(Stats stats, Reason reason) {
     return stats.openSocket(Protocol.TCP, SocketState.CONNECTED, LOCAL, REMOTE, reason);
   }
 
   /** A segment that release 0.1.0 wrote. It is never regenerated. */
-  static ByteBuffer versionOne() {
+  public static ByteBuffer versionOne() {
     try (InputStream in =
         new GZIPInputStream(Samples.class.getResourceAsStream("version-1.stats.gz"))) {
       return ByteBuffer.wrap(in.readAllBytes()).order(Layout.ORDER);

@@ -4,10 +4,10 @@ import io.ringway.internal.os.ControlSocket;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
-import io.ringway.internal.stats.SocketSlot;
-import io.ringway.internal.stats.Source;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.writer.SocketSlot;
+import io.ringway.internal.trace.Heading;
 import io.ringway.internal.trace.Tracer;
-import io.ringway.internal.trace.Way;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -76,9 +76,9 @@ final class ControlChannel {
     return "pid=" + socket.peerPid() + " uid=" + Integer.toUnsignedString(socket.peerUid());
   }
 
-  private void trace(Way way, Object message) {
+  private void trace(Heading heading, Object message) {
     if (tracer.logsControl()) {
-      tracer.control(way, "shm " + peer(), ControlCodec.MESSAGE_BYTES, message);
+      tracer.control(heading, "shm " + peer(), ControlCodec.MESSAGE_BYTES, message);
     }
   }
 
@@ -92,7 +92,7 @@ final class ControlChannel {
       closeFd(fd);
       return;
     }
-    trace(Way.TX, message);
+    trace(Heading.TX, message);
     outgoing.add(new Outgoing(ControlCodec.encode(message), fd));
     try {
       if (outgoing.size() > MAX_QUEUED_MESSAGES) {
@@ -176,10 +176,10 @@ final class ControlChannel {
   private ControlMessage decode() throws ProtocolException {
     try {
       ControlMessage message = ControlCodec.decode(incoming.flip());
-      trace(Way.RX, message);
+      trace(Heading.RX, message);
       return message;
     } catch (ProtocolException e) {
-      trace(Way.RX, "malformed: " + e.getMessage());
+      trace(Heading.RX, "malformed: " + e.getMessage());
       throw e;
     }
   }

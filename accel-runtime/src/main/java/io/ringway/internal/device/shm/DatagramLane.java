@@ -1,13 +1,13 @@
 package io.ringway.internal.device.shm;
 
 import static io.ringway.internal.ring.RingLayout.APART_BYTES;
-import static io.ringway.internal.transport.DatagramBinding.MOST_ROOM_BYTES;
+import static io.ringway.internal.spi.DatagramBinding.MOST_ROOM_BYTES;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.ring.RingGeometry;
 import io.ringway.internal.ring.RingLayout;
-import io.ringway.internal.transport.DatagramBinding;
+import io.ringway.internal.spi.DatagramBinding;
 
 /**
  * The memory that one sender shares with one receiving socket. Every field is stored with release

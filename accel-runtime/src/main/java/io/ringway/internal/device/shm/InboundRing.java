@@ -4,16 +4,17 @@ import io.ringway.internal.os.Mapping;
 import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.ring.CqManager;
 import io.ringway.internal.ring.Ordered;
+import io.ringway.internal.spi.DatagramSource;
+import io.ringway.internal.spi.RefCount;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
-import io.ringway.internal.stats.Slot;
-import io.ringway.internal.stats.Source;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.writer.Slot;
+import io.ringway.internal.trace.Heading;
 import io.ringway.internal.trace.Payload;
 import io.ringway.internal.trace.Tracer;
-import io.ringway.internal.trace.Way;
-import io.ringway.internal.transport.Alarm;
-import io.ringway.internal.transport.DatagramSource;
-import io.ringway.internal.transport.Waiter;
+import io.ringway.internal.waiting.Arm;
+import io.ringway.internal.waiting.Doorbells;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -122,7 +123,7 @@ final class InboundRing implements DatagramSource, Tenant {
     if (take(whole) == null) {
       return null;
     }
-    port.trace(Way.RX, sender, Payload.remainingIn(whole.flip()));
+    port.trace(Heading.RX, sender, Payload.remainingIn(whole.flip()));
     target.put(whole.limit(Math.min(whole.limit(), target.remaining())));
     return sender;
   }
@@ -195,13 +196,13 @@ final class InboundRing implements DatagramSource, Tenant {
   }
 
   @Override
-  public Alarm openAlarm(Waiter waiter, Runnable onReady) {
-    SelectorBell bell = SelectorBell.of(waiter, session);
+  public Arm openArm(Doorbells doorbells, Runnable onReady) {
+    SelectorBell bell = SelectorBell.of(doorbells, session);
     if (bell != null) {
       bell.watch(slot, onReady);
     }
     int token = bell == null ? BellBoard.RELAY_TOKEN : bell.token();
-    return new Alarm() {
+    return new Arm() {
       @Override
       public void armFor(int ops) {
         dataWait.arm(token);

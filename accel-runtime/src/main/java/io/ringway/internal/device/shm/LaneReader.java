@@ -3,9 +3,9 @@ package io.ringway.internal.device.shm;
 import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.ring.CqManager;
 import io.ringway.internal.ring.Ordered;
+import io.ringway.internal.spi.Link;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Slot;
-import io.ringway.internal.transport.Link;
+import io.ringway.internal.stats.writer.Slot;
 import java.nio.ByteBuffer;
 
 /** Turns one lane's packets and backlog into a byte stream. One thread at a time reads. */

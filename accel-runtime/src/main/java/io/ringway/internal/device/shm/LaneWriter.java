@@ -8,10 +8,10 @@ import io.ringway.internal.ring.Ordered;
 import io.ringway.internal.ring.RingLayout;
 import io.ringway.internal.ring.RingWriter;
 import io.ringway.internal.service.Services;
+import io.ringway.internal.spi.Buffers;
+import io.ringway.internal.spi.Link;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Slot;
-import io.ringway.internal.transport.Buffers;
-import io.ringway.internal.transport.Link;
+import io.ringway.internal.stats.writer.Slot;
 import java.nio.ByteBuffer;
 
 /** Cuts a byte stream into one lane's packets, or its backlog. One thread at a time writes. */

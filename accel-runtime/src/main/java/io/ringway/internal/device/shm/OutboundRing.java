@@ -5,14 +5,14 @@ import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.ring.CqManager;
 import io.ringway.internal.ring.Ordered;
 import io.ringway.internal.ring.RingWriter;
+import io.ringway.internal.spi.DatagramEndpoint;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
-import io.ringway.internal.stats.Slot;
-import io.ringway.internal.stats.Source;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.writer.Slot;
+import io.ringway.internal.trace.Heading;
 import io.ringway.internal.trace.Payload;
 import io.ringway.internal.trace.Tracer;
-import io.ringway.internal.trace.Way;
-import io.ringway.internal.transport.DatagramEndpoint;
 import java.net.Inet6Address;
 import java.nio.ByteBuffer;
 
@@ -92,7 +92,7 @@ final class OutboundRing implements Tenant {
       return false;
     }
     if (Tracer.isOn()) {
-      route.port().trace(Way.TX, route.target(), Payload.remainingIn(datagram));
+      route.port().trace(Heading.TX, route.target(), Payload.remainingIn(datagram));
     }
     datagram.position(datagram.limit());
     return true;

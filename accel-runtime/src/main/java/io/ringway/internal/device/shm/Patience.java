@@ -1,6 +1,6 @@
 package io.ringway.internal.device.shm;
 
-import io.ringway.internal.transport.Spinner;
+import io.ringway.internal.waiting.Spinner;
 
 /**
  * How long a writer may wait for a flowing reader before it turns to the backlog. Each byte sent

@@ -1,9 +1,9 @@
 package io.ringway.internal.device.shm;
 
-import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.os.Linux;
-import io.ringway.internal.transport.Doorbell;
-import io.ringway.internal.transport.Waiter;
+import io.ringway.internal.waiting.Doorbell;
+import io.ringway.internal.waiting.Doorbells;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SelectableChannel;
@@ -31,8 +31,8 @@ final class SelectorBell implements Doorbell, IntConsumer {
   }
 
   /** The selector's bell for this session, or null if there is no token or descriptor for one. */
-  static @Nullable SelectorBell of(Waiter waiter, Session session) {
-    if (waiter.doorbellOf(session) instanceof SelectorBell existing) {
+  static @Nullable SelectorBell of(Doorbells doorbells, Session session) {
+    if (doorbells.of(session) instanceof SelectorBell existing) {
       return existing;
     }
     int token = session.takeBellToken();
@@ -46,9 +46,9 @@ final class SelectorBell implements Doorbell, IntConsumer {
       eventFd = linux.createEventFd();
       bell =
           new SelectorBell(
-              session, token, eventFd, JdkInternals.wrapDescriptor(waiter.provider(), eventFd));
+              session, token, eventFd, JdkInternals.wrapDescriptor(doorbells.provider(), eventFd));
       session.announceBell(token, linux.duplicate(eventFd));
-      waiter.add(session, bell);
+      doorbells.add(session, bell);
       return bell;
     } catch (IOException e) {
       if (bell != null) {

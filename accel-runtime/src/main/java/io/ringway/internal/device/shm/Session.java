@@ -8,6 +8,7 @@ import io.ringway.internal.device.shm.ControlMessage.RemoveBell;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.Mapping;
 import io.ringway.internal.service.Services;
+import io.ringway.internal.spi.RefCount;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.BitSet;

@@ -1,14 +1,14 @@
 package io.ringway.internal.device.shm;
 
 import io.ringway.internal.config.Role;
+import io.ringway.internal.spi.DatagramBinding;
+import io.ringway.internal.spi.DatagramEndpoint;
+import io.ringway.internal.spi.DatagramPort;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.trace.Flow;
+import io.ringway.internal.trace.Heading;
 import io.ringway.internal.trace.Payload;
-import io.ringway.internal.trace.Way;
-import io.ringway.internal.transport.DatagramBinding;
-import io.ringway.internal.transport.DatagramEndpoint;
-import io.ringway.internal.transport.DatagramPort;
 import io.ringway.internal.wire.Ipv4;
 import java.net.Inet4Address;
 import java.net.InetAddress;
@@ -182,7 +182,7 @@ final class ShmDatagramPort implements DatagramPort {
     return index >= 0 ? heard.get(index) : device.isEager() ? sender : null;
   }
 
-  void trace(Way way, InetSocketAddress peer, Payload payload) {
+  void trace(Heading heading, InetSocketAddress peer, Payload payload) {
     InetSocketAddress local = socket.binding().local();
     if (local.getAddress().isAnyLocalAddress()) {
       // Within a host Linux sends from the address that it sends to, or from 127.0.0.1.
@@ -191,7 +191,7 @@ final class ShmDatagramPort implements DatagramPort {
       local = new InetSocketAddress(loopback ? Ipv4.toAddress(0x7F00_0001) : host, local.getPort());
     }
     Flow flow = new Flow(socket.counters(), DataPath.SHM, local, peer);
-    device.shm().services().tracer().datagram(way, flow, payload);
+    device.shm().services().tracer().datagram(heading, flow, payload);
   }
 
   boolean rulesAllow(InetSocketAddress sender) {

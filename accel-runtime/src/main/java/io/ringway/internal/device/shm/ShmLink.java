@@ -8,15 +8,16 @@ import io.ringway.internal.os.Mapping;
 import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.ring.CqManager;
 import io.ringway.internal.service.Services;
+import io.ringway.internal.spi.Buffers;
+import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.Link;
+import io.ringway.internal.spi.RefCount;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
-import io.ringway.internal.stats.Slot;
-import io.ringway.internal.stats.Source;
-import io.ringway.internal.transport.Alarm;
-import io.ringway.internal.transport.Buffers;
-import io.ringway.internal.transport.Connection;
-import io.ringway.internal.transport.Link;
-import io.ringway.internal.transport.Waiter;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.writer.Slot;
+import io.ringway.internal.waiting.Arm;
+import io.ringway.internal.waiting.Doorbells;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -292,8 +293,8 @@ final class ShmLink implements Link, Tenant {
   }
 
   @Override
-  public Alarm openAlarm(Waiter waiter, Runnable onReady) {
-    SelectorBell bell = SelectorBell.of(waiter, session);
+  public Arm openArm(Doorbells doorbells, Runnable onReady) {
+    SelectorBell bell = SelectorBell.of(doorbells, session);
     if (bell != null) {
       bell.watch(slot, onReady);
     }
@@ -382,7 +383,7 @@ final class ShmLink implements Link, Tenant {
   }
 
   /** Without a bell of its own, a selector hears of this link through the relay. */
-  private final class BellAlarm implements Alarm {
+  private final class BellAlarm implements Arm {
     private final @Nullable SelectorBell bell;
     private final int token;
 

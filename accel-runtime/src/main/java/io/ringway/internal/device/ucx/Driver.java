@@ -1,7 +1,7 @@
 package io.ringway.internal.device.ucx;
 
+import io.ringway.internal.jdk.OwnThreads;
 import io.ringway.internal.os.Linux;
-import io.ringway.internal.os.OwnThreads;
 import io.ringway.internal.os.Poller;
 import io.ringway.internal.os.UcxWorker;
 import java.io.IOException;

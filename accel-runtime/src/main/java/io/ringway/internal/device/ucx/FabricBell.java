@@ -1,8 +1,8 @@
 package io.ringway.internal.device.ucx;
 
-import io.ringway.internal.os.JdkInternals;
-import io.ringway.internal.transport.Doorbell;
-import io.ringway.internal.transport.Waiter;
+import io.ringway.internal.jdk.JdkInternals;
+import io.ringway.internal.waiting.Doorbell;
+import io.ringway.internal.waiting.Doorbells;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SelectableChannel;
@@ -32,8 +32,8 @@ final class FabricBell implements Doorbell {
   }
 
   /** The selector's bell, or null if there is no descriptor for one. */
-  static @Nullable FabricBell of(Waiter waiter, Fabric fabric) {
-    if (waiter.doorbellOf(fabric) instanceof FabricBell existing) {
+  static @Nullable FabricBell of(Doorbells doorbells, Fabric fabric) {
+    if (doorbells.of(fabric) instanceof FabricBell existing) {
       return existing;
     }
     int eventFd = -1;
@@ -41,8 +41,9 @@ final class FabricBell implements Doorbell {
     try {
       eventFd = fabric.linux().createEventFd();
       bell =
-          new FabricBell(fabric, eventFd, JdkInternals.wrapDescriptor(waiter.provider(), eventFd));
-      waiter.add(fabric, bell);
+          new FabricBell(
+              fabric, eventFd, JdkInternals.wrapDescriptor(doorbells.provider(), eventFd));
+      doorbells.add(fabric, bell);
       return bell;
     } catch (IOException e) {
       if (bell != null) {

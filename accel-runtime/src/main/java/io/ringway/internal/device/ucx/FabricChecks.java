@@ -3,7 +3,7 @@ package io.ringway.internal.device.ucx;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.os.Ucx;
-import io.ringway.internal.service.Finding;
+import io.ringway.internal.spi.Finding;
 import io.ringway.internal.stats.Reason;
 import java.io.IOException;
 import java.util.ArrayList;

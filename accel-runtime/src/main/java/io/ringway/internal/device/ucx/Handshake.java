@@ -1,10 +1,10 @@
 package io.ringway.internal.device.ucx;
 
+import io.ringway.internal.spi.Connection;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.Source;
 import io.ringway.internal.stats.Text;
-import io.ringway.internal.trace.Way;
-import io.ringway.internal.transport.Connection;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.trace.Heading;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
@@ -79,7 +79,7 @@ final class Handshake {
     byte[] address = echo.equals(Greeting.NO_ECHO) ? new byte[0] : started.ucxAddress();
     Greeting greeting = new Greeting(proved, nonce, echo, fabric.processId(), link.id(), address);
     ByteBuffer datagram = greeting.seal(started.mac(), local(), remote());
-    trace(Way.TX, datagram.remaining(), greeting);
+    trace(Heading.TX, datagram.remaining(), greeting);
     try {
       started.rendezvous().send(this, datagram);
     } catch (BindException e) {
@@ -94,7 +94,7 @@ final class Handshake {
     try {
       greeting = Greeting.open(datagram, started.mac(), remote(), local());
     } catch (Greeting.Rejected e) {
-      trace(Way.RX, datagram.length, "fabric greeting rejected: " + e.reason.key());
+      trace(Heading.RX, datagram.length, "fabric greeting rejected: " + e.reason.key());
       // Anyone could have sent it, so it ends nothing.
       if (e.reason != Reason.FABRIC_UNANSWERED && e.reason != suspicion) {
         fabric
@@ -106,7 +106,7 @@ final class Handshake {
       suspect(e.reason);
       return;
     }
-    trace(Way.RX, datagram.length, greeting);
+    trace(Heading.RX, datagram.length, greeting);
     if (!proved) {
       // Without our nonce it may be a replay: it earns an answer, and nothing in it is used.
       echo = greeting.nonce();
@@ -120,8 +120,8 @@ final class Handshake {
     onLinkEvent();
   }
 
-  private void trace(Way way, int length, Object message) {
-    fabric.services().tracer().control(way, Text.address(remote()), length, message);
+  private void trace(Heading heading, int length, Object message) {
+    fabric.services().tracer().control(heading, Text.address(remote()), length, message);
   }
 
   private void suspect(Reason reason) {

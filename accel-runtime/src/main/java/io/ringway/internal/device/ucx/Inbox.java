@@ -1,7 +1,7 @@
 package io.ringway.internal.device.ucx;
 
 import io.ringway.internal.service.MemoryBudget;
-import io.ringway.internal.transport.Link;
+import io.ringway.internal.spi.Link;
 import java.nio.ByteBuffer;
 
 /**

@@ -1,9 +1,9 @@
 package io.ringway.internal.device.ucx;
 
+import io.ringway.internal.spi.Link;
 import io.ringway.internal.stats.DataPath;
-import io.ringway.internal.transport.Alarm;
-import io.ringway.internal.transport.Link;
-import io.ringway.internal.transport.Waiter;
+import io.ringway.internal.waiting.Arm;
+import io.ringway.internal.waiting.Doorbells;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
@@ -174,8 +174,8 @@ final class LockedLink implements Link {
   }
 
   @Override
-  public Alarm openAlarm(Waiter waiter, Runnable onReady) {
-    return link.readiness.openAlarm(waiter, onReady);
+  public Arm openArm(Doorbells doorbells, Runnable onReady) {
+    return link.readiness.openArm(doorbells, onReady);
   }
 
   @Override

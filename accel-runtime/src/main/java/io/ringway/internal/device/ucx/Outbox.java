@@ -2,7 +2,7 @@ package io.ringway.internal.device.ucx;
 
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.writer.Slot;
 import java.nio.ByteBuffer;
 
 /** The sending half of a link. Bytes wait here while there is no credit or no send buffer. */

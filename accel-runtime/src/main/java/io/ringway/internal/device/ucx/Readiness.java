@@ -3,8 +3,8 @@ package io.ringway.internal.device.ucx;
 import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
-import io.ringway.internal.transport.Alarm;
-import io.ringway.internal.transport.Waiter;
+import io.ringway.internal.waiting.Arm;
+import io.ringway.internal.waiting.Doorbells;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -86,8 +86,8 @@ final class Readiness {
     LockSupport.unpark(writer);
   }
 
-  Alarm openAlarm(Waiter waiter, Runnable onReady) {
-    FabricBell bell = FabricBell.of(waiter, fabric);
+  Arm openArm(Doorbells doorbells, Runnable onReady) {
+    FabricBell bell = FabricBell.of(doorbells, fabric);
     if (bell == null) {
       return new EventAlarm();
     }
@@ -102,7 +102,7 @@ final class Readiness {
     return alarm;
   }
 
-  private final class SelectorAlarm implements Alarm, Runnable {
+  private final class SelectorAlarm implements Arm, Runnable {
     private final FabricBell bell;
     private final Runnable onReady;
     private int armed;
@@ -145,7 +145,7 @@ final class Readiness {
   }
 
   /** A selector without a bell hears of the link through the service thread. */
-  private final class EventAlarm implements Alarm {
+  private final class EventAlarm implements Arm {
     @Override
     public void armFor(int ops) {
       armEvent(ops);

@@ -1,6 +1,6 @@
 package io.ringway.internal.device.ucx;
 
-import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.service.ServiceLoop;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -1,8 +1,8 @@
 package io.ringway.internal.device.ucx;
 
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.trace.Heading;
 import io.ringway.internal.trace.Tracer;
-import io.ringway.internal.trace.Way;
 import java.net.InetSocketAddress;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -38,15 +38,15 @@ final class Route {
 
   void notice(int kind, long first, long second) {
     if (peer != null) {
-      trace(Way.TX, kind, first, second);
+      trace(Heading.TX, kind, first, second);
       peer.notice(remoteLinkId | kind, first, second);
     }
   }
 
-  void trace(Way way, int kind, long first, long second) {
+  void trace(Heading heading, int kind, long first, long second) {
     if (tracer.logsControl()) {
       String text = "fabric " + Message.nameOf(kind) + " " + first + " " + second;
-      tracer.control(way, Text.address(remote), Message.NOTICE_BYTES, text);
+      tracer.control(heading, Text.address(remote), Message.NOTICE_BYTES, text);
     }
   }
 }

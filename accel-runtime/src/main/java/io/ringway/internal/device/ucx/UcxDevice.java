@@ -1,15 +1,15 @@
 package io.ringway.internal.device.ucx;
 
 import io.ringway.internal.config.Setting;
-import io.ringway.internal.os.AfterShutdownHooks;
+import io.ringway.internal.jdk.AfterShutdownHooks;
+import io.ringway.internal.jdk.OwnThreads;
 import io.ringway.internal.os.Linux;
-import io.ringway.internal.os.OwnThreads;
 import io.ringway.internal.os.Ucx;
 import io.ringway.internal.os.UcxWorker;
 import io.ringway.internal.service.Services;
+import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.Device;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.transport.Connection;
-import io.ringway.internal.transport.Device;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.security.SecureRandom;

@@ -6,13 +6,13 @@ import static java.nio.channels.SelectionKey.OP_WRITE;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.service.Services;
+import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.Link;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.Slot;
-import io.ringway.internal.stats.Source;
-import io.ringway.internal.trace.Way;
-import io.ringway.internal.transport.Connection;
-import io.ringway.internal.transport.Link;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.writer.Slot;
+import io.ringway.internal.trace.Heading;
 import java.nio.ByteBuffer;
 
 /**
@@ -206,7 +206,7 @@ final class UcxLink {
     } else {
       long first = message.getLong(Message.FIRST_VALUE);
       long second = message.getLong(Message.SECOND_VALUE);
-      route.trace(Way.RX, kind, first, second);
+      route.trace(Heading.RX, kind, first, second);
       valid = length == Message.NOTICE_BYTES && onNotice(kind, first, second);
     }
     if (!valid) {

@@ -2,8 +2,8 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.ring.FailedCompletion;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Slot;
-import io.ringway.internal.stats.Source;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.writer.Slot;
 import io.ringway.internal.trace.Errors;
 
 /** The one place that an interface's failed and invalid completions pass through. Any thread. */

@@ -5,15 +5,15 @@ import io.ringway.internal.ring.CqManager;
 import io.ringway.internal.ring.RingWriter;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.Services;
+import io.ringway.internal.spi.DatagramBinding;
+import io.ringway.internal.spi.DatagramEndpoint;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
-import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.writer.Slot;
 import io.ringway.internal.trace.Flow;
+import io.ringway.internal.trace.Heading;
 import io.ringway.internal.trace.Payload;
 import io.ringway.internal.trace.Tracer;
-import io.ringway.internal.trace.Way;
-import io.ringway.internal.transport.DatagramBinding;
-import io.ringway.internal.transport.DatagramEndpoint;
 import io.ringway.internal.wire.FrameParser;
 import io.ringway.internal.wire.Ipv4;
 import java.io.IOException;
@@ -121,7 +121,7 @@ final class Inbox {
     int length = datagram.payloadLength();
     if (Tracer.isOn()) {
       Flow flow = new Flow(socket.counters(), DataPath.XDP, datagram.target(), datagram.sender());
-      tracer.datagram(Way.RX, flow, Payload.of(frames, datagram.payloadOffset(), length));
+      tracer.datagram(Heading.RX, flow, Payload.of(frames, datagram.payloadOffset(), length));
     }
     int at = newest.claim(PAYLOAD + length);
     if (at == RingWriter.FULL) {

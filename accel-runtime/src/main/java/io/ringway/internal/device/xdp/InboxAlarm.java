@@ -1,14 +1,14 @@
 package io.ringway.internal.device.xdp;
 
-import io.ringway.internal.transport.Alarm;
-import io.ringway.internal.transport.DatagramEndpoint;
+import io.ringway.internal.spi.DatagramEndpoint;
+import io.ringway.internal.waiting.Arm;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One inbox in one selector. Without a bell, for want of descriptors, it wakes the whole socket.
  */
-final class InboxAlarm implements Alarm {
+final class InboxAlarm implements Arm {
   private final Inbox inbox;
   private final DatagramEndpoint socket;
   private final @Nullable QueueBell bell;

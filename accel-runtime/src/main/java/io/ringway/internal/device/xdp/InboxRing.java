@@ -8,7 +8,7 @@ import io.ringway.internal.ring.RingGeometry;
 import io.ringway.internal.ring.RingLayout;
 import io.ringway.internal.ring.RingWriter;
 import io.ringway.internal.service.MemoryBudget;
-import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.writer.Slot;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.ringway.internal.device.xdp;
 
+import io.ringway.internal.spi.DatagramEndpoint;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.transport.DatagramEndpoint;
 
 /** Shows a socket on XDP from its first datagram there, since a wildcard one may never have any. */
 final class PathLabel {

@@ -1,10 +1,10 @@
 package io.ringway.internal.device.xdp;
 
-import io.ringway.internal.os.JdkInternals;
+import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.Poller;
-import io.ringway.internal.transport.Doorbell;
-import io.ringway.internal.transport.Waiter;
+import io.ringway.internal.waiting.Doorbell;
+import io.ringway.internal.waiting.Doorbells;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SelectableChannel;
@@ -39,12 +39,12 @@ final class QueueBell implements Doorbell {
   }
 
   /** The waiter's bell, with one more user, or null if there are no descriptors for one. */
-  static @Nullable QueueBell join(Waiter waiter, Pump pump) {
-    QueueBell bell = waiter.doorbellOf(pump) instanceof QueueBell existing ? existing : null;
+  static @Nullable QueueBell join(Doorbells doorbells, Pump pump) {
+    QueueBell bell = doorbells.of(pump) instanceof QueueBell existing ? existing : null;
     try {
       if (bell == null) {
-        bell = create(waiter, pump);
-        waiter.add(pump, bell);
+        bell = create(doorbells, pump);
+        doorbells.add(pump, bell);
       }
       bell.users++;
       return bell;
@@ -56,7 +56,7 @@ final class QueueBell implements Doorbell {
     }
   }
 
-  private static QueueBell create(Waiter waiter, Pump pump) throws IOException {
+  private static QueueBell create(Doorbells doorbells, Pump pump) throws IOException {
     Linux linux = Linux.load();
     int eventFd = linux.createEventFd();
     boolean direct = pump.directSleepers.tryAcquire();
@@ -68,7 +68,11 @@ final class QueueBell implements Doorbell {
         set.add(fd);
       }
       return new QueueBell(
-          pump, linux, eventFd, JdkInternals.wrapDescriptor(waiter.provider(), set.fd()), direct);
+          pump,
+          linux,
+          eventFd,
+          JdkInternals.wrapDescriptor(doorbells.provider(), set.fd()),
+          direct);
     } catch (IOException e) {
       if (set != null) {
         set.close();

@@ -2,9 +2,9 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Slot;
-import io.ringway.internal.stats.Source;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.writer.Slot;
 import io.ringway.internal.wire.FrameParser;
 import io.ringway.internal.wire.Verdict;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.XdpSocket;
-import io.ringway.internal.stats.Source;
+import io.ringway.internal.stats.format.Source;
 import io.ringway.internal.wire.Envelope;
 import io.ringway.internal.wire.Headers;
 import java.nio.ByteBuffer;

@@ -1,8 +1,8 @@
 package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.os.Network;
-import io.ringway.internal.transport.DatagramBinding;
-import io.ringway.internal.transport.DatagramBinding.Membership;
+import io.ringway.internal.spi.DatagramBinding;
+import io.ringway.internal.spi.DatagramBinding.Membership;
 import io.ringway.internal.wire.Ipv4;
 import java.io.IOException;
 import java.net.Inet4Address;

@@ -1,7 +1,7 @@
 package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.os.XdpSocket;
-import io.ringway.internal.stats.Source;
+import io.ringway.internal.stats.format.Source;
 
 /** Frees the frames that the kernel has finished sending. One thread at a time may use it. */
 final class TxCqManager {

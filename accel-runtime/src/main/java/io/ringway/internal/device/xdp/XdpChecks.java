@@ -3,7 +3,7 @@ package io.ringway.internal.device.xdp;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.os.Network.Nic;
-import io.ringway.internal.service.Finding;
+import io.ringway.internal.spi.Finding;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Text;
 import java.io.IOException;

@@ -1,17 +1,17 @@
 package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.config.Setting;
-import io.ringway.internal.os.AfterShutdownHooks;
+import io.ringway.internal.jdk.AfterShutdownHooks;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
+import io.ringway.internal.spi.DatagramBinding;
+import io.ringway.internal.spi.DatagramDevice;
+import io.ringway.internal.spi.DatagramEndpoint;
+import io.ringway.internal.spi.DatagramPort;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.transport.DatagramBinding;
-import io.ringway.internal.transport.DatagramDevice;
-import io.ringway.internal.transport.DatagramEndpoint;
-import io.ringway.internal.transport.DatagramPort;
 import java.io.IOException;
 import java.net.Inet4Address;
 import java.net.InetAddress;

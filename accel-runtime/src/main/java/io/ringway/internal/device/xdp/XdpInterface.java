@@ -4,7 +4,7 @@ import io.ringway.internal.os.Network.Nic;
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
-import io.ringway.internal.stats.Slot;
+import io.ringway.internal.stats.writer.Slot;
 import io.ringway.internal.wire.FrameParser;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package io.ringway.internal.device.xdp;
 
-import static io.ringway.internal.trace.Way.TX;
+import static io.ringway.internal.trace.Heading.TX;
 
 import io.ringway.internal.config.Role;
 import io.ringway.internal.config.Setting;
@@ -8,14 +8,14 @@ import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.xdp.Routes.Way;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.service.Services;
+import io.ringway.internal.spi.DatagramBinding;
+import io.ringway.internal.spi.DatagramEndpoint;
+import io.ringway.internal.spi.DatagramPort;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.trace.Flow;
 import io.ringway.internal.trace.Payload;
 import io.ringway.internal.trace.Tracer;
-import io.ringway.internal.transport.DatagramBinding;
-import io.ringway.internal.transport.DatagramEndpoint;
-import io.ringway.internal.transport.DatagramPort;
 import io.ringway.internal.wire.Envelope;
 import io.ringway.internal.wire.Ipv4;
 import java.io.IOException;

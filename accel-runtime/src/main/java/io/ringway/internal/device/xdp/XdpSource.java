@@ -2,13 +2,13 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.config.Role;
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.spi.DatagramBinding;
+import io.ringway.internal.spi.DatagramBinding.Membership;
+import io.ringway.internal.spi.DatagramEndpoint;
+import io.ringway.internal.spi.DatagramSource;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.transport.Alarm;
-import io.ringway.internal.transport.DatagramBinding;
-import io.ringway.internal.transport.DatagramBinding.Membership;
-import io.ringway.internal.transport.DatagramEndpoint;
-import io.ringway.internal.transport.DatagramSource;
-import io.ringway.internal.transport.Waiter;
+import io.ringway.internal.waiting.Arm;
+import io.ringway.internal.waiting.Doorbells;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -137,8 +137,8 @@ final class XdpSource implements DatagramSource {
   }
 
   @Override
-  public Alarm openAlarm(Waiter waiter, Runnable onReady) {
-    InboxAlarm alarm = new InboxAlarm(inbox, socket, QueueBell.join(waiter, pump), onReady);
+  public Arm openArm(Doorbells doorbells, Runnable onReady) {
+    InboxAlarm alarm = new InboxAlarm(inbox, socket, QueueBell.join(doorbells, pump), onReady);
     inbox.add(alarm);
     return alarm;
   }

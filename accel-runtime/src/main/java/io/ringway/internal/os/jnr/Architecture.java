@@ -1,13 +1,13 @@
 package io.ringway.internal.os.jnr;
 
 /** What differs between the processors that Ringway runs on. Every other constant is common. */
-enum Architecture {
+public enum Architecture {
   X86_64(319, 202, 321, 3, 1),
   AARCH64(279, 98, 280, 4, 2);
 
   final int memfdCreateCall;
   final int futexCall;
-  final int bpfCall;
+  public final int bpfCall;
 
   /** The size of struct epoll_event in ints. Only x86-64 packs it. */
   final int epollEventInts;

@@ -1,6 +1,6 @@
 package io.ringway.internal.os.jnr;
 
-import io.ringway.internal.os.Detours;
+import io.ringway.internal.jdk.Detours;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import org.jspecify.annotations.Nullable;

@@ -5,19 +5,19 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Zeroed native memory for the length of one call, for a struct to point at. */
-record Block(long address, ByteBuffer bytes) implements AutoCloseable {
-  static Block of(int size) throws ErrnoException {
+public record Block(long address, ByteBuffer bytes) implements AutoCloseable {
+  public static Block of(int size) throws ErrnoException {
     long address = Native.allocateZeroed(size);
     return new Block(address, Native.view(address, size));
   }
 
   /** A struct that nothing points at, and that can therefore be passed as an array. */
-  static ByteBuffer struct(int size) {
+  public static ByteBuffer struct(int size) {
     return ByteBuffer.allocate(size).order(ByteOrder.nativeOrder());
   }
 
   @SuppressWarnings("ByteBufferBackingArray") // A struct starts where its array does.
-  static byte[] arrayOf(ByteBuffer struct) {
+  public static byte[] arrayOf(ByteBuffer struct) {
     return struct.array();
   }
 

@@ -8,22 +8,22 @@ import jnr.ffi.LibraryLoader;
 import jnr.ffi.Runtime;
 
 /** The loaded C library, and its way of reporting errors. */
-final class Native {
+public final class Native {
   /** O_CLOEXEC, and equally the CLOEXEC flag of sockets, eventfds and epoll sets. */
-  static final int CLOEXEC = 0x80000;
+  public static final int CLOEXEC = 0x80000;
 
   /** O_NONBLOCK, and equally the NONBLOCK flag of sockets and eventfds. */
-  static final int NONBLOCK = 0x800;
+  public static final int NONBLOCK = 0x800;
 
-  static final Architecture ARCHITECTURE = Architecture.current();
-  static final LibC C = LibraryLoader.create(LibC.class).failImmediately().load("c");
+  public static final Architecture ARCHITECTURE = Architecture.current();
+  public static final LibC C = LibraryLoader.create(LibC.class).failImmediately().load("c");
 
   private static final Runtime RUNTIME = Runtime.getRuntime(C);
 
   private Native() {}
 
   /** The errno of this thread's last native call. */
-  static int errno() {
+  public static int errno() {
     return RUNTIME.getLastError();
   }
 
@@ -32,18 +32,18 @@ final class Native {
   }
 
   /** Passes on the result of the call just made, unless it is the C library's -1. */
-  static long check(String call, long result) throws ErrnoException {
+  public static long check(String call, long result) throws ErrnoException {
     if (result == -1) {
       throw failure(call, errno());
     }
     return result;
   }
 
-  static int check(String call, int result) throws ErrnoException {
+  public static int check(String call, int result) throws ErrnoException {
     return (int) check(call, (long) result);
   }
 
-  static long allocateZeroed(int size) throws ErrnoException {
+  public static long allocateZeroed(int size) throws ErrnoException {
     long address = C.calloc(1, size);
     if (address == 0) {
       throw failure("calloc", ErrnoException.ENOMEM);
@@ -52,7 +52,7 @@ final class Native {
   }
 
   /** A buffer in native byte order over memory that stays the caller's. */
-  static ByteBuffer view(long address, int size) {
+  public static ByteBuffer view(long address, int size) {
     return MemoryIO.getInstance().newDirectByteBuffer(address, size).order(ByteOrder.nativeOrder());
   }
 }

@@ -12,7 +12,7 @@ import io.ringway.internal.service.Log;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.Map;

@@ -2,8 +2,8 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.os.XdpSocket;
-import io.ringway.internal.stats.Slot;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.writer.Slot;
+import io.ringway.internal.stats.writer.Stats;
 import io.ringway.internal.trace.Output;
 import io.ringway.internal.trace.Tracer;
 import io.ringway.internal.wire.FrameParser;

@@ -3,7 +3,7 @@ package io.ringway.internal.device.xdp;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.writer.Stats;
 import io.ringway.internal.trace.Output;
 import io.ringway.internal.trace.Tracer;
 import java.nio.ByteBuffer;

@@ -10,7 +10,7 @@ import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.Log;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.writer.Stats;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -4,9 +4,9 @@ import static io.ringway.internal.device.xdp.FakeReceiveSocket.DEPTH;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.SegmentFile;
-import io.ringway.internal.stats.Stats;
-import io.ringway.internal.stats.StatsFolder;
+import io.ringway.internal.stats.parser.SegmentFile;
+import io.ringway.internal.stats.parser.StatsFolder;
+import io.ringway.internal.stats.writer.Stats;
 import io.ringway.internal.wire.Envelope;
 import java.io.IOException;
 import java.nio.file.Path;

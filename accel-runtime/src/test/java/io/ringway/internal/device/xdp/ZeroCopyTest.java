@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Stats;
+import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

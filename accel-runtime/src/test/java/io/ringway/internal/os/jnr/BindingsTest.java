@@ -22,10 +22,12 @@ class BindingsTest {
   void noBindingTakesExactlySixPrimitives() throws Exception {
     Path folder = Path.of(LibC.class.getResource("LibC.class").toURI()).getParent();
     List<Method> bindings = new ArrayList<>();
-    try (Stream<Path> files = Files.list(folder)) {
+    try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
         String name =
-            LibC.class.getPackageName() + "." + file.getFileName().toString().replace(".class", "");
+            LibC.class.getPackageName()
+                + "."
+                + folder.relativize(file).toString().replace(".class", "").replace('/', '.');
         Class<?> type = Class.forName(name, false, LibC.class.getClassLoader());
         if (type.isInterface()) {
           bindings.addAll(List.of(type.getDeclaredMethods()));

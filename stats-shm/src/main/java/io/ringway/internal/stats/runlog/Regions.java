@@ -2,8 +2,8 @@ package io.ringway.internal.stats.runlog;
 
 import static io.ringway.internal.stats.runlog.RecordWriter.records;
 
-import io.ringway.internal.stats.Snapshot.ReasonTally;
-import io.ringway.internal.stats.Traffic;
+import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
+import io.ringway.internal.stats.report.Traffic;
 import io.ringway.internal.stats.runlog.RunLog.Incident;
 import io.ringway.internal.stats.runlog.RunLog.Interval;
 import io.ringway.internal.stats.runlog.RunLog.Place;

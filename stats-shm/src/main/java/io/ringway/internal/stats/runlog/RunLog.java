@@ -1,13 +1,13 @@
 package io.ringway.internal.stats.runlog;
 
-import io.ringway.internal.stats.Anomaly;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.ExitReport;
 import io.ringway.internal.stats.ProcessInfo;
-import io.ringway.internal.stats.Snapshot;
-import io.ringway.internal.stats.Snapshot.ReasonTally;
-import io.ringway.internal.stats.Traffic;
-import io.ringway.internal.stats.TrafficTally;
+import io.ringway.internal.stats.parser.Snapshot;
+import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
+import io.ringway.internal.stats.report.Anomaly;
+import io.ringway.internal.stats.report.ExitReport;
+import io.ringway.internal.stats.report.Traffic;
+import io.ringway.internal.stats.report.TrafficTally;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;

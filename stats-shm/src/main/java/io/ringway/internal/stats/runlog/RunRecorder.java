@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.ProcessInfo;
-import io.ringway.internal.stats.SizeCounts;
-import io.ringway.internal.stats.Snapshot;
-import io.ringway.internal.stats.SocketCensus;
-import io.ringway.internal.stats.Stats;
 import io.ringway.internal.stats.Sum;
+import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.internal.stats.runlog.RunLog.Run;
 import io.ringway.internal.stats.runlog.RunLog.SettingValue;
 import io.ringway.internal.stats.runlog.RunLog.Sizes;
+import io.ringway.internal.stats.writer.SizeCounts;
+import io.ringway.internal.stats.writer.SocketCensus;
+import io.ringway.internal.stats.writer.Stats;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import io.ringway.internal.stats.Traffic;
+import io.ringway.internal.stats.report.Traffic;
 import io.ringway.internal.stats.runlog.Container.Content;
 import io.ringway.internal.stats.runlog.RunLog.Run;
 import io.ringway.internal.stats.runlog.RunLog.SettingValue;

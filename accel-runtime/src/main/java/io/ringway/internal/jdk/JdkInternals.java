@@ -1,0 +1,279 @@
+package io.ringway.internal.jdk;
+
+import java.io.FileDescriptor;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.net.DatagramPacket;
+import java.net.SocketImpl;
+import java.nio.channels.Pipe;
+import java.nio.channels.SelectableChannel;
+import java.nio.channels.spi.SelectorProvider;
+import java.security.PrivilegedAction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way into the JDK. The module jdk.unsupported exports {@code
+ * sun.reflect.ReflectionFactory}, which makes any constructor callable with no flag and no warning.
+ * It is itself called by reflection, because javac warns of it in a way that cannot be suppressed.
+ */
+public final class JdkInternals {
+  private static final int APPLICATION_HOOKS_STEP = 1;
+  private static final int LAST_EXIT_STEP = 9;
+
+  private JdkInternals() {}
+
+  /** False in a modular program or a trimmed runtime that leaves jdk.unsupported out. */
+  public static boolean isReachable() {
+    return ModuleLayer.boot().findModule("jdk.unsupported").isPresent();
+  }
+
+  /** False on any system but Linux. */
+  public static boolean hasEpollProvider() {
+    return Class.forName(Object.class.getModule(), JdkProvider.EPOLL) != null;
+  }
+
+  /**
+   * A new instance of the provider that the JDK would have chosen.
+   *
+   * @throws IllegalStateException if it is out of reach
+   */
+  @SuppressWarnings("removal")
+  public static SelectorProvider newDefaultProvider() {
+    return java.security.AccessController.doPrivileged(new JdkProvider());
+  }
+
+  /**
+   * Finds all that a device will need of the JDK, so that a JDK of another shape keeps its sockets
+   * on the kernel, and does not fail in the middle of a read.
+   */
+  public static void requireWhatDevicesUse() throws IOException {
+    Members.find();
+  }
+
+  /**
+   * Makes a non-blocking channel that the selectors of {@code jdk} accept. It owns the descriptor,
+   * and closes it when it is closed. If this throws, the descriptor is still the caller's.
+   */
+  public static Pipe.SourceChannel wrapDescriptor(SelectorProvider jdk, int fd) throws IOException {
+    try {
+      Members members = Members.find();
+      FileDescriptor descriptor = members.newDescriptor.newInstance(fd);
+      Pipe.SourceChannel channel = members.newSource.newInstance(jdk, descriptor);
+      channel.configureBlocking(false);
+      return channel;
+    } catch (ReflectiveOperationException e) {
+      Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
+      throw new IOException("Cannot make a channel of descriptor " + fd + ": " + cause, e);
+    }
+  }
+
+  /** Makes the JDK's SOCKS client, given the {@link SocketImpl} that it is to speak through. */
+  public static Constructor<?> socksClientConstructor() throws IOException {
+    try {
+      Class<?> socks = Class.forName("java.net.SocksSocketImpl");
+      if (socks.getSuperclass().desiredAssertionStatus()) {
+        throw new IOException("with system assertions on, the JDK refuses Ringway's sockets");
+      }
+      return constructor(socks, SocketImpl.class);
+    } catch (ReflectiveOperationException | RuntimeException e) {
+      throw new IOException("this JDK's SOCKS client is out of reach: " + e, e);
+    }
+  }
+
+  /** Makes the JDK's own {@link SocketImpl}, given whether it is for a listener. */
+  public static Constructor<?> plainSocketConstructor() throws IOException {
+    try {
+      return constructor(Class.forName("sun.nio.ch.NioSocketImpl"), boolean.class);
+    } catch (ReflectiveOperationException | RuntimeException e) {
+      throw new IOException("this JDK's own sockets are out of reach: " + e, e);
+    }
+  }
+
+  /** The descriptor of one of the JDK's own channels, or -1 if it is closed or will not tell. */
+  public static int descriptorOf(SelectableChannel jdkChannel) {
+    try {
+      return jdkChannel.isOpen() ? (int) Members.find().descriptorOf.invokeExact(jdkChannel) : -1;
+    } catch (Throwable notTheJdksChannel) {
+      return -1;
+    }
+  }
+
+  /**
+   * Makes the JVM run {@code task} as it exits, just before it starts the shutdown hooks, of which
+   * at least one must have been added. False if this JDK has no such place.
+   */
+  public static boolean runBeforeShutdownHooks(Runnable task) {
+    try {
+      Class<?> shutdown = Class.forName("java.lang.Shutdown");
+      Lookup inside = lookupInside(shutdown);
+      var steps =
+          (Runnable[]) inside.findStaticVarHandle(shutdown, "hooks", Runnable[].class).get();
+      Object lock = inside.findStaticVarHandle(shutdown, "lock", Object.class).get();
+      synchronized (lock) {
+        Runnable startHooks = steps[APPLICATION_HOOKS_STEP];
+        if (startHooks == null) {
+          return false;
+        }
+        steps[APPLICATION_HOOKS_STEP] =
+            () -> {
+              try {
+                task.run();
+              } finally {
+                startHooks.run();
+              }
+            };
+      }
+      return true;
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError unknownJdk) {
+      return false;
+    }
+  }
+
+  /** Makes the JVM run {@code task} once the shutdown hooks have ended. False if it cannot. */
+  public static boolean runAfterShutdownHooks(Runnable task) {
+    try {
+      Class<?> shutdown = Class.forName("java.lang.Shutdown");
+      Lookup inside = lookupInside(shutdown);
+      MethodType type = MethodType.methodType(void.class, int.class, boolean.class, Runnable.class);
+      inside.findStatic(shutdown, "add", type).invoke(LAST_EXIT_STEP, true, task);
+      return true;
+    } catch (Throwable unknownJdkOrStepTaken) {
+      return false;
+    }
+  }
+
+  /** Whether a class's static initialiser has run. True if this JDK will not tell. */
+  public static boolean isInitialised(Class<?> type) {
+    try {
+      Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
+      Lookup trusted = trustedLookup();
+      Object instance =
+          trusted.findStatic(unsafe, "getUnsafe", MethodType.methodType(unsafe)).invoke();
+      MethodType question = MethodType.methodType(boolean.class, Class.class);
+      return !(boolean)
+          trusted.findVirtual(unsafe, "shouldBeInitialized", question).invoke(instance, type);
+    } catch (Throwable unknownJdk) {
+      return true;
+    }
+  }
+
+  /** The most that a receive may put in the packet, which its length need not show. */
+  public static int capacityOf(DatagramPacket packet) {
+    return (int) PacketFields.CAPACITY.get(packet);
+  }
+
+  /** Sets the length as a receive does. The public setter would shrink the capacity too. */
+  public static void setLengthKeepingCapacity(DatagramPacket packet, int length) {
+    PacketFields.LENGTH.set(packet, length);
+  }
+
+  /** Whether the write in progress is a step of the JDK's {@code FileChannel.transferTo}. */
+  public static boolean isCalledByFileTransfer() {
+    return JdkCopyLoop.isCalling();
+  }
+
+  /**
+   * From now on {@code FileChannel.transferTo} calls {@code detour} with the file, position, count
+   * and target before it resorts to copying. A negative result declines. Call this once.
+   */
+  public static void divertFileTransfers(
+      Instrumentation instrumentation, Detours detours, MethodHandle detour)
+      throws ReflectiveOperationException, UnmodifiableClassException {
+    JdkCopyLoop.divert(instrumentation, detours, detour);
+  }
+
+  /** For a look-up that may first be needed on a thread with only the program's permissions. */
+  @SuppressWarnings("removal")
+  static <T extends @Nullable Object> T privileged(PrivilegedAction<T> lookUp) {
+    return java.security.AccessController.doPrivileged(lookUp);
+  }
+
+  static Lookup lookupInside(Class<?> jdkClass) throws ReflectiveOperationException {
+    return constructor(Lookup.class, Class.class).newInstance(jdkClass);
+  }
+
+  static Lookup trustedLookup() throws ReflectiveOperationException {
+    int trustedModes = -1;
+    return constructor(Lookup.class, Class.class, Class.class, int.class)
+        .newInstance(Object.class, null, trustedModes);
+  }
+
+  /** Constants, for the compiler's sake. No socket gets here unless its device found them. */
+  private static final class PacketFields {
+    static final VarHandle CAPACITY;
+    static final VarHandle LENGTH;
+
+    static {
+      try {
+        CAPACITY = Members.find().packetCapacity;
+        LENGTH = Members.find().packetLength;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+
+  @SuppressWarnings("unchecked") // The factory's constructor makes the type that it is given.
+  static <T> Constructor<T> constructor(Class<T> type, Class<?>... parameters)
+      throws ReflectiveOperationException {
+    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+    return (Constructor<T>)
+        factory
+            .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+            .invoke(
+                factory.getMethod("getReflectionFactory").invoke(null),
+                type,
+                type.getDeclaredConstructor(parameters));
+  }
+
+  /** What devices use. Found on first use, since method handles are slow to start. */
+  private static final class Members {
+    static volatile @Nullable Members found;
+
+    final Constructor<FileDescriptor> newDescriptor;
+    final Constructor<? extends Pipe.SourceChannel> newSource;
+    final MethodHandle descriptorOf;
+    final VarHandle packetCapacity;
+    final VarHandle packetLength;
+
+    private Members() throws ReflectiveOperationException {
+      newDescriptor = constructor(FileDescriptor.class, int.class);
+      newSource =
+          constructor(
+              Class.forName("sun.nio.ch.SourceChannelImpl").asSubclass(Pipe.SourceChannel.class),
+              SelectorProvider.class,
+              FileDescriptor.class);
+      Lookup trusted = trustedLookup();
+      descriptorOf =
+          trusted
+              .findVirtual(
+                  Class.forName("sun.nio.ch.SelChImpl"),
+                  "getFDVal",
+                  MethodType.methodType(int.class))
+              .asType(MethodType.methodType(int.class, SelectableChannel.class));
+      packetCapacity = trusted.findVarHandle(DatagramPacket.class, "bufLength", int.class);
+      packetLength = trusted.findVarHandle(DatagramPacket.class, "length", int.class);
+    }
+
+    static Members find() throws IOException {
+      Members members = found;
+      if (members == null) {
+        try {
+          members = new Members();
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+          throw new IOException("this JDK is not as Ringway expects: " + e, e);
+        }
+        found = members;
+      }
+      return members;
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package io.ringway.internal.spi;
+
+import java.nio.ByteBuffer;
+
+/** The receiving half of a {@link Link}. One thread at a time calls it. */
+public interface Receiver {
+  /** Lets the peer's output switch, and raises an event at the peer. */
+  void inviteSwitch();
+
+  /** The peer's announcement: a count, {@link Link#NEVER} or {@link Link#UNDECIDED}. */
+  long announcedKernelBytes();
+
+  /**
+   * Whether the kernel's end of the stream can arrive ahead of the announcement. Such a link sees
+   * to it that one always follows an invitation, if only through the link's failure.
+   */
+  default boolean canKernelOvertakeAnnouncement() {
+    return false;
+  }
+
+  /** Returns the bytes read, 0 if none wait, or a negative code once all are read. */
+  int read(ByteBuffer target);
+
+  /** Makes the peer's writes end as they would after a clean close. */
+  void refuseInput();
+}

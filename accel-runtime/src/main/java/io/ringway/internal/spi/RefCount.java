@@ -1,0 +1,17 @@
+package io.ringway.internal.spi;
+
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Counts the users of a mapping, starting at one. Once it reaches zero it stays there. */
+public final class RefCount {
+  private final AtomicInteger count = new AtomicInteger(1);
+
+  public boolean retain() {
+    return count.getAndUpdate(users -> users == 0 ? 0 : users + 1) > 0;
+  }
+
+  /** Returns whether this was the last user. */
+  public boolean release() {
+    return count.decrementAndGet() == 0;
+  }
+}

@@ -1,0 +1,25 @@
+package io.ringway.internal.spi;
+
+import java.nio.ByteBuffer;
+
+/** The sending half of a {@link Link}. One thread at a time calls it. */
+public interface Sender {
+  boolean isSwitchInvited();
+
+  /** Called once. Takes a count or {@link Link#NEVER}, and raises an event at the peer. */
+  void announceSwitch(long kernelBytes);
+
+  /** Returns the bytes taken, 0 if there is no room, or a negative code. */
+  int write(ByteBuffer source);
+
+  /** The gathering form of {@link #write(ByteBuffer)}. */
+  long write(ByteBuffer[] sources, int offset, int count);
+
+  boolean isUrgentInlineAtPeer();
+
+  /** Ends the output after the bytes written so far. */
+  void shutdownOutput();
+
+  /** Called about once a second. Gives back memory that an idle link does not need. */
+  void trim();
+}

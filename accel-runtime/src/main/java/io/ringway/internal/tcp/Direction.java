@@ -1,0 +1,185 @@
+package io.ringway.internal.tcp;
+
+import io.ringway.internal.jdk.VirtualThreads;
+import io.ringway.internal.spi.Link;
+import io.ringway.internal.waiting.ChoreLock;
+import io.ringway.internal.waiting.Spinner;
+import io.ringway.internal.waiting.Wait;
+import java.io.IOException;
+import java.nio.channels.AsynchronousCloseException;
+import java.nio.channels.ClosedChannelException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the two directions of a stream share: one user at a time, and waiting on the link. Closing,
+ * switching and trimming never wait for that user: they are the chores of a {@link ChoreLock}.
+ */
+abstract sealed class Direction implements Wait, BooleanSupplier, ChoreLock.Chores
+    permits Inbound, Outbound {
+
+  final Stream stream;
+  final StreamOwner owner;
+
+  private final int op;
+  private final Spinner spinner;
+  private final ChoreLock lock = new ChoreLock(this);
+
+  private volatile boolean shut;
+  private volatile @Nullable Link active;
+  private volatile @Nullable Thread parked;
+  private boolean retired;
+
+  Direction(Stream stream, StreamOwner owner, int op, Spinner spinner) {
+    this.stream = stream;
+    this.owner = owner;
+    this.op = op;
+    this.spinner = spinner;
+  }
+
+  /** Brings this direction up to date with the link's state. Runs under the lock. */
+  abstract void catchUpWith(Link link);
+
+  /** The link, once this direction's bytes go over it. */
+  final @Nullable Link activeLink() {
+    return active;
+  }
+
+  final boolean isOnLink() {
+    return active != null;
+  }
+
+  final void switchTo(Link link) {
+    active = link;
+    stream.onSwitched(link);
+  }
+
+  /** See {@link Link#warm}. */
+  final int warm() {
+    return lock.isDoingChores() || owner.isBlocking() ? 1 : 0;
+  }
+
+  final boolean isShut() {
+    return shut;
+  }
+
+  final void shut() {
+    shut = true;
+  }
+
+  /** Takes the lock, which keeps the link mapped until {@link #leave}. */
+  final void enter() throws ClosedChannelException {
+    lock.lock();
+    if (stream.isClosed()) {
+      leave();
+      throw new ClosedChannelException();
+    }
+  }
+
+  final void leave() {
+    lock.unlock();
+  }
+
+  /**
+   * For a holder of the lock between two steps of a long call. A close's chores wait for its end.
+   */
+  final void catchUpWithLink() {
+    Link link = stream.link();
+    if (link != null && !stream.isClosed()) {
+      catchUpWith(link);
+    }
+  }
+
+  /** Waits for the read or write in progress to end. */
+  final void awaitIdle() {
+    lock.lock();
+    leave();
+  }
+
+  final void requestChores() {
+    lock.requestChores();
+  }
+
+  /** See {@link ChoreLock#finishChores}. */
+  final void finishChores() {
+    lock.finishChores();
+  }
+
+  @Override
+  public final void doChores() {
+    if (retired) {
+      return;
+    }
+    retired = stream.isClosed();
+    Link link = stream.link();
+    if (link != null) {
+      catchUpWith(link);
+    }
+    if (retired) {
+      stream.onUserRetired();
+    }
+  }
+
+  /** Blocking I/O on an interrupted thread closes the channel, even when it need not wait. */
+  final void failIfInterrupted() throws AsynchronousCloseException {
+    if (Thread.currentThread().isInterrupted()) {
+      owner.beginBlocking();
+      owner.endBlocking();
+    }
+  }
+
+  /** Waits until the link is ready, the direction is shut or closed, or the time has passed. */
+  final void await(long timeoutNanos) throws IOException {
+    spinner.await(this, true, timeoutNanos);
+    failIfInterrupted();
+  }
+
+  @Override
+  public final boolean poll() {
+    return getAsBoolean();
+  }
+
+  @Override
+  public final void sleep(long timeoutNanos) throws AsynchronousCloseException {
+    Link link = stream.requireLink();
+    owner.beginBlocking();
+    try {
+      if (VirtualThreads.isCurrentVirtual()) {
+        park(link, timeoutNanos);
+      } else {
+        link.sleep(op, this, timeoutNanos == FOREVER ? 0 : timeoutNanos);
+      }
+    } finally {
+      owner.endBlocking();
+    }
+  }
+
+  private void park(Link link, long timeoutNanos) {
+    parked = Thread.currentThread();
+    link.armEvent(op);
+    if (!getAsBoolean()) {
+      if (timeoutNanos == FOREVER) {
+        LockSupport.park(this);
+      } else {
+        LockSupport.parkNanos(this, timeoutNanos);
+      }
+    }
+    parked = null;
+  }
+
+  final void unpark() {
+    LockSupport.unpark(parked);
+  }
+
+  /** Whether a wait is over. */
+  @Override
+  public final boolean getAsBoolean() {
+    Link link = active;
+    return link == null
+        || link.isReady(op)
+        || shut
+        || stream.isClosed()
+        || Thread.currentThread().isInterrupted();
+  }
+}

@@ -1,0 +1,345 @@
+package io.ringway.internal.tcp;
+
+import io.ringway.internal.jdk.SocketEvents;
+import io.ringway.internal.spi.Buffers;
+import io.ringway.internal.spi.Link;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.writer.SocketSlot;
+import io.ringway.internal.trace.Tracer;
+import io.ringway.internal.waiting.Spinner;
+import java.io.IOException;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousCloseException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SelectionKey;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** The receiving direction: exactly the announced count of kernel bytes, then the link's. */
+final class Inbound extends Direction {
+  /** From a kernel read: the next bytes are on the link. */
+  private static final long SWITCHED = Long.MIN_VALUE;
+
+  private static final int LONGEST_NAP_MILLIS = 32;
+
+  private final KernelSocket kernel;
+  private final SocketSlot counters;
+  private final ByteBuffer[] single = new ByteBuffer[1];
+
+  private long kernelBytes;
+  private boolean invited;
+  private boolean refusing;
+  private volatile boolean resetSeen;
+  private volatile boolean endWithheld;
+
+  Inbound(
+      Stream stream, StreamOwner owner, KernelSocket kernel, SocketSlot counters, Spinner spin) {
+    super(stream, owner, SelectionKey.OP_READ, spin);
+    this.kernel = kernel;
+    this.counters = counters;
+  }
+
+  int read(ByteBuffer target, long timeoutNanos) throws IOException {
+    enter();
+    try {
+      long deadline = timeoutNanos == FOREVER ? FOREVER : System.nanoTime() + timeoutNanos;
+      Link link = activeLink();
+      if (link == null) {
+        long read = readKernel(target, deadline);
+        if (read != SWITCHED) {
+          return (int) read;
+        }
+        link = stream.requireLink();
+      }
+      long start = SocketEvents.beginRead();
+      return (int) record(readLink(link, target, deadline), start, timeoutNanos);
+    } finally {
+      leave();
+    }
+  }
+
+  long read(ByteBuffer[] targets, int offset, int count) throws IOException {
+    enter();
+    try {
+      if (!isOnLink()) {
+        long read = readKernel(targets, offset, count, FOREVER);
+        if (read != SWITCHED) {
+          return read;
+        }
+      }
+      long start = SocketEvents.beginRead();
+      return record(scatter(stream.requireLink(), targets, offset, offset + count), start, FOREVER);
+    } finally {
+      leave();
+    }
+  }
+
+  /** The kernel bytes still to be read ahead of the link's, or -1 if no switch is announced. */
+  long kernelBytesLeft(Link link) {
+    long announced = link.announcedKernelBytes();
+    return announced < 0 ? -1 : announced - kernelBytes;
+  }
+
+  boolean hasSeenReset() {
+    return resetSeen;
+  }
+
+  /** Whether the kernel's stream has ended, and reads return 0 until the announcement comes. */
+  boolean isEndWithheld() {
+    return endWithheld;
+  }
+
+  @Override
+  void catchUpWith(Link link) {
+    // Linux answers new data with a reset once both directions are shut down.
+    if (isShut() && !refusing && stream.isOutputShut()) {
+      refusing = true;
+      link.refuseInput();
+    }
+    if (isOnLink() || stream.isClosed()) {
+      return;
+    }
+    if (!invited) {
+      invited = true;
+      link.inviteSwitch();
+    }
+    long announced = link.announcedKernelBytes();
+    if (announced >= 0 && announced <= kernelBytes) {
+      if (announced < kernelBytes) {
+        link.abort();
+      }
+      switchTo(link);
+    }
+    if (endWithheld && !awaitsAnnouncement()) {
+      withholdEnd(false);
+    }
+  }
+
+  private long readKernel(ByteBuffer target, long deadline) throws IOException {
+    single[0] = target;
+    try {
+      return readKernel(single, 0, 1, deadline);
+    } finally {
+      single[0] = Buffers.EMPTY;
+    }
+  }
+
+  private long readKernel(ByteBuffer[] targets, int offset, int count, long deadline)
+      throws IOException {
+    for (int napMillis = 1;
+        !hasSwitched();
+        napMillis = Math.min(2 * napMillis, LONGEST_NAP_MILLIS)) {
+      long read;
+      try {
+        read = readKernelOnce(targets, offset, count, deadline, napMillis);
+      } catch (SocketTimeoutException napOver) {
+        nanosUntil(deadline);
+        continue;
+      } catch (ClosedChannelException e) {
+        throw e;
+      } catch (IOException e) {
+        if (awaitsAnnouncement()) {
+          if (napForAnnouncement(deadline, napMillis)) {
+            continue;
+          }
+          return 0;
+        }
+        // The peer may have switched, written and died, all during this read.
+        if (hasSwitched()) {
+          break;
+        }
+        // A reset is told once, and a write on the link may have been told already.
+        resetSeen = stream.takeResetNotice() || resetSeen || stream.link() == null;
+        if (resetSeen) {
+          throw e;
+        }
+        return -1;
+      }
+      if (read < 0 && awaitsAnnouncement()) {
+        if (napForAnnouncement(deadline, napMillis)) {
+          continue;
+        }
+        return 0;
+      }
+      boolean switched = countKernelRead(read);
+      if (read > 0 || !switched) {
+        return read;
+      }
+    }
+    return SWITCHED;
+  }
+
+  /** Until then the kernel's end of the stream may hide bytes that are still on their way. */
+  private boolean awaitsAnnouncement() {
+    return invited
+        && !isShut()
+        && stream.requireLink().canKernelOvertakeAnnouncement()
+        && announced() == Link.UNDECIDED;
+  }
+
+  /** Returns false, at once, on a non-blocking channel. The next kernel read sees any close. */
+  private boolean napForAnnouncement(long deadline, int millis) throws SocketTimeoutException {
+    if (owner.isBlocking()) {
+      LockSupport.parkNanos(Math.min(nanosUntil(deadline), TimeUnit.MILLISECONDS.toNanos(millis)));
+      return true;
+    }
+    if (!endWithheld) {
+      withholdEnd(true);
+    }
+    return false;
+  }
+
+  /** The kernel reports its end as readable for ever, so a selector that asked it would spin. */
+  private void withholdEnd(boolean withheld) {
+    endWithheld = withheld;
+    owner.recheckInSelectors();
+  }
+
+  /** A switch makes no sound in the kernel, so a reader that expects one only naps there. */
+  private long readKernelOnce(
+      ByteBuffer[] targets, int offset, int count, long deadline, int napMillis)
+      throws IOException {
+    boolean expectsSwitch = expectsSwitch();
+    if (!owner.isBlocking() || (!expectsSwitch && deadline == FOREVER)) {
+      return kernel.read(targets, offset, count);
+    }
+    long millis = expectsSwitch ? napMillis : Integer.MAX_VALUE;
+    if (deadline != FOREVER) {
+      long left = Math.max(0, deadline - System.nanoTime());
+      millis = Math.min(millis, TimeUnit.NANOSECONDS.toMillis(left) + 1);
+    }
+    return kernel.readWithin(targets, offset, count, (int) millis);
+  }
+
+  /** The announcement may have come since the last look, so one that is due counts as expected. */
+  private boolean expectsSwitch() {
+    if (!invited) {
+      return stream.isUpgradingEagerly();
+    }
+    long announced = announced();
+    return announced != Link.NEVER && announced <= kernelBytes;
+  }
+
+  /** Returns whether the direction has switched. */
+  private boolean countKernelRead(long read) throws SocketException {
+    if (read > 0) {
+      kernelBytes += read;
+      counters.add(Counter.RX_KERNEL_BYTES, read);
+      counters.add(Counter.RX_KERNEL_PACKETS, 1);
+      counters.recordReceived(read);
+      stream.onKernelTraffic();
+    } else if (read == 0) {
+      counters.add(Counter.RX_WOULD_BLOCK, 1);
+    }
+    if (hasSwitched()) {
+      return true;
+    }
+    if (read < 0 && !isShut() && announced() > kernelBytes) {
+      throw reset();
+    }
+    return false;
+  }
+
+  private boolean hasSwitched() {
+    Link link = stream.link();
+    if (link != null) {
+      catchUpWith(link);
+    }
+    return isOnLink();
+  }
+
+  private long announced() {
+    Link link = stream.link();
+    return link == null ? Link.UNDECIDED : link.announcedKernelBytes();
+  }
+
+  private long record(long read, long start, long timeoutNanos) {
+    if (read > 0) {
+      counters.recordReceived(read);
+    }
+    if (start != SocketEvents.NOT_RECORDED && owner.reportsToFlightRecorder()) {
+      long timeoutMillis =
+          timeoutNanos == FOREVER ? 0 : TimeUnit.NANOSECONDS.toMillis(timeoutNanos);
+      SocketEvents.endRead(start, read, stream.upgrade().remoteAddress(), timeoutMillis);
+    }
+    return read;
+  }
+
+  private long scatter(Link link, ByteBuffer[] targets, int from, int end) throws IOException {
+    int index = Buffers.firstWithRoom(targets, from, end);
+    long total = readLink(link, index < end ? targets[index] : Buffers.EMPTY, FOREVER);
+    while (total > 0 && !targets[index].hasRemaining()) {
+      index = Buffers.firstWithRoom(targets, index + 1, end);
+      int read = index < end ? take(link, targets[index]) : 0;
+      if (read <= 0) {
+        break;
+      }
+      counters.add(Counter.RX_ACCELERATED_BYTES, read);
+      total += read;
+    }
+    return total;
+  }
+
+  private int readLink(Link link, ByteBuffer target, long deadline) throws IOException {
+    boolean blocking = owner.isBlocking();
+    if (blocking) {
+      failIfInterrupted();
+    }
+    if (resetSeen && !isShut()) {
+      throw reset();
+    }
+    while (!isShut()) {
+      if (!target.hasRemaining()) {
+        return 0;
+      }
+      int read = take(link, target);
+      if (read > 0) {
+        counters.add(Counter.RX_ACCELERATED_BYTES, read);
+        counters.add(Counter.RX_ACCELERATED_PACKETS, 1);
+        return read;
+      }
+      if (read < 0) {
+        return endOfStream(read);
+      }
+      if (!blocking) {
+        counters.add(Counter.RX_WOULD_BLOCK, 1);
+        return 0;
+      }
+      await(nanosUntil(deadline));
+      if (stream.isClosed()) {
+        throw new AsynchronousCloseException();
+      }
+    }
+    return -1;
+  }
+
+  private int take(Link link, ByteBuffer target) {
+    return Tracer.isOn() ? stream.tap().read(link, target) : link.read(target);
+  }
+
+  private int endOfStream(int code) throws SocketException {
+    // As in Linux, a reset is told once: if a write has been told, reads see a plain end.
+    if (code == Link.ENDED || (!stream.takeResetNotice() && code == Link.RESET)) {
+      return -1;
+    }
+    throw reset();
+  }
+
+  private SocketException reset() {
+    resetSeen = true;
+    return new SocketException("Connection reset");
+  }
+
+  private static long nanosUntil(long deadline) throws SocketTimeoutException {
+    if (deadline == FOREVER) {
+      return FOREVER;
+    }
+    long left = deadline - System.nanoTime();
+    if (left <= 0) {
+      throw new SocketTimeoutException("Read timed out");
+    }
+    return left;
+  }
+}

@@ -1,0 +1,71 @@
+package io.ringway.internal.tcp;
+
+import io.ringway.internal.jdk.JdkInternals;
+import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.os.Linux;
+import io.ringway.internal.service.ServiceLoop;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+
+/**
+ * Tells a stream when its kernel connection is reset from outside, as by {@code ss --kill}. Nobody
+ * else would notice, since neither end uses the kernel's socket. Used by the service thread.
+ */
+final class ResetWatch implements Runnable {
+  /** A peer that closes or dies resets the connection too. This lets the link's news come first. */
+  private static final long GRACE_MILLIS = 250;
+
+  private final ServiceLoop loop;
+  private final Stream stream;
+  private final SocketChannel channel;
+  private final int fd;
+  private final boolean crossesNetwork;
+  private boolean over;
+
+  ResetWatch(ServiceLoop loop, Stream stream, SocketChannel channel, boolean crossesNetwork) {
+    this.loop = loop;
+    this.crossesNetwork = crossesNetwork;
+    this.stream = stream;
+    this.channel = channel;
+    fd = JdkInternals.descriptorOf(channel);
+  }
+
+  void start() {
+    try {
+      loop.watchHangUp(fd, channel::isOpen, this);
+    } catch (IOException closedOrOutOfWatches) {
+      // The link works without the watch.
+    }
+  }
+
+  void stop() {
+    loop.forget(fd, this);
+  }
+
+  @Override
+  public void run() {
+    try {
+      Linux linux = loop.linux();
+      boolean failed = linux.hasPendingError(fd);
+      // The event may be that of an earlier socket with the same number.
+      if ((failed || !linux.isConnected(fd)) && channel.isOpen() && !over) {
+        if (!failed || !isFirewallsReset(linux)) {
+          loop.after(GRACE_MILLIS, () -> stream.onKernelHungUp(failed));
+        }
+        over = true;
+      }
+    } catch (IOException e) {
+      throw new IllegalStateException("a link exists, so the bindings have loaded", e);
+    }
+  }
+
+  /**
+   * A firewall may reset the connection for being idle, however busy its link is. If the other
+   * host's socket was killed instead, the link brings that news.
+   */
+  private boolean isFirewallsReset(Linux linux) {
+    return crossesNetwork
+        && stream.isWhollyOnLink()
+        && linux.takeError(fd) != ErrnoException.ECONNABORTED;
+  }
+}

@@ -1,0 +1,392 @@
+package io.ringway.internal.tcp;
+
+import io.ringway.internal.spi.Link;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.SocketState;
+import io.ringway.internal.stats.writer.SocketSlot;
+import io.ringway.internal.waiting.Doorbells;
+import io.ringway.internal.waiting.Wait;
+import io.ringway.internal.waiting.Watch;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SocketChannel;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The bytes of one TCP connection, on whichever path each direction has reached. Results and
+ * exceptions are those of the JDK's channel. Any thread may call any public method.
+ */
+public final class Stream {
+  private final StreamOwner owner;
+  private final KernelSocket kernel;
+  private final SocketSlot counters;
+  private final Inbound inbound;
+  private final Outbound outbound;
+  private final Upgrade upgrade;
+  private final StreamTap tap;
+
+  /**
+   * The two directions, and the selectors of a closed channel. The last to retire ends the link.
+   */
+  private final AtomicInteger users = new AtomicInteger(2);
+
+  private final AtomicBoolean resetNotice = new AtomicBoolean(true);
+
+  /** Keeps a thread that a shutdown has freed from closing the channel under that shutdown. */
+  private final Object ending = new Object();
+
+  // Written under this object's monitor, which is never held across a wait.
+  private volatile @Nullable Link link;
+  private volatile boolean closed;
+  private boolean closing;
+  private boolean resetOnClose;
+  private boolean awaitsDeregistration;
+  private boolean urgentInline;
+
+  // Hints, which any thread may write.
+  private boolean cold;
+
+  @SuppressWarnings("UnusedVariable") // See Link.warm.
+  private long warmed;
+
+  Stream(
+      Streams streams,
+      StreamOwner owner,
+      SocketChannel channel,
+      SocketSlot counters,
+      InetSocketAddress local,
+      InetSocketAddress remote,
+      StreamTap tap) {
+    this.tap = tap;
+    this.owner = owner;
+    this.counters = counters;
+    kernel = new KernelSocket(channel);
+    inbound = new Inbound(this, owner, kernel, counters, streams.newSpinner());
+    outbound = new Outbound(this, owner, kernel, counters, streams.newSpinner());
+    upgrade = new Upgrade(streams, this, channel, counters, local, remote);
+  }
+
+  public int read(ByteBuffer target) throws IOException {
+    return inbound.read(target, Wait.FOREVER);
+  }
+
+  /** A blocking read that ends in SocketTimeoutException, unless the timeout is 0. */
+  public int read(ByteBuffer target, int timeoutMillis) throws IOException {
+    return inbound.read(
+        target, timeoutMillis == 0 ? Wait.FOREVER : TimeUnit.MILLISECONDS.toNanos(timeoutMillis));
+  }
+
+  public long read(ByteBuffer[] targets, int offset, int count) throws IOException {
+    return inbound.read(targets, offset, count);
+  }
+
+  public int write(ByteBuffer source) throws IOException {
+    upgrade.beforeWrite();
+    return outbound.write(source);
+  }
+
+  public long write(ByteBuffer[] sources, int offset, int count) throws IOException {
+    upgrade.beforeWrite();
+    return outbound.write(sources, offset, count);
+  }
+
+  public long sendFile(FileChannel file, long position, long count) throws IOException {
+    return new FileSender(this, outbound, file).send(position, count);
+  }
+
+  public void writeUrgent(int data) throws IOException {
+    outbound.writeUrgent(data);
+  }
+
+  public synchronized void setUrgentInline(boolean inline) {
+    urgentInline = inline;
+    if (link != null && !closed) {
+      link.setUrgentInline(inline);
+    }
+  }
+
+  public int available() throws IOException {
+    if (inbound.isShut() || inbound.hasSeenReset()) {
+      return 0;
+    }
+    int inKernel = inbound.isOnLink() ? 0 : kernel.available();
+    // Bytes on the link count only once all the kernel's are here: some may still be on their way.
+    boolean linkFollows = inbound.isOnLink() || askLink(inbound::kernelBytesLeft, -1) == inKernel;
+    return (int) Math.min(inKernel + (linkFollows ? unreadOnLink() : 0), Integer.MAX_VALUE);
+  }
+
+  public void shutdownInput() throws IOException {
+    synchronized (ending) {
+      shutdown(inbound);
+      kernel.channel().shutdownInput();
+    }
+  }
+
+  public void shutdownOutput() throws IOException {
+    synchronized (ending) {
+      shutdown(outbound);
+      kernel.channel().shutdownOutput();
+    }
+  }
+
+  /** Waits for the reads and writes in progress, as the JDK does before it changes mode. */
+  public void awaitIdle() {
+    inbound.awaitIdle();
+    outbound.awaitIdle();
+  }
+
+  /** Returns a selector's view of this stream, or null while the kernel can report everything. */
+  public @Nullable Watch watch(Doorbells doorbells, Runnable onReady) {
+    boolean needed = inbound.isOnLink() || outbound.isOnLink() || inbound.isEndWithheld();
+    Link held = needed ? retainLink() : null;
+    return held == null
+        ? null
+        : new StreamWatch(this, inbound, outbound, held, held.openArm(doorbells, onReady));
+  }
+
+  /**
+   * Frees the blocked threads; the last to leave ends the link. The caller closes the kernel's.
+   *
+   * <p>The JDK only ends the output of a channel that is still {@code registered}, and closes its
+   * socket once the selectors have let go. The link then waits for {@link #onDeregistered} too.
+   */
+  public void close(boolean registered) {
+    boolean linked = refuseLinks();
+    if (linked && registered && !owner.isBlocking()) {
+      endOutputUnlessAborting();
+    }
+    boolean reset = linked && prepareReset();
+    synchronized (this) {
+      if (closed) {
+        return;
+      }
+      if (linked && registered) {
+        users.incrementAndGet();
+        awaitsDeregistration = true;
+      }
+      resetOnClose = reset;
+      closed = true;
+    }
+    upgrade.cancel();
+    tellPeer();
+  }
+
+  /** Returns whether there is a link. One that came later would miss a close's reset. */
+  private boolean refuseLinks() {
+    synchronized (ending) {
+      synchronized (this) {
+        closing = true;
+        return link != null;
+      }
+    }
+  }
+
+  /** The channel is in no selector any more. */
+  public void onDeregistered() {
+    synchronized (this) {
+      if (!awaitsDeregistration) {
+        return;
+      }
+      awaitsDeregistration = false;
+      resetOnClose |= unreadOnLink() > 0;
+    }
+    onUserRetired();
+  }
+
+  private void endOutputUnlessAborting() {
+    try {
+      if (!kernel.abortsOnClose()) {
+        shutdownOutput();
+      }
+    } catch (IOException closedByInterrupt) {
+      // The close that follows ends the output.
+    }
+  }
+
+  /** A close resets the connection if input is unread on either path, and both paths must agree. */
+  private boolean prepareReset() {
+    boolean unread = unreadOnLink() > 0;
+    try {
+      if (unread) {
+        kernel.resetOnClose();
+      }
+      return unread || kernel.closeWouldReset();
+    } catch (IOException closedByInterrupt) {
+      return unread;
+    }
+  }
+
+  private void shutdown(Direction direction) {
+    direction.shut();
+    counters.state(SocketState.HALF_CLOSED);
+    upgrade.stopWaiting();
+    tellPeer();
+  }
+
+  /** As with the kernel, the peer can see a close or a shutdown by the time that it returns. */
+  private void tellPeer() {
+    wakeAll();
+    inbound.finishChores();
+    outbound.finishChores();
+  }
+
+  private long unreadOnLink() {
+    return askLink(Link::unreadBytes, 0);
+  }
+
+  private long askLink(ToLongFunction<Link> question, long answerWithoutLink) {
+    Link held = retainLink();
+    if (held == null) {
+      return answerWithoutLink;
+    }
+    try {
+      return question.applyAsLong(held);
+    } finally {
+      held.release();
+    }
+  }
+
+  private @Nullable Link retainLink() {
+    Link current = link;
+    return current != null && current.retain() ? current : null;
+  }
+
+  /** Makes everyone who uses or waits for this stream look at it again. */
+  void wakeAll() {
+    inbound.requestChores();
+    outbound.requestChores();
+    Link held = retainLink();
+    if (held != null) {
+      held.wakeSleepers();
+      held.release();
+      inbound.unpark();
+      outbound.unpark();
+      if (!closed) {
+        owner.recheckInSelectors();
+      }
+    }
+  }
+
+  /** A selector has stopped polling this stream, which may now drop out of the caches. */
+  void onCooled() {
+    cold = true;
+  }
+
+  /** Among many connections, a message's cost is its cache misses, one after another. */
+  void warm(Link held) {
+    if (cold) {
+      cold = false;
+      warmed =
+          held.warm()
+              + inbound.warm()
+              + outbound.warm()
+              + counters.get(Counter.RX_ACCELERATED_BYTES)
+              + counters.get(Counter.TX_ACCELERATED_BYTES);
+    }
+  }
+
+  StreamTap tap() {
+    return tap;
+  }
+
+  Upgrade upgrade() {
+    return upgrade;
+  }
+
+  boolean isWhollyOnLink() {
+    return inbound.isOnLink() && outbound.isOnLink();
+  }
+
+  boolean isOutputShut() {
+    return outbound.isShut();
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  @Nullable Link link() {
+    return link;
+  }
+
+  Link requireLink() {
+    return Objects.requireNonNull(link);
+  }
+
+  boolean attach(Link attached) {
+    synchronized (this) {
+      if (closing) {
+        return false;
+      }
+      attached.setUrgentInline(urgentInline);
+      tap.open(attached);
+      link = attached;
+    }
+    wakeAll();
+    return true;
+  }
+
+  /** True for the first caller alone, who tells the program of a reset. */
+  boolean takeResetNotice() {
+    return resetNotice.getAndSet(false);
+  }
+
+  boolean isUpgradingEagerly() {
+    return upgrade.isEagerlyUnderWay();
+  }
+
+  void onKernelTraffic() {
+    upgrade.countOperation();
+  }
+
+  void onSwitched(Link to) {
+    counters.path(to.path());
+    if (!outbound.staysOnKernelForUrgentData()) {
+      counters.reason(Reason.NONE);
+    }
+    owner.recheckInSelectors();
+  }
+
+  void onOutputDecided() {
+    upgrade.stopWaiting();
+  }
+
+  void onTick() {
+    Link current = requireLink();
+    counters.set(Counter.RX_QUEUED_BYTES, current.unreadBytes());
+    counters.set(Counter.TX_QUEUED_BYTES, current.undeliveredBytes());
+    outbound.requestTrim();
+  }
+
+  /** The kernel's connection has ended, in a reset or else as far as its socket can tell. */
+  void onKernelHungUp(boolean failed) {
+    // A socket also hangs up when both ends have finished writing.
+    Link held = failed || !outbound.isShut() ? retainLink() : null;
+    if (held != null) {
+      held.sever();
+      held.release();
+    }
+  }
+
+  void onUserRetired() {
+    if (users.decrementAndGet() > 0) {
+      return;
+    }
+    Link current = link;
+    if (current == null) {
+      counters.close();
+    } else {
+      tap.close(resetOnClose);
+      current.close(resetOnClose);
+      current.release();
+    }
+  }
+}

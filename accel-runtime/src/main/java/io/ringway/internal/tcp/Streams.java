@@ -1,0 +1,133 @@
+package io.ringway.internal.tcp;
+
+import io.ringway.internal.config.Role;
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
+import io.ringway.internal.config.UpgradeMode;
+import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.service.Services;
+import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.Device;
+import io.ringway.internal.stats.Protocol;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.SocketState;
+import io.ringway.internal.stats.writer.SocketSlot;
+import io.ringway.internal.waiting.Clock;
+import io.ringway.internal.waiting.Spinner;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The process's TCP side: opens streams, and chooses the device that may accelerate each. */
+public final class Streams {
+  private final Services services;
+  private final Settings settings;
+  private final UpgradeMode mode;
+  private final long spinNanos;
+  private final Supplier<List<Device>> deviceFactory;
+
+  // The service thread's alone.
+  private @Nullable List<Device> devices;
+  private boolean warnedOfLoadFailure;
+
+  /** The devices are made on the service thread, when the first connection needs one. */
+  public Streams(Services services, Supplier<List<Device>> deviceFactory) {
+    this.services = services;
+    this.deviceFactory = deviceFactory;
+    settings = services.settings();
+    mode = settings.get(Setting.UPGRADE);
+    spinNanos = settings.get(Setting.SPIN).toNanos();
+  }
+
+  /** Comes once, before the first socket. With eager upgrades it waits for the native bindings. */
+  public void prepare() {
+    if (isEager()) {
+      EagerStart.prepareDevices(this);
+    }
+  }
+
+  /** A TCP listener has been bound. Returns what it must run when it closes, if anything. */
+  public @Nullable Runnable onListening(InetSocketAddress local) {
+    return isEager() && settings.allowsEveryClient(local)
+        ? EagerStart.advertise(this, local)
+        : null;
+  }
+
+  /** Takes over the reads and writes of a JDK channel that has just connected. */
+  public Stream open(
+      StreamOwner owner,
+      SocketChannel channel,
+      Role role,
+      InetSocketAddress local,
+      InetSocketAddress remote) {
+    Reason reason = Reason.SHORT_CONNECTION;
+    if (mode == UpgradeMode.OFF) {
+      reason = Reason.UPGRADE_OFF;
+    } else if (!settings.allows(role, local, remote)) {
+      reason = Reason.EXCLUDED_BY_RULE;
+    }
+    SocketSlot counters =
+        services.stats().openSocket(Protocol.TCP, SocketState.CONNECTED, local, remote, reason);
+    StreamTap tap = new StreamTap(services.tracer(), role, counters, local, remote);
+    Stream stream = new Stream(this, owner, channel, counters, local, remote, tap);
+    if (reason == Reason.SHORT_CONNECTION) {
+      if (isEager()) {
+        stream.upgrade().beginEagerly();
+      } else {
+        stream.upgrade().beginAfter(operationsBeforeUpgrade());
+      }
+    }
+    return stream;
+  }
+
+  Spinner newSpinner() {
+    return new Spinner(spinNanos, Clock.SYSTEM);
+  }
+
+  boolean isEager() {
+    return mode == UpgradeMode.EAGER;
+  }
+
+  int operationsBeforeUpgrade() {
+    return settings.get(Setting.UPGRADE_AFTER);
+  }
+
+  void onServiceThread(Runnable task) {
+    services.loop().execute(task);
+  }
+
+  ServiceLoop loop() {
+    return services.loop();
+  }
+
+  List<Device> devices() {
+    if (devices == null) {
+      devices = deviceFactory.get();
+    }
+    return devices;
+  }
+
+  @Nullable Device deviceFor(Connection connection) {
+    for (Device device : devices()) {
+      if (device.reaches(connection)) {
+        return device;
+      }
+    }
+    return null;
+  }
+
+  Reason explainLoadFailure(IOException failure) {
+    if (ErrnoException.isOutOfDescriptors(failure)) {
+      return Reason.NO_DESCRIPTORS;
+    }
+    if (!warnedOfLoadFailure) {
+      warnedOfLoadFailure = true;
+      services.log().warn("connections stay on the kernel: " + failure.getMessage());
+    }
+    return Reason.NATIVE_UNAVAILABLE;
+  }
+}

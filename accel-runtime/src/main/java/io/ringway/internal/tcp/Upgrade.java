@@ -1,0 +1,244 @@
+package io.ringway.internal.tcp;
+
+import io.ringway.internal.jdk.JdkInternals;
+import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.Device;
+import io.ringway.internal.spi.Link;
+import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.writer.SocketSlot;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when a stream asks for a link, and is the stream's face towards the device. */
+final class Upgrade implements Connection {
+  private static final long EAGER_WAIT_SECONDS = 2;
+  private static final long LONGEST_LOOK_MILLIS = 32;
+
+  /** The two ends count their traffic apart, so one may have given up before the other asks. */
+  private static final int MAX_ATTEMPTS = 4;
+
+  private enum Phase {
+    COUNTING,
+    UNDER_WAY,
+    OVER
+  }
+
+  private final Streams streams;
+  private final Stream stream;
+  private final SocketChannel channel;
+  private final SocketSlot counters;
+  private final InetSocketAddress local;
+  private final InetSocketAddress remote;
+  private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.OVER);
+
+  /** Counted by the reader and the writer with no lock: a lost count only delays the upgrade. */
+  private int operationsLeft;
+
+  private volatile @Nullable CountDownLatch eagerWait;
+
+  // The service thread's alone.
+  private @Nullable Device device;
+  private int attempts;
+  private @Nullable ResetWatch resetWatch;
+
+  Upgrade(
+      Streams streams,
+      Stream stream,
+      SocketChannel channel,
+      SocketSlot counters,
+      InetSocketAddress local,
+      InetSocketAddress remote) {
+    this.streams = streams;
+    this.stream = stream;
+    this.channel = channel;
+    this.counters = counters;
+    this.local = local;
+    this.remote = remote;
+  }
+
+  void beginAfter(int operations) {
+    operationsLeft = operations;
+    phase.set(Phase.COUNTING);
+  }
+
+  void beginEagerly() {
+    // What runs on another host cannot be known without waiting for its answer.
+    if (remote.getAddress().isLoopbackAddress() || remote.getAddress().equals(local.getAddress())) {
+      eagerWait = new CountDownLatch(1);
+    }
+    beginAfter(0);
+    countOperation();
+  }
+
+  void countOperation() {
+    if (phase.get() == Phase.COUNTING
+        && --operationsLeft <= 0
+        && phase.compareAndSet(Phase.COUNTING, Phase.UNDER_WAY)) {
+      streams.onServiceThread(this::attempt);
+    }
+  }
+
+  boolean isEagerlyUnderWay() {
+    return streams.isEager() && (phase.get() == Phase.UNDER_WAY || stream.link() != null);
+  }
+
+  void beforeWrite() {
+    CountDownLatch wait = eagerWait;
+    if (wait != null) {
+      awaitDecision(wait);
+    }
+  }
+
+  private void awaitDecision(CountDownLatch wait) {
+    streams.onServiceThread(this::stopWaitingInVain);
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(EAGER_WAIT_SECONDS);
+    try {
+      for (long millis = 2;
+          !wait.await(millis, TimeUnit.MILLISECONDS) && System.nanoTime() - deadline < 0;
+          millis = Math.min(2 * millis, LONGEST_LOOK_MILLIS)) {
+        streams.onServiceThread(this::stopWaitingInVain);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    stopWaiting();
+  }
+
+  private void stopWaitingInVain() {
+    if (device != null && eagerWait != null && !device.isPeerUpgrading(this)) {
+      stopWaiting();
+    }
+  }
+
+  void stopWaiting() {
+    CountDownLatch wait = eagerWait;
+    if (wait != null) {
+      eagerWait = null;
+      wait.countDown();
+    }
+  }
+
+  void cancel() {
+    stopWaiting();
+    if (phase.getAndSet(Phase.OVER) == Phase.UNDER_WAY) {
+      streams.onServiceThread(this::withdraw);
+    }
+  }
+
+  private void withdraw() {
+    if (device != null) {
+      device.withdraw(this);
+    }
+  }
+
+  private void attempt() {
+    if (stream.isClosed()) {
+      return;
+    }
+    try {
+      askDevice();
+    } catch (RuntimeException | Error unexpected) {
+      explain(Reason.HANDSHAKE_FAILED);
+      cancel(); // No retry: the device may hold half of this attempt.
+      throw unexpected;
+    }
+  }
+
+  private void askDevice() {
+    device = streams.deviceFor(this);
+    if (device == null) {
+      fallBack(Reason.REMOTE_PEER);
+      return;
+    }
+    if (attempts == 0) { // A retry keeps the last verdict until it has a new one.
+      explain(Reason.UPGRADING);
+    }
+    try {
+      device.upgrade(this);
+    } catch (IOException e) {
+      fallBack(streams.explainLoadFailure(e));
+    }
+  }
+
+  @Override
+  public InetSocketAddress localAddress() {
+    return local;
+  }
+
+  @Override
+  public InetSocketAddress remoteAddress() {
+    return remote;
+  }
+
+  @Override
+  public SocketSlot counters() {
+    return counters;
+  }
+
+  @Override
+  public boolean testDescriptor(IntPredicate test) {
+    // Open afterwards means that the number was still this socket's during the test.
+    return test.test(JdkInternals.descriptorOf(channel)) && channel.isOpen() && !stream.isClosed();
+  }
+
+  @Override
+  public void explain(Reason reason) {
+    counters.reason(reason);
+  }
+
+  @Override
+  public void fallBack(Reason reason) {
+    explain(reason);
+    boolean again =
+        switch (reason) {
+          case TOO_MANY_HANDSHAKES -> true;
+          case PLAIN_PEER, FABRIC_UNANSWERED, HANDSHAKE_FAILED, NO_DESCRIPTORS ->
+              ++attempts < MAX_ATTEMPTS;
+          default -> false;
+        };
+    boolean unanswered = reason == Reason.PLAIN_PEER || reason == Reason.FABRIC_UNANSWERED;
+    operationsLeft = unanswered ? 0 : streams.operationsBeforeUpgrade();
+    phase.compareAndSet(Phase.UNDER_WAY, again ? Phase.COUNTING : Phase.OVER);
+    stopWaiting();
+  }
+
+  @Override
+  public boolean attach(Link link) {
+    explain(Reason.RING_READY);
+    boolean attached = stream.attach(link);
+    phase.set(Phase.OVER);
+    if (attached) {
+      resetWatch = new ResetWatch(streams.loop(), stream, channel, link.path() != DataPath.SHM);
+      resetWatch.start();
+    }
+    return attached;
+  }
+
+  @Override
+  public void onLinkEvent() {
+    if (resetWatch != null && streams.loop().mayHaveLostWork()) {
+      resetWatch.run();
+    }
+    stream.wakeAll();
+  }
+
+  @Override
+  public void onTick() {
+    stream.onTick();
+  }
+
+  @Override
+  public void onLinkReleased() {
+    if (resetWatch != null) {
+      resetWatch.stop();
+    }
+    counters.close();
+  }
+}

@@ -1,7 +1,0 @@
-package io.ringway.internal.trace;
-
-/** Whether this process sent a message or received it. */
-public enum Way {
-  RX,
-  TX
-}

@@ -1,0 +1,53 @@
+package io.ringway.internal.udp;
+
+import io.ringway.internal.spi.DatagramBinding;
+import io.ringway.internal.spi.DatagramBinding.Membership;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.channels.DatagramChannel;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a socket's binding, and keeps the memberships, which the JDK's channel does not tell. */
+final class BindingReader {
+  private final DatagramChannel kernel;
+  private final List<Membership> memberships = new ArrayList<>();
+
+  BindingReader(DatagramChannel kernel) {
+    this.kernel = kernel;
+  }
+
+  void join(Membership membership) {
+    if (!memberships.contains(membership)) {
+      memberships.add(membership);
+    }
+  }
+
+  void leave(Membership membership) {
+    memberships.removeIf(held -> held.endsWith(membership));
+  }
+
+  /** Null if the socket is unbound or closed. */
+  @Nullable DatagramBinding read(@Nullable DatagramBinding before) {
+    try {
+      if (!(kernel.getLocalAddress() instanceof InetSocketAddress local)) {
+        return null;
+      }
+      boolean reuse =
+          (before != null && before.reuse())
+              || kernel.getOption(StandardSocketOptions.SO_REUSEADDR)
+              || kernel.getOption(StandardSocketOptions.SO_REUSEPORT);
+      return new DatagramBinding(
+          local,
+          (InetSocketAddress) kernel.getRemoteAddress(),
+          reuse,
+          kernel.getOption(StandardSocketOptions.SO_BROADCAST),
+          kernel.getOption(StandardSocketOptions.SO_RCVBUF),
+          List.copyOf(memberships));
+    } catch (IOException closedMeanwhile) {
+      return null;
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package io.ringway.internal.waiting;
+
+/**
+ * A selector's view of one accelerated socket. It keeps the socket's memory mapped until it is
+ * closed. Used by the selecting thread alone; ops are those of {@code SelectionKey}.
+ */
+public interface Watch {
+  /** The ops that the kernel can no longer report. */
+  int opsOffKernel();
+
+  /** The ops that this watch reports. */
+  int opsWatched();
+
+  /** Which of these watched ops are ready. */
+  int poll(int ops);
+
+  /** Asks for one callback when one of these ops is ready. Poll once more after it. */
+  void arm(int ops);
+
+  /** The callback has come, so the socket is about to be used, perhaps after a long rest. */
+  default void warm() {}
+
+  /** The kernel has reported these ops of the same socket. */
+  default void onKernelReady(int ops) {}
+
+  void close();
+}

@@ -1,0 +1,231 @@
+package io.ringway.internal.tcp;
+
+import static java.nio.channels.SelectionKey.OP_READ;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ringway.internal.config.Role;
+import io.ringway.internal.config.Settings;
+import io.ringway.internal.service.Log;
+import io.ringway.internal.service.MemoryBudget;
+import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.service.Services;
+import io.ringway.internal.spi.Device;
+import io.ringway.internal.spi.Link;
+import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.stats.Scope;
+import io.ringway.internal.stats.writer.Stats;
+import io.ringway.internal.waiting.Doorbells;
+import io.ringway.internal.waiting.Watch;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A scripted link puts the peer's announcement at each point of a read. */
+@Timeout(30)
+class SwitchRaceTest {
+  private static final byte FROM_LINK = 42;
+
+  private SocketChannel kernel;
+  private SocketChannel peer;
+  private Stream stream;
+  private ServiceLoop loop;
+  private boolean kernelCanOvertake;
+  private final AtomicInteger rechecks = new AtomicInteger();
+  private final AtomicReference<Object> closedWithReset = new AtomicReference<>();
+
+  @BeforeEach
+  void connect() throws IOException {
+    try (ServerSocketChannel listener = ServerSocketChannel.open()) {
+      listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+      kernel = SocketChannel.open(listener.getLocalAddress());
+      peer = listener.accept();
+    }
+    open("off", List::of);
+  }
+
+  private Stats open(String upgrade, Supplier<List<Device>> devices) throws IOException {
+    Settings settings = Settings.of(Map.of("ringway.upgrade", upgrade));
+    Stats stats = Stats.inMemory(1);
+    Log log = new Log(settings);
+    loop = new ServiceLoop(log);
+    Services services = new Services(settings, stats, log, loop, new MemoryBudget(1, stats));
+    stream =
+        new Streams(services, devices)
+            .open(
+                new Owner(),
+                kernel,
+                Role.CLIENT,
+                (InetSocketAddress) kernel.getLocalAddress(),
+                (InetSocketAddress) kernel.getRemoteAddress());
+    return stats;
+  }
+
+  @AfterEach
+  void disconnect() throws IOException {
+    kernel.close();
+    peer.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6})
+  void readerNeverSleepsInTheKernelPastTheSwitch(int looksBeforeAnnouncement) throws IOException {
+    AtomicInteger looks = new AtomicInteger();
+    attach(() -> looks.getAndIncrement() < looksBeforeAnnouncement ? Link.UNDECIDED : 0);
+    assertThat(readByte()).isEqualTo(FROM_LINK);
+  }
+
+  @Test
+  void linkBytesWaitForTheAnnouncedKernelBytes() throws IOException {
+    attach(() -> 2);
+    peer.write(ByteBuffer.wrap(new byte[] {1, 2}));
+    assertThat(new byte[] {readByte(), readByte(), readByte()}).containsExactly(1, 2, FROM_LINK);
+  }
+
+  @Test
+  void kernelBytesThatNeverComeEndInAReset() throws IOException {
+    attach(() -> 2);
+    peer.write(ByteBuffer.wrap(new byte[] {1}));
+    peer.close();
+    assertThat(readByte()).isOne();
+    assertThatThrownBy(this::readByte).hasMessage("Connection reset");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8, 20})
+  void kernelEndThatOvertakesTheAnnouncementHidesNoBytes(int looksBeforeAnnouncement)
+      throws IOException {
+    kernelCanOvertake = true;
+    AtomicInteger looks = new AtomicInteger();
+    attach(() -> looks.getAndIncrement() < looksBeforeAnnouncement ? Link.UNDECIDED : 0);
+    peer.close();
+    assertThat(readByte()).isEqualTo(FROM_LINK);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, Link.NEVER})
+  void selectorsIgnoreTheKernelsEndUntilTheAnnouncement(long announced) throws IOException {
+    kernelCanOvertake = true;
+    AtomicLong announcement = new AtomicLong(Link.UNDECIDED);
+    attach(announcement::get);
+    peer.close();
+    try (Selector selector = Selector.open()) {
+      kernel.configureBlocking(false).register(selector, OP_READ);
+      assertThat(selector.select()).isOne();
+      rechecks.set(0);
+      assertThat(stream.read(ByteBuffer.allocate(1))).isZero();
+      assertThat(rechecks).hasPositiveValue();
+      Watch watch = stream.watch(new Doorbells(selector), () -> {});
+      assertThat(watch.opsOffKernel()).isEqualTo(OP_READ);
+      assertThat(watch.opsWatched()).isZero();
+
+      announcement.set(announced);
+      stream.wakeAll();
+      boolean switched = announced != Link.NEVER;
+      assertThat(watch.opsOffKernel()).isEqualTo(switched ? OP_READ : 0);
+      assertThat(watch.opsWatched()).isEqualTo(switched ? OP_READ : 0);
+      assertThat(stream.read(ByteBuffer.allocate(1))).isEqualTo(switched ? 1 : -1);
+    }
+  }
+
+  @Test
+  void linkThatComesDuringAnAbortiveCloseIsReset() throws Exception {
+    kernel.setOption(StandardSocketOptions.SO_LINGER, 0);
+    Stream closing = stream;
+    Thread closer = new Thread(() -> closing.close(false));
+    synchronized (closing) {
+      closer.start();
+      while (closer.getState() != Thread.State.BLOCKED) {
+        Thread.sleep(1);
+      }
+      attach(() -> Link.UNDECIDED);
+    }
+    closer.join();
+    assertThat(closedWithReset).hasValue(true);
+  }
+
+  @Test
+  void deviceThatThrowsLeavesTheStreamOnTheKernelWithAReason() throws Exception {
+    Object device =
+        Proxy.newProxyInstance(
+            Device.class.getClassLoader(),
+            new Class<?>[] {Device.class},
+            (proxy, method, arguments) ->
+                switch (method.getName()) {
+                  case "upgrade" -> throw new IllegalStateException("scripted fault");
+                  case "reaches" -> true;
+                  default -> null;
+                });
+    Stats stats = open("eager", () -> List.of((Device) device));
+    loop.start();
+    while (stream.isUpgradingEagerly()) {
+      Thread.sleep(1);
+    }
+    assertThat(stats.snapshot().openRows(Scope.SOCKET).get(0).reason())
+        .isEqualTo("handshake_failed");
+    peer.write(ByteBuffer.wrap(new byte[] {1}));
+    assertThat(readByte()).isOne();
+  }
+
+  private byte readByte() throws IOException {
+    ByteBuffer target = ByteBuffer.allocate(1);
+    assertThat(stream.read(target)).isOne();
+    return target.get(0);
+  }
+
+  private void attach(LongSupplier announcement) {
+    Object link =
+        Proxy.newProxyInstance(
+            Link.class.getClassLoader(),
+            new Class<?>[] {Link.class},
+            (proxy, method, arguments) ->
+                switch (method.getName()) {
+                  case "announcedKernelBytes" -> announcement.getAsLong();
+                  case "read" -> ((ByteBuffer) arguments[0]).put(FROM_LINK).position();
+                  case "close" -> closedWithReset.getAndSet(arguments[0]);
+                  case "canKernelOvertakeAnnouncement" -> kernelCanOvertake;
+                  case "retain" -> true;
+                  case "unreadBytes" -> 0L;
+                  case "path" -> DataPath.SHM;
+                  default -> method.getReturnType() == boolean.class ? (Object) false : null;
+                });
+    stream.attach((Link) link);
+  }
+
+  private final class Owner implements StreamOwner {
+    @Override
+    public boolean isBlocking() {
+      return kernel.isBlocking();
+    }
+
+    @Override
+    public void beginBlocking() {}
+
+    @Override
+    public void endBlocking() {}
+
+    @Override
+    public void recheckInSelectors() {
+      rechecks.incrementAndGet();
+    }
+  }
+}

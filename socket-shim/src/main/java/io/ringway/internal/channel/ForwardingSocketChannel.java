@@ -1,0 +1,84 @@
+package io.ringway.internal.channel;
+
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.net.SocketOption;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SocketChannel;
+import java.nio.channels.spi.SelectorProvider;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a socket channel leaves to the JDK's on every path: addresses, options and state. */
+public abstract class ForwardingSocketChannel extends SocketChannel {
+  /** Its monitor guards the options, one of which the stream changes for a moment. */
+  final SocketChannel inner;
+
+  ForwardingSocketChannel(SelectorProvider provider, SocketChannel inner) {
+    super(provider);
+    this.inner = inner;
+  }
+
+  @Override
+  public final SocketChannel bind(@Nullable SocketAddress local) throws IOException {
+    inner.bind(local);
+    return this;
+  }
+
+  @Override
+  public final <T> SocketChannel setOption(SocketOption<T> name, T value) throws IOException {
+    synchronized (inner) {
+      inner.setOption(name, value);
+    }
+    return this;
+  }
+
+  @Override
+  public final <T> T getOption(SocketOption<T> name) throws IOException {
+    synchronized (inner) {
+      return inner.getOption(name);
+    }
+  }
+
+  @Override
+  public final Set<SocketOption<?>> supportedOptions() {
+    return inner.supportedOptions();
+  }
+
+  @Override
+  public final boolean isConnected() {
+    return inner.isConnected();
+  }
+
+  @Override
+  public final boolean isConnectionPending() {
+    return inner.isConnectionPending();
+  }
+
+  @Override
+  public final @Nullable SocketAddress getLocalAddress() throws IOException {
+    return inner.getLocalAddress();
+  }
+
+  @Override
+  public final @Nullable SocketAddress getRemoteAddress() throws IOException {
+    return inner.getRemoteAddress();
+  }
+
+  @Override
+  public final String toString() {
+    return inner.toString();
+  }
+
+  final ClosedChannelException afterClose(ClosedChannelException cause) throws IOException {
+    closeIfInnerClosed();
+    return cause;
+  }
+
+  /** An interrupt or a failed connect closes the JDK's channel, and this one must follow. */
+  final void closeIfInnerClosed() throws IOException {
+    if (!inner.isOpen()) {
+      close();
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package io.ringway.internal.stats.parser;
+
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.CounterInfo;
+import io.ringway.internal.stats.ProcessInfo;
+import io.ringway.internal.stats.Scope;
+import io.ringway.internal.stats.Sum;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One reading of a segment. All of its text is safe to print.
+ *
+ * @param nanoTime the reader's {@link System#nanoTime} when the counters were copied
+ * @param counters the {@link Sum}s, then the counters that the segment describes
+ * @param totals by key, over all that is open, closed or unlisted
+ * @param reasons every reason that some socket, open or closed, has had last
+ */
+public record Snapshot(
+    ProcessInfo process,
+    long nanoTime,
+    List<CounterInfo> counters,
+    Map<String, Long> totals,
+    List<Row> rows,
+    List<ReasonTally> reasons) {
+
+  /** The sockets with one reason, and the bytes that they moved through the kernel both ways. */
+  public record ReasonTally(String key, String advice, long sockets, long kernelBytes) {}
+
+  public long total(Counter counter) {
+    return total(counter.key());
+  }
+
+  public long total(String key) {
+    return totals.getOrDefault(key, 0L);
+  }
+
+  /** Bytes received and sent on all paths. */
+  public long trafficBytes() {
+    return total(Sum.RX_BYTES.key()) + total(Sum.TX_BYTES.key());
+  }
+
+  public long acceleratedBytes() {
+    return total(Counter.RX_ACCELERATED_BYTES) + total(Counter.TX_ACCELERATED_BYTES);
+  }
+
+  public List<Row> openRows(Scope scope) {
+    return rows.stream().filter(row -> row.open() && row.scope() == scope).toList();
+  }
+}

@@ -1,0 +1,214 @@
+package io.ringway.internal.stats.writer;
+
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.LevelRequest;
+import io.ringway.internal.stats.ProcessInfo;
+import io.ringway.internal.stats.Protocol;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.SocketState;
+import io.ringway.internal.stats.Sum;
+import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.format.Layout.Header;
+import io.ringway.internal.stats.format.SegmentException;
+import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.parser.SegmentParser;
+import io.ringway.internal.stats.parser.Snapshot;
+import io.ringway.internal.stats.parser.StatsFolder;
+import java.io.IOException;
+import java.lang.invoke.VarHandle;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A process's counters, and the segment that shows them. Any thread may call any method. */
+public final class Stats {
+  public static final int ERRORS_KEPT = ErrorTable.ENTRIES;
+
+  /** A crashed process's file is evidence, which a restart should not destroy at once. */
+  static final int DEAD_SEGMENTS_KEPT = 3;
+
+  /** Private memory is committed whole, and only the exit report looks at its rows. */
+  private static final int MAX_PRIVATE_SLOTS = 1024;
+
+  private final Segment segment;
+  private final Ledger ledger;
+  private final @Nullable StatsFolder folder;
+  private final @Nullable Path file;
+  private final ErrorTable errors;
+  private final @Nullable LevelRequest levelRequest;
+
+  private Stats(Segment segment, @Nullable StatsFolder folder, @Nullable Path file) {
+    this.segment = segment;
+    this.ledger = new Ledger(segment);
+    this.folder = folder;
+    this.file = file;
+    errors = new ErrorTable(segment);
+    levelRequest = file == null ? null : new LevelRequest(file);
+  }
+
+  /** As below, for a caller whose threads may all write to the file. */
+  public static Stats open(Optional<Path> dir, int socketSlots, Consumer<String> warn) {
+    return open(dir, socketSlots, Segment.CALLING_THREAD, warn);
+  }
+
+  /**
+   * Makes this process's segment in {@code dir}, or in the user's default folder if that is empty.
+   * On failure it warns once and counts in private memory. From then on {@code fileThreads} make
+   * the file grow, so that opening a slot does no file I/O.
+   */
+  public static Stats open(
+      Optional<Path> dir, int socketSlots, Executor fileThreads, Consumer<String> warn) {
+    Path path = dir.orElse(null);
+    String cause;
+    try {
+      path = path != null ? path : StatsFolder.defaultPath();
+      return inFolder(new StatsFolder(path), socketSlots, fileThreads);
+    } catch (IOException e) {
+      cause = Text.cause(e);
+    } catch (RuntimeException e) {
+      cause = e.toString();
+    }
+    warn.accept(
+        Text.printable(
+            "cannot make the stats segment in "
+                + (path != null ? path : "/dev/shm")
+                + ": "
+                + cause
+                + ". ringway-stats will not see this process; set ringway.stats.dir to another folder."));
+    return inMemory(socketSlots);
+  }
+
+  /** Counts with no file. Totals are exact; at most 1,024 sockets have rows in a snapshot. */
+  public static Stats inMemory(int socketSlots) {
+    int slots = Math.min(socketSlots, MAX_PRIVATE_SLOTS);
+    return new Stats(Segment.inMemory(ProcessInfo.current(), slots), null, null);
+  }
+
+  private static Stats inFolder(StatsFolder folder, int socketSlots, Executor fileThreads)
+      throws IOException {
+    ProcessInfo process = ProcessInfo.current();
+    Path draft = folder.createDraft(process);
+    try {
+      Segment segment = Segment.inFile(draft, process, socketSlots, fileThreads);
+      return new Stats(segment, folder, StatsFolder.publish(draft));
+    } catch (IOException | RuntimeException e) {
+      Files.deleteIfExists(draft);
+      throw e;
+    }
+  }
+
+  /** Opens a socket's slot, on {@link DataPath#KERNEL}. Past the slot limit it still counts. */
+  public SocketSlot openSocket(
+      Protocol protocol,
+      SocketState state,
+      InetSocketAddress local,
+      @Nullable InetSocketAddress remote,
+      Reason reason) {
+    return ledger.openSocket(protocol, state, local, remote, reason);
+  }
+
+  /** Opens a ring's slot. It is closed by itself, before or after its owner. */
+  public Slot openRing(SocketSlot owner, String manager) {
+    return ledger.openRing(owner, manager, null);
+  }
+
+  /** As above, for a ring that serves one of the socket's several peers. */
+  public Slot openRing(SocketSlot owner, String manager, InetSocketAddress peer) {
+    return ledger.openRing(owner, manager, peer);
+  }
+
+  /** Opens the slot of a device's queue of datagrams, which serves many sockets. */
+  public Slot openQueue(String name) {
+    return ledger.openQueue(name);
+  }
+
+  public Slot openPool(String name, String settingToChange) {
+    return ledger.openPool(name, settingToChange);
+  }
+
+  public Slot openSelector() {
+    return ledger.openSelector();
+  }
+
+  /** Adds to the latest errors. The socket may be closed, or null if the error has none. */
+  public void recordError(
+      @Nullable SocketSlot socket, String syndrome, Source source, String detail) {
+    synchronized (ledger) {
+      errors.add(socket, syndrome, source, detail);
+    }
+  }
+
+  public void showLogLevel(int code) {
+    VarHandle.releaseFence();
+    segment.memory.putInt(Header.LOG_LEVEL, code);
+  }
+
+  /** The code of the log level that the owner has asked for, or {@link LevelRequest#NONE}. */
+  public int takeLevelRequest() {
+    return levelRequest == null ? LevelRequest.NONE : levelRequest.take();
+  }
+
+  /** Shows that the process lives, and publishes what unlisted sockets counted. Once a second. */
+  public void heartbeat() {
+    ledger.publishUnlisted();
+    segment.memory.putLong(Header.HEARTBEAT_MILLIS, System.currentTimeMillis());
+  }
+
+  /** Removes all but the newest few files of dead processes. Not for the application's threads. */
+  public void removeDeadSegments() {
+    try {
+      if (folder != null) {
+        folder.removeDead(DEAD_SEGMENTS_KEPT);
+      }
+    } catch (IOException ignored) {
+      // Housekeeping: the next process tries again, and "ringway-stats clean" names the cause.
+    }
+  }
+
+  /** Follows the sockets that open from now on, for the run log. */
+  public SocketCensus startCensus() {
+    return ledger.startCensus();
+  }
+
+  /** One total, without the cost of a snapshot. Unlisted sockets count as of the last heartbeat. */
+  public long total(Counter counter) {
+    return ledger.total(counter);
+  }
+
+  public long total(Sum sum) {
+    return sum.parts.stream().mapToLong(this::total).sum();
+  }
+
+  public Snapshot snapshot() {
+    ledger.publishUnlisted();
+    try {
+      synchronized (ledger) {
+        return SegmentParser.parse(segment.memory);
+      }
+    } catch (SegmentException e) {
+      throw new IllegalStateException("something else has written to " + file, e);
+    }
+  }
+
+  /**
+   * Tells readers that have the segment mapped that the process has exited, and removes the file.
+   * Slots stay safe to open, write and close.
+   */
+  public void close() {
+    heartbeat();
+    VarHandle.releaseFence();
+    segment.memory.putInt(Header.EXITED, 1);
+    try {
+      if (file != null) {
+        Files.deleteIfExists(file);
+      }
+      segment.closeFile();
+    } catch (IOException | SecurityException ignored) {
+      // The file is marked as exited, so a later process removes it.
+    }
+  }
+}
