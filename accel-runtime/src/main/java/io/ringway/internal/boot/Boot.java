@@ -51,11 +51,20 @@ public final class Boot {
     return started != null ? started : start();
   }
 
+  public static boolean hasStarted() {
+    return transport != null;
+  }
+
+  /** Waits for a start that another thread has begun, so that both get the same answer. */
+  private static synchronized @Nullable Transport startedMeanwhile() {
+    return transport;
+  }
+
   /** With Ringway's own permissions, since the caller is whichever code opened a channel first. */
   @SuppressWarnings("removal")
   private static @Nullable Transport start() {
     return StandAside.isNeeded()
-        ? transport
+        ? startedMeanwhile()
         : java.security.AccessController.doPrivileged(new Start());
   }
 
@@ -81,7 +90,7 @@ public final class Boot {
   }
 
   private static synchronized @Nullable Transport startOnce(Warnings warnings) {
-    if (transport == null && failure == null) {
+    if (transport == null && failure == null && !StandAside.isDecided()) {
       try {
         transport = assemble(warnings);
       } catch (InvalidSettingException e) {

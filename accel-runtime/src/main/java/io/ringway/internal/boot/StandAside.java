@@ -22,6 +22,10 @@ public final class StandAside {
     return decided;
   }
 
+  static boolean isDecided() {
+    return decided;
+  }
+
   /** With Ringway's own permissions, whatever the caller's. */
   @SuppressWarnings("removal")
   public static @Nullable String findObstacle() {

@@ -1,5 +1,7 @@
 package io.ringway.internal.os;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -10,8 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PrivilegedActionException;
 import java.security.PrivilegedExceptionAction;
+import java.util.HexFormat;
 import java.util.List;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,9 +76,12 @@ final class PrivateClassLoader extends ClassLoader {
     Path library = temp.resolve(JFFI_LIBRARY);
     try {
       extract(library);
-      Properties boot = new Properties();
-      boot.setProperty("jffi.boot.library.path", temp.toString());
-      boot.store(jffiBootFile, null);
+      // Not Properties.store, whose date would fix the time zone before the program had chosen it.
+      StringBuilder line = new StringBuilder("jffi.boot.library.path=");
+      for (char letter : temp.toString().toCharArray()) {
+        line.append("\\u").append(HexFormat.of().toHexDigits(letter));
+      }
+      jffiBootFile.writeBytes(line.toString().getBytes(US_ASCII));
       runStubLoader();
     } finally {
       Files.deleteIfExists(library);

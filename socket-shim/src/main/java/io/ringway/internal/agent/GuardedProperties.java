@@ -1,5 +1,6 @@
 package io.ringway.internal.agent;
 
+import io.ringway.internal.boot.Boot;
 import io.ringway.internal.boot.StandAside;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +34,14 @@ final class GuardedProperties extends Properties {
   public @Nullable String getProperty(String key) {
     String value = super.getProperty(key);
     boolean namesUs = ProviderChoice.KEY.equals(key) && ProviderChoice.OURS.equals(value);
-    return namesUs && StandAside.isNeeded() ? null : value;
+    return namesUs && !Boot.hasStarted() && StandAside.isNeeded() ? null : value;
   }
 
   /** A program may send its properties to a JVM that has no Ringway. */
   private Object writeReplace() {
     Properties plain = new Properties();
     plain.putAll(this);
+    plain.remove(ProviderChoice.KEY, ProviderChoice.OURS);
     return plain;
   }
 }

@@ -28,6 +28,10 @@ final class Premain {
       Registration.addIfBlockHoundIsPresent(instrumentation);
     } catch (UnsupportedClassVersionError olderJvm) {
       System.err.println("ringway: Nothing is accelerated, because this JVM is older than 17.");
+      // A parent that hands on its properties hands on Ringway's name, which this JVM cannot load.
+      if (property(ProviderChoice.KEY).equals(ProviderChoice.OURS)) {
+        System.clearProperty(ProviderChoice.KEY);
+      }
     }
   }
 
