@@ -1,15 +1,11 @@
 package io.ringway.internal.udp;
 
-import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.jdk.VirtualThreads;
 import io.ringway.internal.spi.DatagramBinding;
 import io.ringway.internal.spi.DatagramBinding.Membership;
 import io.ringway.internal.spi.DatagramDevice;
-import io.ringway.internal.spi.DatagramEndpoint;
 import io.ringway.internal.spi.DatagramPort;
-import io.ringway.internal.spi.DatagramSource;
 import io.ringway.internal.spi.SendOptions;
-import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.waiting.Doorbells;
@@ -22,7 +18,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.DatagramChannel;
-import java.nio.channels.spi.SelectorProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -35,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Locks are taken in this order: receive, send, state.
  */
-public final class Datagrams implements DatagramEndpoint {
+public final class Datagrams {
   /** A call on the JDK's channel or its adaptor. */
   public interface KernelCall {
     void run() throws IOException;
@@ -291,10 +286,11 @@ public final class Datagrams implements DatagramEndpoint {
     labels = new DatagramLabels(sockets.stats(), first, reason);
     kernelQueue = sockets.kernelQueues().open(kernel, labels.counters, inherited);
     kernelQueue().onReceiveBuffer(first.receiveBufferBytes());
+    var endpoint = new Endpoint(this, kernel, labels, receiver, sender);
     List<DatagramPort> opened = new ArrayList<>();
     try {
       for (DatagramDevice device : sockets.devices()) {
-        DatagramPort port = device.open(this);
+        DatagramPort port = device.open(endpoint);
         if (port != null) {
           opened.add(port);
         }
@@ -342,13 +338,11 @@ public final class Datagrams implements DatagramEndpoint {
     return Objects.requireNonNull(labels);
   }
 
-  @Override
-  public DatagramBinding binding() {
+  DatagramBinding binding() {
     return Objects.requireNonNull(binding);
   }
 
-  @Override
-  public SendOptions sendOptions() throws IOException {
+  SendOptions sendOptions() throws IOException {
     SendOptions current = sendOptions;
     if (current == null) {
       stateLock.lock();
@@ -362,66 +356,12 @@ public final class Datagrams implements DatagramEndpoint {
     return current;
   }
 
-  @Override
-  public int descriptor() {
-    return JdkInternals.descriptorOf(kernel);
-  }
-
-  @Override
-  public SocketSlot counters() {
+  SocketSlot counters() {
     return labels().counters;
   }
 
-  @Override
-  public SelectorProvider kernelProvider() {
-    return kernel.provider();
-  }
-
-  @Override
-  public void offer(DatagramSource source) {
-    receiver.chores.submit(() -> receiver.adopt(source));
-    receiver.wake();
-  }
-
-  @Override
-  public void withdraw(DatagramSource source) {
-    receiver.chores.submit(() -> receiver.dismiss(source));
-    receiver.wake();
-  }
-
-  @Override
-  public void wake() {
+  void wake() {
     receiver.wake();
     recheckInSelectors.run();
-  }
-
-  @Override
-  public void betweenSends(Runnable task) {
-    sender.chores.submit(task);
-  }
-
-  @Override
-  public List<InetSocketAddress> recentSenders() {
-    return receiver.inbox.senders.list();
-  }
-
-  @Override
-  public void enterPath(DataPath path) {
-    labels().enterPath(path);
-  }
-
-  @Override
-  public void leavePath(DataPath path, Reason reason) {
-    labels().leavePath(path, reason);
-  }
-
-  @Override
-  public void explain(Reason reason) {
-    labels().explain(reason);
-  }
-
-  @Override
-  public void addQueuedBytes(long change) {
-    labels().addQueuedBytes(change);
   }
 }

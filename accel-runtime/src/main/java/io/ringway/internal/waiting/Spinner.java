@@ -6,8 +6,9 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Runs the waits of one waiter: spin, then sleep, both within one timeout. Each failed spin doubles
- * the number of waits that go straight to sleep, so a spin that does not pay costs little.
+ * Runs the waits of one reader, writer or selector: spin, then sleep, both within one timeout. Each
+ * failed spin doubles the number of waits that go straight to sleep, so a spin that does not pay
+ * costs little.
  */
 public final class Spinner {
   /** Most spins end within these polls, having read no clock and touched no shared counter. */
