@@ -1,14 +1,11 @@
 /**
- * The table of counters, and the shared-memory segment through which a process shows them.
+ * What there is to count, in the words that every other package uses: the table of {@link
+ * Counter}s, the {@link Reason}s that keep a socket on the kernel, and the identity of a process.
  *
- * <p>A process writes through {@link Stats} and its {@link Slot}s; anyone reads a {@link Snapshot}
- * through {@link SegmentFile}. {@link Layout} says where everything lies.
- *
- * <p>Memory ordering: a counter is an aligned 64-bit word with one writer, stored and loaded
- * plainly, so a reader sees a recent value and never a torn one. Everything else is written under
- * the {@link Ledger}'s lock and published by a release fence followed by one store (the version, a
- * region's used count, a slot's sequence), which the reader loads before an acquire fence. Fences
- * stand in for VarHandles because linking those would delay a program's first connect.
+ * <p>A process shows its counts in a shared-memory segment. The packages below are, in order,
+ * {@code format}, {@code parser}, {@code report}, {@code writer} and {@code runlog}. Each uses only
+ * those before it. The writer comes late because a process reads its own segment for its exit
+ * report.
  */
 @NullMarked
 package io.ringway.internal.stats;

@@ -6,7 +6,6 @@ import io.ringway.internal.stats.format.ErrorEntry;
 import io.ringway.internal.stats.format.Layout;
 import io.ringway.internal.stats.format.Regions;
 import io.ringway.internal.stats.format.SegmentException;
-import io.ringway.internal.stats.writer.ErrorTable;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -60,7 +59,7 @@ public final class SegmentFile {
 
   /** The latest errors, oldest first. */
   public List<ErrorEntry> errors() throws SegmentException {
-    return whileUncut(ErrorTable::read);
+    return whileUncut(ErrorParser::parse);
   }
 
   /** The code of the process's log level, or zero if it shows none. */

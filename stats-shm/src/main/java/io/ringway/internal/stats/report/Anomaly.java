@@ -1,13 +1,14 @@
 package io.ringway.internal.stats.report;
 
 import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.Sum;
 import io.ringway.internal.stats.parser.Row;
 import io.ringway.internal.stats.parser.Snapshot;
-import io.ringway.internal.stats.writer.Slot;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /**
  * The counts that a healthy run leaves at zero. Back-pressure and plain peers are not among them.
@@ -91,9 +92,10 @@ public enum Anomaly {
         || ALL.stream().anyMatch(anomaly -> anomaly.counter.key().equals(key));
   }
 
-  public static boolean anyIn(Slot slot) {
+  /** Whether one ring or pool, whose counts are given, had a part in any anomaly. */
+  public static boolean anyIn(Scope scope, ToLongFunction<Counter> counts) {
     for (Anomaly anomaly : ALL) {
-      if (anomaly.counter.scope() == slot.scope && slot.get(anomaly.counter) > 0) {
+      if (anomaly.counter.scope() == scope && counts.applyAsLong(anomaly.counter) > 0) {
         return true;
       }
     }

@@ -2,29 +2,18 @@ package io.ringway.internal.stats.writer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ringway.internal.stats.format.ErrorEntry;
 import io.ringway.internal.stats.format.Fields;
-import io.ringway.internal.stats.format.Layout;
 import io.ringway.internal.stats.format.Layout.ErrorRecord;
 import io.ringway.internal.stats.format.Layout.RegionType;
-import io.ringway.internal.stats.format.Regions;
-import io.ringway.internal.stats.format.Regions.Region;
-import io.ringway.internal.stats.format.SegmentException;
 import io.ringway.internal.stats.format.Source;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The region of latest errors, in which each new entry overwrites the oldest. Not thread-safe. */
-public final class ErrorTable {
+final class ErrorTable {
   static final int ENTRIES = 64;
 
-  private static final int MAX_ENTRIES_READ = 1 << 16;
-  private static final int COPY_ATTEMPTS = 100;
   private static final String CUT = "...";
 
   private final SlotTable records;
@@ -71,52 +60,5 @@ public final class ErrorTable {
       detail = Fields.getText(record, ErrorRecord.DETAIL, room) + CUT;
     }
     Fields.putText(record, ErrorRecord.DETAIL, room, detail);
-  }
-
-  /** The entries of a segment that is input, oldest first. One without the region has none. */
-  public static List<ErrorEntry> read(ByteBuffer memory) throws SegmentException {
-    Regions regions = new Regions(memory);
-    if (!regions.has(RegionType.ERRORS)) {
-      return List.of();
-    }
-    Region region = regions.find(RegionType.ERRORS, ErrorRecord.BYTES, MAX_ENTRIES_READ);
-    List<ErrorEntry> entries = new ArrayList<>();
-    ByteBuffer copy = ByteBuffer.allocate(ErrorRecord.BYTES).order(Layout.ORDER);
-    for (int i = 0; i < region.used(); i++) {
-      if (copySteady(memory, region.offsetOf(i), copy) && copy.getLong(ErrorRecord.NUMBER) != 0) {
-        entries.add(decode(copy));
-      }
-    }
-    entries.sort(Comparator.comparingLong(ErrorEntry::number));
-    return entries;
-  }
-
-  private static boolean copySteady(ByteBuffer memory, int from, ByteBuffer copy) {
-    for (int attempt = 0; attempt < COPY_ATTEMPTS; attempt++) {
-      long sequence = memory.getLong(from + ErrorRecord.SEQUENCE);
-      VarHandle.acquireFence();
-      copy.put(0, memory, from, ErrorRecord.BYTES);
-      VarHandle.acquireFence();
-      if (sequence % 2 == 0 && memory.getLong(from + ErrorRecord.SEQUENCE) == sequence) {
-        return true;
-      }
-      Thread.onSpinWait();
-    }
-    return false;
-  }
-
-  private static ErrorEntry decode(ByteBuffer record) {
-    int length = Fields.getUnsignedShort(record, ErrorRecord.SOURCE_LENGTH);
-    byte[] source = new byte[Math.min(length, ErrorRecord.SOURCE_BYTES)];
-    record.get(ErrorRecord.SOURCE, source);
-    return new ErrorEntry(
-        record.getLong(ErrorRecord.NUMBER),
-        Instant.ofEpochMilli(record.getLong(ErrorRecord.MILLIS)),
-        record.getLong(ErrorRecord.SOCKET_ID),
-        Fields.getAddress(record, ErrorRecord.LOCAL),
-        Fields.getAddress(record, ErrorRecord.REMOTE),
-        Fields.getText(record, ErrorRecord.SYNDROME, ErrorRecord.SYNDROME_BYTES),
-        new Source(Fields.getUnsignedShort(record, ErrorRecord.SOURCE_FAMILY), length, source),
-        Fields.getText(record, ErrorRecord.DETAIL, ErrorRecord.DETAIL_BYTES));
   }
 }

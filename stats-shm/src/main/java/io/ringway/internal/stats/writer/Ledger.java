@@ -128,7 +128,7 @@ final class Ledger {
       if (census != null) {
         census.closed(socket);
       }
-    } else if (Anomaly.anyIn(slot)) {
+    } else if (Anomaly.anyIn(slot.scope, slot::get)) {
       keepRecord(slot, slot.scope == Scope.RING ? closedRings : closedPools);
     }
     Published published = unlisted.remove(slot);

@@ -15,7 +15,7 @@ public sealed class Slot permits SocketSlot {
   static final int UNLISTED = -1;
 
   final Ledger ledger;
-  public final Scope scope;
+  final Scope scope;
 
   /** The place in the segment's table, or {@link #UNLISTED} if the memory is private. */
   final int index;

@@ -10,6 +10,7 @@ import io.ringway.internal.stats.format.Layout.ErrorRecord;
 import io.ringway.internal.stats.format.Layout.Header;
 import io.ringway.internal.stats.format.Layout.RegionType;
 import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.parser.ErrorParser;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -44,7 +45,7 @@ class ErrorTableTest {
 
   @Test
   void aSegmentWithoutTheRegionHasNoErrors() throws IOException {
-    assertThat(ErrorTable.read(Samples.versionOne())).isEmpty();
+    assertThat(ErrorParser.parse(Samples.versionOne())).isEmpty();
   }
 
   @Test
@@ -53,7 +54,7 @@ class ErrorTableTest {
       table.add(null, "any", unix(i < 86 ? "/a/much/longer/name" : "/b"), "");
     }
 
-    List<ErrorEntry> entries = ErrorTable.read(segment.memory);
+    List<ErrorEntry> entries = ErrorParser.parse(segment.memory);
     assertThat(entries.stream().map(ErrorEntry::number))
         .containsExactlyElementsOf(LongStream.rangeClosed(87, 150).boxed().toList());
     assertThat(entries).allMatch(entry -> entry.source().toString().equals("unix:/b"));
@@ -69,14 +70,14 @@ class ErrorTableTest {
               }
             });
     do {
-      for (ErrorEntry entry : ErrorTable.read(segment.memory)) {
+      for (ErrorEntry entry : ErrorParser.parse(segment.memory)) {
         long number = entry.number();
         assertThat(entry.syndrome() + entry.source() + entry.detail())
             .isEqualTo("s" + number + "unix:/" + number + "d" + number);
       }
     } while (!writer.isDone());
     writer.join();
-    assertThat(ErrorTable.read(segment.memory)).hasSize(ErrorTable.ENTRIES);
+    assertThat(ErrorParser.parse(segment.memory)).hasSize(ErrorTable.ENTRIES);
   }
 
   @Test
@@ -102,7 +103,7 @@ class ErrorTableTest {
   void aLongDetailIsCutVisibly() throws IOException {
     table.add(null, "any", Source.UNKNOWN, "é".repeat(100));
 
-    assertThat(ErrorTable.read(segment.memory).get(0).detail()).isEqualTo("é".repeat(61) + "...");
+    assertThat(ErrorParser.parse(segment.memory).get(0).detail()).isEqualTo("é".repeat(61) + "...");
   }
 
   @Test
@@ -111,14 +112,14 @@ class ErrorTableTest {
     table.add(null, "second", Source.UNKNOWN, "");
     segment.memory.putLong(segment.offset(RegionType.ERRORS) + ErrorRecord.SEQUENCE, 3);
 
-    assertThat(ErrorTable.read(segment.memory))
+    assertThat(ErrorParser.parse(segment.memory))
         .extracting(ErrorEntry::syndrome)
         .containsExactly("second");
   }
 
   private String stored(Source source) throws IOException {
     table.add(null, "any", source, "");
-    List<ErrorEntry> entries = ErrorTable.read(segment.memory);
+    List<ErrorEntry> entries = ErrorParser.parse(segment.memory);
     return entries.get(entries.size() - 1).source().toString();
   }
 
