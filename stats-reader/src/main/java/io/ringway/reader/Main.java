@@ -3,6 +3,18 @@ package io.ringway.reader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ringway.internal.stats.Text;
+import io.ringway.reader.cli.CleanCommand;
+import io.ringway.reader.cli.ErrorsCommand;
+import io.ringway.reader.cli.ExplainCommand;
+import io.ringway.reader.cli.ListCommand;
+import io.ringway.reader.cli.LogLevelCommand;
+import io.ringway.reader.cli.ReportCommand;
+import io.ringway.reader.cli.ServeCommand;
+import io.ringway.reader.cli.ShowCommand;
+import io.ringway.reader.cli.WatchCommand;
+import io.ringway.reader.output.Console;
+import io.ringway.reader.output.Terminal;
+import io.ringway.reader.source.Failure;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -10,6 +22,7 @@ import picocli.AutoComplete.GenerateCompletion;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IFactory;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -59,7 +72,7 @@ public final class Main {
   }
 
   static int run(Console console, String... args) {
-    CommandLine commandLine = new CommandLine(new Main(), console.commandFactory());
+    CommandLine commandLine = new CommandLine(new Main(), commandFactory(console));
     int status =
         commandLine
             .setOut(console.out())
@@ -82,6 +95,20 @@ public final class Main {
       return ExitCode.SOFTWARE;
     }
     return status;
+  }
+
+  /** Makes commands, passing the console to those whose constructor takes one. */
+  private static IFactory commandFactory(Console console) {
+    return new IFactory() {
+      @Override
+      public <K> K create(Class<K> type) throws Exception {
+        try {
+          return type.getConstructor(Console.class).newInstance(console);
+        } catch (NoSuchMethodException takesNoConsole) {
+          return CommandLine.defaultFactory().create(type);
+        }
+      }
+    };
   }
 
   private static boolean isWatch(CommandLine commandLine) {

@@ -11,6 +11,7 @@ import io.ringway.internal.stats.report.ExitReport;
 import io.ringway.internal.stats.writer.Slot;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.stats.writer.Stats;
+import io.ringway.reader.output.Terminal;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

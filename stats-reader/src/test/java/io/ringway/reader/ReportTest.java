@@ -12,6 +12,8 @@ import io.ringway.internal.stats.runlog.RunLogFile;
 import io.ringway.internal.stats.runlog.RunRecorder;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.stats.writer.Stats;
+import io.ringway.reader.output.Console;
+import io.ringway.reader.output.Terminal;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

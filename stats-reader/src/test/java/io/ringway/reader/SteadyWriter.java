@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** A process that has had 50,000 short connections, and counts a known rate until stdin ends. */
-final class SteadyWriter {
+public final class SteadyWriter {
   static final long BYTES_PER_SECOND = 10_000_000;
   static final int SHORT_CONNECTIONS = 50_000;
 
@@ -38,7 +38,7 @@ final class SteadyWriter {
     stats.close();
   }
 
-  static SocketSlot socket(Stats stats, int port, Reason reason) {
+  public static SocketSlot socket(Stats stats, int port, Reason reason) {
     return stats.openSocket(
         Protocol.TCP,
         SocketState.CONNECTED,

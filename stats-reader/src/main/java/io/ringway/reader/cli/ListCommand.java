@@ -1,0 +1,111 @@
+package io.ringway.reader.cli;
+
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.parser.Snapshot;
+import io.ringway.reader.output.Console;
+import io.ringway.reader.output.Records;
+import io.ringway.reader.output.Table;
+import io.ringway.reader.output.Table.Cell;
+import io.ringway.reader.output.Table.Rank;
+import io.ringway.reader.source.Contents;
+import io.ringway.reader.source.Failure;
+import io.ringway.reader.source.Found;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+
+@Command(name = "list", description = "Lists the processes that have a segment, live or dead.")
+public final class ListCommand implements Callable<Integer> {
+  private static final List<String> CSV_COLUMNS = List.of("pid", "name", "live", "started", "file");
+
+  private record Entry(Found found, Snapshot snapshot) {
+    Instant started() {
+      return Instant.ofEpochMilli(found.process().startMillis()).truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    Map<String, Object> fields() {
+      Map<String, Object> fields = new LinkedHashMap<>();
+      fields.put("pid", found.process().pid());
+      fields.put("name", found.process().name());
+      fields.put("live", found.live());
+      fields.put("started", started().toString());
+      fields.put("file", found.file().path().toString());
+      fields.put("totals", snapshot.totals());
+      return fields;
+    }
+  }
+
+  private final Console console;
+  @Mixin private FolderOption folder = new FolderOption();
+  @Mixin private FormatOption output = new FormatOption();
+
+  public ListCommand(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public Integer call() throws Failure {
+    Contents contents = folder.read(file -> true);
+    List<Entry> entries = new ArrayList<>();
+    for (Found found : contents.found()) {
+      try {
+        entries.add(new Entry(found, found.read()));
+      } catch (Failure damaged) {
+        contents.failures().add(damaged);
+      }
+    }
+    switch (output.format) {
+      case TABLE -> printTable(entries);
+      case JSON -> entries.forEach(entry -> console.out().println(Records.json(entry.fields())));
+      case CSV -> {
+        console.out().println(Records.csvHeader(CSV_COLUMNS));
+        entries.forEach(entry -> console.out().println(Records.csv(CSV_COLUMNS, entry.fields())));
+      }
+    }
+    contents.failures().forEach(failure -> console.warn(String.valueOf(failure.getMessage())));
+    if (entries.isEmpty() && contents.failures().isEmpty()) {
+      console.warn("no stats segments in " + folder.folder().path());
+    }
+    return contents.failures().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private void printTable(List<Entry> entries) {
+    if (entries.isEmpty()) {
+      return;
+    }
+    Table table =
+        new Table()
+            .figures("PID", Rank.ESSENTIAL, cells(entries, entry -> entry.found().process().pid()))
+            .text("STATE", Rank.ESSENTIAL, cells(entries, entry -> entry.found().state()))
+            .text("STARTED", Rank.DETAIL, cells(entries, Entry::started))
+            .figures(
+                "SOCKETS",
+                Rank.DETAIL,
+                cells(entries, entry -> entry.snapshot().total(Counter.SOCKETS_OPEN)))
+            .figures(
+                "ACCELERATED",
+                Rank.DETAIL,
+                cells(
+                    entries,
+                    entry ->
+                        Text.percent(
+                            (double) entry.snapshot().acceleratedBytes(),
+                            (double) entry.snapshot().trafficBytes())))
+            .text("NAME", Rank.ESSENTIAL, cells(entries, entry -> entry.found().process().name()));
+    // A long name wraps rather than vanishes.
+    console.print(table.lines(console.terminal(), Integer.MAX_VALUE));
+  }
+
+  private static List<Cell> cells(List<Entry> entries, Function<Entry, Object> value) {
+    return entries.stream().map(entry -> new Cell(value.apply(entry).toString())).toList();
+  }
+}

@@ -1,0 +1,74 @@
+package io.ringway.reader.metrics;
+
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import io.ringway.internal.stats.CounterInfo;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Gathers one scrape's values by metric. One odd segment must not fail it for all the others. */
+final class MetricFamilies {
+  private static final String PREFIX = "ringway_";
+
+  /** Well-formed, and without a suffix that Prometheus reserves. */
+  private static final Pattern USABLE_KEY =
+      Pattern.compile("[a-z][a-z0-9_]*(?<!_total|_created|_bucket|_info)");
+
+  private record Family(String help, boolean gauge, Map<Labels, Double> values) {}
+
+  private final Map<String, Family> families = new LinkedHashMap<>();
+
+  /** Names the metric after the counter, ending in the unit where that is bytes. */
+  void add(String prefix, CounterInfo counter, Labels labels, long value) {
+    String key = counter.key();
+    if (USABLE_KEY.matcher(key).matches()) {
+      String unit = counter.unit().equals("bytes") && !key.endsWith("_bytes") ? "_bytes" : "";
+      put(prefix + key + unit, counter.help(), counter.isGauge(), labels, (double) value);
+    }
+  }
+
+  void gauge(String name, String help, Labels labels, double value) {
+    put(name, help, true, labels, value);
+  }
+
+  MetricSnapshots build() {
+    return new MetricSnapshots(
+        families.entrySet().stream()
+            .map(family -> snapshot(PREFIX + family.getKey(), family.getValue()))
+            .toList());
+  }
+
+  private void put(String name, String help, boolean gauge, Labels labels, double value) {
+    families
+        .computeIfAbsent(name, unused -> new Family(help, gauge, new LinkedHashMap<>()))
+        .values()
+        .merge(labels, Math.max(0, value), Math::max);
+  }
+
+  private static MetricSnapshot snapshot(String name, Family family) {
+    if (family.gauge()) {
+      GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name(name).help(family.help());
+      family
+          .values()
+          .forEach(
+              (labels, value) ->
+                  gauge.dataPoint(
+                      GaugeDataPointSnapshot.builder().labels(labels).value(value).build()));
+      return gauge.build();
+    }
+    CounterSnapshot.Builder counter = CounterSnapshot.builder().name(name).help(family.help());
+    family
+        .values()
+        .forEach(
+            (labels, value) ->
+                counter.dataPoint(
+                    CounterDataPointSnapshot.builder().labels(labels).value(value).build()));
+    return counter.build();
+  }
+}

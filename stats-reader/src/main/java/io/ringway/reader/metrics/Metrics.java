@@ -1,0 +1,128 @@
+package io.ringway.reader.metrics;
+
+import io.prometheus.metrics.model.registry.MultiCollector;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.CounterInfo;
+import io.ringway.internal.stats.Scope;
+import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.parser.Row;
+import io.ringway.internal.stats.parser.Snapshot;
+import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
+import io.ringway.reader.source.Contents;
+import io.ringway.reader.source.Failure;
+import io.ringway.reader.source.Found;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The live processes of a folder as Prometheus metrics, read afresh at each scrape. */
+public final class Metrics implements MultiCollector {
+  /** Reads the folder anew. */
+  interface Folder {
+    Contents read() throws Failure;
+  }
+
+  private final Folder folder;
+  private final boolean perSocket;
+  private final Consumer<String> warn;
+  private Set<String> lastFailures = Set.of();
+
+  public Metrics(Folder folder, boolean perSocket, Consumer<String> warn) {
+    this.folder = folder;
+    this.perSocket = perSocket;
+    this.warn = warn;
+  }
+
+  @Override
+  public synchronized MetricSnapshots collect() {
+    MetricFamilies families = new MetricFamilies();
+    Set<String> failures = new HashSet<>();
+    int processes = 0;
+    for (Found found : contents(failures).found()) {
+      try {
+        if (found.live()) {
+          addProcess(families, found.read());
+          processes++;
+        }
+      } catch (Failure damaged) {
+        failures.add(damaged.getMessage());
+      }
+    }
+    families.gauge("processes", "Live processes that have a segment.", Labels.EMPTY, processes);
+    families.gauge(
+        "unreadable_segments", "Segments that could not be read.", Labels.EMPTY, failures.size());
+    failures.stream().filter(failure -> !lastFailures.contains(failure)).forEach(warn);
+    lastFailures = failures;
+    return families.build();
+  }
+
+  /** A folder that cannot be listed fails the scrape, since no processes would look healthy. */
+  private Contents contents(Set<String> failures) {
+    try {
+      Contents contents = folder.read();
+      contents.failures().forEach(failure -> failures.add(failure.getMessage()));
+      return contents;
+    } catch (Failure e) {
+      throw new IllegalStateException(e.getMessage(), e);
+    }
+  }
+
+  private void addProcess(MetricFamilies families, Snapshot snapshot) {
+    // A pid alone may be reused, or be the same in two containers.
+    Labels process =
+        Labels.of(
+            "name", snapshot.process().name(),
+            "pid", Long.toString(snapshot.process().pid()),
+            "started", Long.toString(snapshot.process().startMillis()));
+    for (CounterInfo counter : snapshot.counters()) {
+      families.add("", counter, process, snapshot.total(counter.key()));
+    }
+    for (ReasonTally reason : snapshot.reasons()) {
+      Labels labels = process.add("reason", reason.key());
+      families.gauge(
+          "reason_sockets",
+          "Sockets, open or closed, by their latest reason to be on the kernel.",
+          labels,
+          (double) reason.sockets());
+      families.gauge(
+          "reason_kernel_bytes",
+          "Bytes that those sockets moved through the kernel.",
+          labels,
+          (double) reason.kernelBytes());
+    }
+    for (Row pool : snapshot.openRows(Scope.POOL)) {
+      families.gauge(
+          "pool_usage_ratio",
+          "The share of a pool that is in use.",
+          process.add("pool", pool.name()).add("setting", pool.setting()),
+          (double) pool.get(Counter.POOL_IN_USE)
+              / (double) Math.max(1, pool.get(Counter.POOL_SIZE)));
+    }
+    if (perSocket) {
+      snapshot.openRows(Scope.SOCKET).forEach(row -> addSocket(families, snapshot, process, row));
+    }
+  }
+
+  private static void addSocket(
+      MetricFamilies families, Snapshot snapshot, Labels process, Row socket) {
+    Labels labels =
+        process.merge(
+            Labels.of(
+                "socket", Long.toString(socket.id()),
+                "protocol", socket.protocol(),
+                "local", Text.address(socket.local()),
+                "remote", Text.address(socket.remote())));
+    for (CounterInfo counter : snapshot.counters()) {
+      if (counter.scope() == Scope.SOCKET) {
+        families.add("socket_", counter, labels, socket.get(counter.key()));
+      }
+    }
+    families.gauge(
+        "socket_path",
+        "Always 1. The labels give the socket's path, and its reason to be on the kernel.",
+        labels.add("path", socket.path()).add("reason", socket.reason()),
+        1);
+  }
+}

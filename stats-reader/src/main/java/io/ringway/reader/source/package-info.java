@@ -1,0 +1,5 @@
+/** The processes found in a folder of segments, and the failures met in reading them. */
+@NullMarked
+package io.ringway.reader.source;
+
+import org.jspecify.annotations.NullMarked;
