@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.ringway.benchmarks.workload.Background;
 import io.ringway.benchmarks.workload.Client;
-import io.ringway.benchmarks.workload.Endpoint;
 import io.ringway.benchmarks.workload.Load;
-import io.ringway.benchmarks.workload.Messages;
 import io.ringway.benchmarks.workload.Protocol;
 import io.ringway.benchmarks.workload.Result;
 import io.ringway.benchmarks.workload.Shape;
-import io.ringway.benchmarks.workload.SocketWorkload;
+import io.ringway.benchmarks.workload.socket.Endpoint;
+import io.ringway.benchmarks.workload.socket.Messages;
+import io.ringway.benchmarks.workload.socket.SocketWorkload;
 import java.io.IOException;
 import java.net.PortUnreachableException;
 import java.time.Duration;

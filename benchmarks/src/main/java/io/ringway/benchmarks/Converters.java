@@ -1,6 +1,6 @@
 package io.ringway.benchmarks;
 
-import io.ringway.benchmarks.workload.Messages;
+import io.ringway.benchmarks.workload.socket.Messages;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.regex.Matcher;

@@ -2,7 +2,7 @@ package io.ringway.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
-import io.ringway.benchmarks.suite.Jvms;
+import io.ringway.benchmarks.suite.pair.Jvms;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;

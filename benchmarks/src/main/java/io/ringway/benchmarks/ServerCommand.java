@@ -1,8 +1,8 @@
 package io.ringway.benchmarks;
 
-import io.ringway.benchmarks.workload.Endpoint;
 import io.ringway.benchmarks.workload.Gate;
-import io.ringway.benchmarks.workload.Server;
+import io.ringway.benchmarks.workload.socket.Endpoint;
+import io.ringway.benchmarks.workload.socket.Server;
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import picocli.CommandLine.Command;

@@ -1,8 +1,8 @@
 package io.ringway.benchmarks;
 
-import io.ringway.benchmarks.workload.Endpoint;
 import io.ringway.benchmarks.workload.Protocol;
 import io.ringway.benchmarks.workload.Waiting;
+import io.ringway.benchmarks.workload.socket.Endpoint;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnixDomainSocketAddress;

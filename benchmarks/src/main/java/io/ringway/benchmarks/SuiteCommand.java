@@ -1,7 +1,7 @@
 package io.ringway.benchmarks;
 
-import io.ringway.benchmarks.suite.Plan;
 import io.ringway.benchmarks.suite.Suite;
+import io.ringway.benchmarks.suite.pair.Plan;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

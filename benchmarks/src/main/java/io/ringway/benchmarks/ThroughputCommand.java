@@ -1,9 +1,9 @@
 package io.ringway.benchmarks;
 
-import io.ringway.benchmarks.suite.Units;
-import io.ringway.benchmarks.workload.OneWay;
+import io.ringway.benchmarks.suite.row.Units;
 import io.ringway.benchmarks.workload.Result;
-import io.ringway.benchmarks.workload.SocketWorkload;
+import io.ringway.benchmarks.workload.socket.OneWay;
+import io.ringway.benchmarks.workload.socket.SocketWorkload;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 

@@ -3,11 +3,11 @@ package io.ringway.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.benchmarks.workload.Background;
-import io.ringway.benchmarks.workload.Endpoint;
 import io.ringway.benchmarks.workload.Gate;
 import io.ringway.benchmarks.workload.Protocol;
-import io.ringway.benchmarks.workload.Server;
 import io.ringway.benchmarks.workload.Waiting;
+import io.ringway.benchmarks.workload.socket.Endpoint;
+import io.ringway.benchmarks.workload.socket.Server;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

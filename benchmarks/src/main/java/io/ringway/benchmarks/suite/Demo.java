@@ -1,8 +1,16 @@
 package io.ringway.benchmarks.suite;
 
-import static io.ringway.benchmarks.suite.Contenders.oneWay;
-import static io.ringway.benchmarks.suite.Contenders.roundTrip;
+import static io.ringway.benchmarks.suite.row.Contenders.oneWay;
+import static io.ringway.benchmarks.suite.row.Contenders.roundTrip;
 
+import io.ringway.benchmarks.suite.pair.Jvms;
+import io.ringway.benchmarks.suite.pair.Plan;
+import io.ringway.benchmarks.suite.report.Report;
+import io.ringway.benchmarks.suite.row.Contenders;
+import io.ringway.benchmarks.suite.row.Metric;
+import io.ringway.benchmarks.suite.row.Row;
+import io.ringway.benchmarks.suite.row.Runner;
+import io.ringway.benchmarks.suite.row.Target;
 import io.ringway.benchmarks.workload.Waiting;
 import java.io.IOException;
 import java.io.PrintWriter;

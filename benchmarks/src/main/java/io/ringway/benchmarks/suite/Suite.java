@@ -2,6 +2,20 @@ package io.ringway.benchmarks.suite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ringway.benchmarks.suite.pair.Contender;
+import io.ringway.benchmarks.suite.pair.Jvms;
+import io.ringway.benchmarks.suite.pair.Plan;
+import io.ringway.benchmarks.suite.pair.Round;
+import io.ringway.benchmarks.suite.report.PercentilePlot;
+import io.ringway.benchmarks.suite.report.Report;
+import io.ringway.benchmarks.suite.report.Table;
+import io.ringway.benchmarks.suite.row.Contenders;
+import io.ringway.benchmarks.suite.row.Outcome;
+import io.ringway.benchmarks.suite.row.Row;
+import io.ringway.benchmarks.suite.row.Rows;
+import io.ringway.benchmarks.suite.row.Runner;
+import io.ringway.benchmarks.suite.row.Target;
+import io.ringway.benchmarks.suite.row.Units;
 import io.ringway.benchmarks.workload.Load;
 import io.ringway.benchmarks.workload.Protocol;
 import io.ringway.benchmarks.workload.Waiting;

@@ -1,4 +1,7 @@
-/** Runs workloads in pairs of child JVMs, watches them from outside, and reports. */
+/**
+ * The suite and the demo. Each chooses from {@code row}, which measures with {@code pair}, and
+ * prints through {@code report}.
+ */
 @NullMarked
 package io.ringway.benchmarks.suite;
 

@@ -2,8 +2,8 @@ package io.ringway.benchmarks.veth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ringway.benchmarks.suite.Compilers;
-import io.ringway.benchmarks.suite.Jvms;
+import io.ringway.benchmarks.suite.pair.Compilers;
+import io.ringway.benchmarks.suite.pair.Jvms;
 import io.ringway.benchmarks.veth.Testbed.Side;
 import java.io.IOException;
 import java.io.InterruptedIOException;

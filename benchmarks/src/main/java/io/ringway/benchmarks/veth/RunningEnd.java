@@ -2,7 +2,7 @@ package io.ringway.benchmarks.veth;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.ringway.benchmarks.suite.Jvms;
+import io.ringway.benchmarks.suite.pair.Jvms;
 import io.ringway.benchmarks.veth.Testbed.Side;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package io.ringway.benchmarks.veth;
 
-import io.ringway.benchmarks.suite.Jvms;
+import io.ringway.benchmarks.suite.pair.Jvms;
 import io.ringway.benchmarks.veth.EndPair.Kind;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -41,7 +41,7 @@ public record Result(
   }
 
   /** The result of this load and another that ran at the same time. */
-  Result alongside(Result other) {
+  public Result alongside(Result other) {
     Histogram both = latency.copy();
     both.add(other.latency);
     return new Result(

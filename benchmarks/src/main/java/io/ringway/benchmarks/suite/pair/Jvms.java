@@ -1,0 +1,67 @@
+package io.ringway.benchmarks.suite.pair;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ringway.benchmarks.workload.Worker;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * How child JVMs are started.
+ *
+ * @param agent ringway.jar
+ * @param peers the jar of the benchmarks-peers module
+ * @param ringwayOptions extra options for the JVMs that run with Ringway
+ */
+public record Jvms(Path javaHome, Path agent, Path peers, List<String> ringwayOptions) {
+  List<String> command(Pair pair, boolean withRingway, Path scratch) throws IOException {
+    List<String> command = new ArrayList<>();
+    if (pair.oneCore()) {
+      command.addAll(List.of("taskset", "-c", Long.toString(Proc.firstAllowedCore())));
+    }
+    command.add(java());
+    command.add("--enable-native-access=ALL-UNNAMED");
+    if (withRingway) {
+      command.add("-javaagent:" + built(agent));
+      command.addAll(ringwayOptions);
+    }
+    command.addAll(pair.options());
+    String classPath = System.getProperty("java.class.path");
+    if (pair.needsPeers()) {
+      classPath += File.pathSeparator + built(peers);
+    }
+    command.addAll(
+        List.of(
+            "-cp",
+            classPath,
+            Worker.class.getName(),
+            pair.workload(),
+            pair.shape().encode(),
+            scratch.toString()));
+    return command;
+  }
+
+  /** The second line of {@code java --version}, which names the build. */
+  public String version() throws IOException {
+    try (BufferedReader output =
+        new ProcessBuilder(java(), "--version").start().inputReader(UTF_8)) {
+      return output.lines().skip(1).findFirst().orElse("an unknown JVM");
+    }
+  }
+
+  private String java() {
+    return javaHome.resolve("bin/java").toString();
+  }
+
+  private static Path built(Path jar) throws IOException {
+    if (!Files.isRegularFile(jar)) {
+      throw new IOException(jar + " is missing; build it with: mvn package -Dquick -DskipTests");
+    }
+    return jar;
+  }
+}

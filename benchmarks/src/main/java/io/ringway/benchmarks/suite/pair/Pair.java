@@ -1,0 +1,82 @@
+package io.ringway.benchmarks.suite.pair;
+
+import io.ringway.benchmarks.workload.Protocol;
+import io.ringway.benchmarks.workload.Shape;
+import io.ringway.benchmarks.workload.Workload;
+import java.util.List;
+
+/**
+ * A client JVM and a server JVM. Equal pairs are started once, and shared by their contenders.
+ *
+ * @param workload the workload's class name
+ * @param route where the payload has to travel for the figures to count
+ * @param options JVM options for both ends
+ * @param warmUpFactor how many times the usual warm-up it needs
+ */
+public record Pair(
+    String workload,
+    Shape shape,
+    Agent agent,
+    Route route,
+    Witness witness,
+    List<String> options,
+    boolean oneCore,
+    int warmUpFactor) {
+  private static final String PEERS_PACKAGE = "io.ringway.benchmarks.peers.";
+
+  /** Which ends run with Ringway. */
+  public enum Agent {
+    NEITHER,
+    CLIENT,
+    BOTH
+  }
+
+  public static Pair jdk(Class<? extends Workload> workload, Shape shape) {
+    return jdk(workload.getName(), shape, 1);
+  }
+
+  private static Pair jdk(String workload, Shape shape, int warmUpFactor) {
+    Witness witness = shape.protocol() == Protocol.UDP ? Witness.DATAGRAMS : Witness.WRITES;
+    return new Pair(
+        workload, shape, Agent.NEITHER, Route.KERNEL, witness, List.of(), false, warmUpFactor);
+  }
+
+  /** A workload of the benchmarks-peers module, by its simple name. */
+  public static Pair library(String workload, Shape shape, int warmUpFactor) {
+    return jdk(PEERS_PACKAGE + workload, shape, warmUpFactor);
+  }
+
+  boolean needsPeers() {
+    return workload.startsWith(PEERS_PACKAGE);
+  }
+
+  public Pair onRings() {
+    return with(Agent.BOTH, Route.RINGS);
+  }
+
+  public Pair withPlainServer() {
+    return with(Agent.CLIENT, Route.KERNEL);
+  }
+
+  /** For traffic that no witness sees, because it makes no write call on any route. */
+  public Pair unwitnessed() {
+    return with(agent, Route.UNKNOWN);
+  }
+
+  public Pair with(Agent agent, Route route) {
+    return new Pair(workload, shape, agent, route, witness, options, oneCore, warmUpFactor);
+  }
+
+  public Pair witnessedBy(Witness witness) {
+    return new Pair(workload, shape, agent, route, witness, options, oneCore, warmUpFactor);
+  }
+
+  public Pair withOptions(String... options) {
+    return new Pair(
+        workload, shape, agent, route, witness, List.of(options), oneCore, warmUpFactor);
+  }
+
+  public Pair onOneCore() {
+    return new Pair(workload, shape, agent, route, witness, options, true, warmUpFactor);
+  }
+}

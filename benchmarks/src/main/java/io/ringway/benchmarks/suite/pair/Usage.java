@@ -1,0 +1,16 @@
+package io.ringway.benchmarks.suite.pair;
+
+/**
+ * What a process used between two readings of /proc.
+ *
+ * @param sharedBytes its resident shared memory at the second reading
+ */
+public record Usage(
+    long bytesWritten, long writeCalls, long readCalls, long cpuNanos, long sharedBytes) {
+  private static final int WAKE_UP_BYTES = 8;
+
+  /** Bytes written, not counting the eight that waking a thread through an eventfd takes. */
+  long payloadWritten() {
+    return Math.max(0, bytesWritten - WAKE_UP_BYTES * writeCalls);
+  }
+}

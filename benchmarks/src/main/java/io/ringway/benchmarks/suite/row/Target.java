@@ -1,0 +1,54 @@
+package io.ringway.benchmarks.suite.row;
+
+/** What a row has to reach. A ratio is always Ringway's figure over the peer's. */
+public record Target(Kind kind, double bound) {
+  public static final Target NONE = new Target(Kind.NONE, 0);
+
+  public enum Kind {
+    NONE,
+    RATIO_AT_MOST,
+    RATIO_AT_LEAST,
+    FIGURE_AT_MOST,
+    EXCESS_AT_MOST
+  }
+
+  public static Target atMost(double ratio) {
+    return new Target(Kind.RATIO_AT_MOST, ratio);
+  }
+
+  static Target atLeast(double ratio) {
+    return new Target(Kind.RATIO_AT_LEAST, ratio);
+  }
+
+  static Target figureAtMost(double figure) {
+    return new Target(Kind.FIGURE_AT_MOST, figure);
+  }
+
+  static Target excessAtMost(double excess) {
+    return new Target(Kind.EXCESS_AT_MOST, excess);
+  }
+
+  public String verdict(double ours, double peers) {
+    return switch (kind) {
+      case NONE -> "";
+      case RATIO_AT_MOST -> verdict(ours / peers <= bound);
+      case RATIO_AT_LEAST -> verdict(ours / peers >= bound);
+      case FIGURE_AT_MOST -> verdict(ours <= bound);
+      case EXCESS_AT_MOST -> verdict(ours - peers <= bound);
+    };
+  }
+
+  private static String verdict(boolean met) {
+    return met ? "met" : "missed";
+  }
+
+  public String describe(Metric metric) {
+    return switch (kind) {
+      case NONE -> "";
+      case RATIO_AT_MOST -> "at most " + Units.number(bound) + "x";
+      case RATIO_AT_LEAST -> "at least " + Units.number(bound) + "x";
+      case FIGURE_AT_MOST -> "at most " + metric.format(bound);
+      case EXCESS_AT_MOST -> "at most " + metric.format(bound) + " more";
+    };
+  }
+}
