@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 /** The live processes of a folder as Prometheus metrics, read afresh at each scrape. */
 public final class Metrics implements MultiCollector {
   /** Reads the folder anew. */
-  interface Folder {
+  public interface Folder {
     Contents read() throws Failure;
   }
 

@@ -52,7 +52,7 @@ public record ProcessInfo(
   }
 
   /** The launcher's command without the arguments, which may hold secrets. */
-  public static String mainName(String command, String classPath) {
+  static String mainName(String command, String classPath) {
     if (classPath.endsWith(".jar") && command.startsWith(classPath)) {
       return classPath.substring(classPath.lastIndexOf('/') + 1);
     }

@@ -9,7 +9,6 @@ import io.ringway.internal.stats.format.Regions;
 import io.ringway.internal.stats.format.Regions.Region;
 import io.ringway.internal.stats.format.SegmentException;
 import io.ringway.internal.stats.format.Source;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,7 +18,6 @@ import java.util.List;
 /** Reads the region of latest errors, which its process may be overwriting meanwhile. */
 public final class ErrorParser {
   private static final int MAX_ENTRIES_READ = 1 << 16;
-  private static final int COPY_ATTEMPTS = 100;
 
   private ErrorParser() {}
 
@@ -33,26 +31,14 @@ public final class ErrorParser {
     List<ErrorEntry> entries = new ArrayList<>();
     ByteBuffer copy = ByteBuffer.allocate(ErrorRecord.BYTES).order(Layout.ORDER);
     for (int i = 0; i < region.used(); i++) {
-      if (copySteady(memory, region.offsetOf(i), copy) && copy.getLong(ErrorRecord.NUMBER) != 0) {
+      int from = region.offsetOf(i);
+      if (SteadyCopy.take(memory, from, ErrorRecord.SEQUENCE, copy, SteadyCopy.ATTEMPTS)
+          && copy.getLong(ErrorRecord.NUMBER) != 0) {
         entries.add(decode(copy));
       }
     }
     entries.sort(Comparator.comparingLong(ErrorEntry::number));
     return entries;
-  }
-
-  private static boolean copySteady(ByteBuffer memory, int from, ByteBuffer copy) {
-    for (int attempt = 0; attempt < COPY_ATTEMPTS; attempt++) {
-      long sequence = memory.getLong(from + ErrorRecord.SEQUENCE);
-      VarHandle.acquireFence();
-      copy.put(0, memory, from, ErrorRecord.BYTES);
-      VarHandle.acquireFence();
-      if (sequence % 2 == 0 && memory.getLong(from + ErrorRecord.SEQUENCE) == sequence) {
-        return true;
-      }
-      Thread.onSpinWait();
-    }
-    return false;
   }
 
   private static ErrorEntry decode(ByteBuffer record) {

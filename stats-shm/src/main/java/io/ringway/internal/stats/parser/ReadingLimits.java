@@ -8,7 +8,7 @@ import java.util.Locale;
  * What one reading of a segment may cost. A sparse file can claim gigabytes of slots for nothing,
  * so each claim is added up here before anything is allocated for it.
  */
-public final class ReadingLimits {
+final class ReadingLimits {
   static final long MAX_SLOT_BYTES = 1L << 30;
   static final long MAX_VALUES = 1L << 26;
 
@@ -21,12 +21,12 @@ public final class ReadingLimits {
   private long values;
   private long rowBytes;
 
-  public ReadingLimits(long heapBytes) {
+  ReadingLimits(long heapBytes) {
     this.heapBytes = heapBytes;
   }
 
   /** For slots that are about to be copied, free ones included. */
-  public void addSlots(long slots, int bytesEach, int countersEach) {
+  void addSlots(long slots, int bytesEach, int countersEach) {
     slotBytes += slots * bytesEach;
     values += slots * countersEach;
   }
@@ -36,7 +36,7 @@ public final class ReadingLimits {
     rowBytes += rows * (HEAP_BYTES_PER_ROW + (long) countersEach * HEAP_BYTES_PER_VALUE);
   }
 
-  public void check() throws SegmentException {
+  void check() throws SegmentException {
     if (slotBytes > MAX_SLOT_BYTES) {
       throw overLimit(slotBytes, "bytes of slots", MAX_SLOT_BYTES);
     } else if (values > MAX_VALUES) {

@@ -17,7 +17,6 @@ import io.ringway.internal.stats.format.Regions.Region;
 import io.ringway.internal.stats.format.SegmentException;
 import io.ringway.internal.stats.format.SlotLayout;
 import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,7 +34,7 @@ import java.util.Set;
 @SuppressWarnings("EnumOrdinal") // The format fixes the codes of scopes and kinds.
 public final class SegmentParser {
   private static final int MAX_DESCRIPTIONS = 1024;
-  private static final int COPY_ATTEMPTS = 100;
+
   private static final int UNSTEADY_SLOTS_RETRIED = 4096;
   private static final String UNKNOWN = "unknown";
 
@@ -69,7 +68,7 @@ public final class SegmentParser {
   }
 
   /** Also refuses a segment whose snapshot is sure to take more heap than this. */
-  public static Snapshot parse(ByteBuffer memory, long heapBytes) throws SegmentException {
+  static Snapshot parse(ByteBuffer memory, long heapBytes) throws SegmentException {
     return new SegmentParser(memory.duplicate().order(Layout.ORDER), heapBytes).snapshot();
   }
 
@@ -185,8 +184,9 @@ public final class SegmentParser {
     int slotBytes = region.recordBytes();
     ByteBuffer slots = ByteBuffer.allocate(region.used() * slotBytes).order(Layout.ORDER);
     for (int i = 0; i < region.used(); i++) {
-      copySlot(region.offsetOf(i), slots, i * slotBytes, slotBytes);
-      if (slots.getLong(i * slotBytes + SlotHeader.ID) != 0) {
+      ByteBuffer slot = slots.slice(i * slotBytes, slotBytes).order(Layout.ORDER);
+      copySlot(region.offsetOf(i), slot);
+      if (slot.getLong(SlotHeader.ID) != 0) {
         limits.addRows(1, claim.counters().size());
       }
     }
@@ -194,23 +194,13 @@ public final class SegmentParser {
   }
 
   /** A slot that will not hold still is copied as free: its values still count in the totals. */
-  private void copySlot(int from, ByteBuffer slots, int to, int slotBytes) {
+  private void copySlot(int from, ByteBuffer copy) {
     // A file in which every slot is unsteady must not take a hundred times as long.
-    int attempts = unsteadySlots < UNSTEADY_SLOTS_RETRIED ? COPY_ATTEMPTS : 1;
-    for (int attempt = 0; attempt < attempts; attempt++) {
-      long sequence = memory.getLong(from + SlotHeader.SEQUENCE);
-      VarHandle.acquireFence();
-      for (int i = 0; i < slotBytes; i += Long.BYTES) { // A bulk copy might tear a counter.
-        slots.putLong(to + i, memory.getLong(from + i));
-      }
-      VarHandle.acquireFence();
-      if (sequence % 2 == 0 && memory.getLong(from + SlotHeader.SEQUENCE) == sequence) {
-        return;
-      }
-      Thread.onSpinWait();
+    int attempts = unsteadySlots < UNSTEADY_SLOTS_RETRIED ? SteadyCopy.ATTEMPTS : 1;
+    if (!SteadyCopy.take(memory, from, SlotHeader.SEQUENCE, copy, attempts)) {
+      unsteadySlots++;
+      copy.putLong(SlotHeader.ID, 0);
     }
-    unsteadySlots++;
-    slots.putLong(to + SlotHeader.ID, 0);
   }
 
   private void decode(Table table) throws SegmentException {

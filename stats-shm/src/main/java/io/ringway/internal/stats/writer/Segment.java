@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * full tmpfs is fatal, so every byte is first {@linkplain #reserve reserved} by an ordinary write.
  */
 @SuppressWarnings("EnumOrdinal") // The segment describes its own order, so that may change.
-public final class Segment {
+final class Segment {
   private static final int REGIONS = RegionType.ERRORS;
   private static final int POOL_SLOTS = 64;
   private static final int SELECTOR_SLOTS = 1024;
@@ -99,7 +99,7 @@ public final class Segment {
   }
 
   /** Where this writer keeps the directory entry of a region. */
-  public static int entry(int regionType) {
+  static int entry(int regionType) {
     return Header.BYTES + (regionType - 1) * RegionEntry.BYTES;
   }
 

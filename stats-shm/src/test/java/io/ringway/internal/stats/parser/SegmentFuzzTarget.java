@@ -5,7 +5,7 @@ import io.ringway.internal.stats.format.Layout.Header;
 import io.ringway.internal.stats.format.Layout.RegionEntry;
 import io.ringway.internal.stats.format.SegmentException;
 import io.ringway.internal.stats.report.ExitReport;
-import io.ringway.internal.stats.writer.Segment;
+import io.ringway.internal.stats.writer.Segments;
 import java.nio.ByteBuffer;
 import java.util.Map;
 
@@ -52,7 +52,7 @@ public final class SegmentFuzzTarget {
     } else if (part > REGIONS) {
       return Header.BYTES + position % (REGIONS * RegionEntry.BYTES);
     }
-    int entry = Segment.entry(part);
+    int entry = Segments.entry(part);
     int records = Math.max(1, VALID.getInt(entry + RegionEntry.USED));
     return (int) VALID.getLong(entry + RegionEntry.OFFSET)
         + position % (records * VALID.getInt(entry + RegionEntry.RECORD_BYTES));

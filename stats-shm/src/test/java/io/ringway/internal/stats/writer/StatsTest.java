@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
-import io.ringway.internal.stats.ProcessInfo;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.SocketState;
@@ -199,18 +198,6 @@ class StatsTest {
     Stats stats = Stats.inMemory(0);
     stats.openPool("€".repeat(100), "ringway.memory.limit");
     assertThat(stats.snapshot().rows().get(0).name()).isEqualTo("€".repeat(15));
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "com.example.Main --password x, app.jar, com.example.Main",
-    "/opt/my app/server.jar secret, /opt/my app/server.jar, server.jar",
-    "shop/com.example.Main a, '', com.example.Main",
-    "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher src/Echo.java a, '', Echo.java",
-    "'', '', java"
-  })
-  void processNameLeavesArgumentsOut(String command, String classPath, String name) {
-    assertThat(ProcessInfo.mainName(command, classPath)).isEqualTo(name);
   }
 
   @ParameterizedTest

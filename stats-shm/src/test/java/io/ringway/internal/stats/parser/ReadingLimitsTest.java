@@ -1,4 +1,4 @@
-package io.ringway.internal.stats.writer;
+package io.ringway.internal.stats.parser;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -14,8 +14,7 @@ import io.ringway.internal.stats.format.Layout.RegionEntry;
 import io.ringway.internal.stats.format.Layout.RegionType;
 import io.ringway.internal.stats.format.SegmentException;
 import io.ringway.internal.stats.format.SlotLayout;
-import io.ringway.internal.stats.parser.ReadingLimits;
-import io.ringway.internal.stats.parser.SegmentParser;
+import io.ringway.internal.stats.writer.Segments;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -90,24 +89,22 @@ class ReadingLimitsTest {
 
   @Test
   void theFullestSegmentOfThisReleaseIsWithinTheLimits(@TempDir Path dir) throws IOException {
-    Segment largest =
-        Segment.inFile(dir.resolve("largest"), process(), Integer.MAX_VALUE, Runnable::run);
-    largest.closeFile();
+    ByteBuffer largest = Segments.write(dir.resolve("largest"), process(), Integer.MAX_VALUE);
     int mostCounters = 0;
     for (Scope scope : Scope.values()) {
       mostCounters = Math.max(mostCounters, SlotLayout.counters(scope).size());
     }
     ReadingLimits limits = new ReadingLimits(Long.MAX_VALUE);
     for (int type = RegionType.SOCKETS; type <= RegionType.CLOSED_POOLS; type++) {
-      int entry = Segment.entry(type);
+      int entry = Segments.entry(type);
       limits.addSlots(
-          largest.memory.getInt(entry + RegionEntry.CAPACITY),
-          largest.memory.getInt(entry + RegionEntry.RECORD_BYTES),
+          largest.getInt(entry + RegionEntry.CAPACITY),
+          largest.getInt(entry + RegionEntry.RECORD_BYTES),
           mostCounters);
     }
 
     assertThatCode(limits::check).doesNotThrowAnyException();
-    assertThat(SegmentParser.parse(largest.memory, MIB).rows()).as("unused slots").isEmpty();
+    assertThat(SegmentParser.parse(largest, MIB).rows()).as("unused slots").isEmpty();
   }
 
   private static ProcessInfo process() {
@@ -115,7 +112,7 @@ class ReadingLimitsTest {
   }
 
   private void claim(int type, int records, int recordBytes) {
-    int entry = Segment.entry(type);
+    int entry = Segments.entry(type);
     sparse
         .putInt(entry + RegionEntry.RECORD_BYTES, recordBytes)
         .putLong(entry + RegionEntry.OFFSET, HOLE)

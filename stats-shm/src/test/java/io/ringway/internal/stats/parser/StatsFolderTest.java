@@ -1,4 +1,4 @@
-package io.ringway.internal.stats.writer;
+package io.ringway.internal.stats.parser;
 
 import static io.ringway.internal.stats.Samples.socket;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.ProcessInfo;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.parser.SegmentFile;
-import io.ringway.internal.stats.parser.StatsFolder;
+import io.ringway.internal.stats.writer.Segments;
+import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -150,7 +150,7 @@ class StatsFolderTest {
   }
 
   private void write(String name, ProcessInfo process) throws IOException {
-    Segment.inFile(Files.createFile(dir.resolve(name)), process, 1, Runnable::run).closeFile();
+    Segments.write(Files.createFile(dir.resolve(name)), process, 1);
   }
 
   private static ProcessInfo process(long startTicks, long namespace, long heartbeatMillis) {
