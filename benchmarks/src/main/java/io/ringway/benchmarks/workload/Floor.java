@@ -41,31 +41,17 @@ public final class Floor {
     @Override
     public String serve(Shape shape, Path scratch, Gate gate) throws IOException {
       End end = new End(shape.size(), scratch.resolve("ping"), scratch.resolve("pong"), gate);
-      Background.start(
-          "server",
-          () -> {
-            while (true) {
-              end.receive();
-              end.send();
-            }
-          });
+      Background.start("server", end::echoForever);
       return "mapped";
     }
 
     @Override
     public Client connect(Shape shape, Path scratch, String address) throws IOException {
       End end = new End(shape.size(), scratch.resolve("pong"), scratch.resolve("ping"), new Gate());
-      return load ->
-          Meter.roundTrips(
-              load,
-              2L * shape.size(),
-              () -> {
-                end.send();
-                end.receive();
-              });
+      return end.roundTrips(shape.size());
     }
 
-    private static final class End {
+    private static final class End implements MessagePipe {
       private final ByteBuffer inbox;
       private final ByteBuffer outbox;
       private final ByteBuffer message;
@@ -80,12 +66,14 @@ public final class Floor {
         this.gate = gate;
       }
 
-      void send() {
+      @Override
+      public void send() {
         outbox.put(Long.BYTES, message, 0, message.capacity());
         LONGS.setRelease(outbox, 0, ++sent);
       }
 
-      void receive() {
+      @Override
+      public void receive() {
         await(inbox, 0, ++received, gate);
         message.put(0, inbox, Long.BYTES, message.capacity());
       }

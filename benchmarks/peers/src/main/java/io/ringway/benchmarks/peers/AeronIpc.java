@@ -11,7 +11,7 @@ import io.aeron.logbuffer.FragmentHandler;
 import io.ringway.benchmarks.workload.Background;
 import io.ringway.benchmarks.workload.Client;
 import io.ringway.benchmarks.workload.Gate;
-import io.ringway.benchmarks.workload.Meter;
+import io.ringway.benchmarks.workload.MessagePipe;
 import io.ringway.benchmarks.workload.Shape;
 import io.ringway.benchmarks.workload.Workload;
 import java.io.IOException;
@@ -40,32 +40,17 @@ public final class AeronIpc implements Workload {
             .aeronDirectoryName(folder)
             .threadingMode(ThreadingMode.SHARED)
             .sharedIdleStrategy(new Napping(gate)));
-    Background.start(
-        "server",
-        () -> {
-          End end = new End(folder, PING, PONG, shape.size(), gate);
-          while (true) {
-            end.receive();
-            end.send();
-          }
-        });
+    Background.start("server", () -> new End(folder, PING, PONG, shape.size(), gate).echoForever());
     return folder;
   }
 
   @Override
   public Client connect(Shape shape, Path scratch, String folder) {
     End end = new End(folder, PONG, PING, shape.size(), new Gate());
-    return load ->
-        Meter.roundTrips(
-            load,
-            2L * shape.size(),
-            () -> {
-              end.send();
-              end.receive();
-            });
+    return end.roundTrips(shape.size());
   }
 
-  private static final class End {
+  private static final class End implements MessagePipe {
     private final ExclusivePublication publication;
     private final Image image;
     private final UnsafeBuffer message;
@@ -87,7 +72,8 @@ public final class AeronIpc implements Workload {
       this.gate = gate;
     }
 
-    void send() throws IOException {
+    @Override
+    public void send() throws IOException {
       long position;
       while ((position = publication.offer(message)) < 0) {
         if (position == Publication.CLOSED || position == Publication.MAX_POSITION_EXCEEDED) {
@@ -97,7 +83,8 @@ public final class AeronIpc implements Workload {
       }
     }
 
-    void receive() {
+    @Override
+    public void receive() {
       while (image.poll(copyOut, 1) == 0) {
         gate.idle();
       }
