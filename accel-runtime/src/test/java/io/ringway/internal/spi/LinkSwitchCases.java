@@ -1,0 +1,109 @@
+package io.ringway.internal.spi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.ByteBuffer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The part of {@link LinkContract} on how a direction leaves the kernel. */
+public interface LinkSwitchCases extends LinkCases {
+  @Test
+  default void aNewLinkIsNeitherInvitedNorAnnounced() {
+    assertThat(near().isSwitchInvited()).isFalse();
+    assertThat(far().isSwitchInvited()).isFalse();
+    assertThat(near().announcedKernelBytes()).isEqualTo(Link.UNDECIDED);
+    assertThat(far().announcedKernelBytes()).isEqualTo(Link.UNDECIDED);
+    assertThat(near().path()).isEqualTo(far().path());
+  }
+
+  @Test
+  default void anInvitationRaisesAnEventAndCoversOneDirection() {
+    far().inviteSwitch();
+    settle();
+
+    assertThat(fixture().near().takeEvents()).isPositive();
+    assertThat(near().isSwitchInvited()).isTrue();
+    assertThat(far().isSwitchInvited()).isFalse();
+    assertThat(far().announcedKernelBytes()).isEqualTo(Link.UNDECIDED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 1, 5_000_000_000L, Link.NEVER})
+  default void anAnnouncementRaisesAnEventAndCoversOneDirection(long kernelBytes) {
+    far().inviteSwitch();
+    settle();
+    fixture().far().takeEvents();
+
+    near().announceSwitch(kernelBytes);
+    settle();
+
+    assertThat(fixture().far().takeEvents()).isPositive();
+    assertThat(far().announcedKernelBytes()).isEqualTo(kernelBytes);
+    assertThat(near().announcedKernelBytes()).isEqualTo(Link.UNDECIDED);
+  }
+
+  @Test
+  default void aWriterMayStayOnTheKernelWithoutAnInvitation() {
+    near().announceSwitch(Link.NEVER);
+    settle();
+
+    assertThat(far().announcedKernelBytes()).isEqualTo(Link.NEVER);
+  }
+
+  @Test
+  default void oneDirectionFlowsWhileTheOtherStaysOnTheKernel() {
+    far().announceSwitch(Link.NEVER);
+    LinkFlow flow = outward();
+
+    flow.deliver(100);
+
+    assertThat(flow.read(200)).isEqualTo(100);
+    assertThat(near().announcedKernelBytes()).isEqualTo(Link.NEVER);
+  }
+
+  @Test
+  default void anAnnouncementOutlivesItsWriter() {
+    near().inviteSwitch();
+    settle();
+    far().announceSwitch(77);
+    settle();
+
+    fixture().killFar();
+
+    assertThat(near().announcedKernelBytes()).isEqualTo(77);
+  }
+
+  @Test
+  default void aReaderDoesNotWaitForADeadPeersAnnouncement() {
+    near().inviteSwitch();
+    settle();
+
+    fixture().killFar();
+
+    assertThat(near().announcedKernelBytes()).isIn(Link.NEVER, 0L);
+  }
+
+  @Test
+  default void aDeadPeersInvitationNoLongerHolds() {
+    far().inviteSwitch();
+    settle();
+
+    fixture().killFar();
+
+    assertThat(near().isSwitchInvited()).isFalse();
+  }
+
+  @Test
+  default void anAbortLeadsAnInvitingReaderToTheFailure() {
+    far().inviteSwitch();
+    settle();
+
+    near().abort();
+    settle();
+
+    assertThat(far().announcedKernelBytes()).isZero();
+    assertThat(far().read(ByteBuffer.allocate(1))).isEqualTo(Link.BROKEN);
+  }
+}
