@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One selector's bell towards one peer: a bitmap on the board, and an eventfd for its sleep. */
 final class SelectorBell implements Doorbell, IntConsumer {
-  private final Session session;
+  private final DoorbellHost session;
   private final BellBoard board;
   private final int token;
   private final int eventFd;
@@ -22,7 +22,7 @@ final class SelectorBell implements Doorbell, IntConsumer {
   private @Nullable Runnable[] callbacks = new Runnable[Long.SIZE];
   private int watched;
 
-  private SelectorBell(Session session, int token, int eventFd, SelectableChannel channel) {
+  private SelectorBell(DoorbellHost session, int token, int eventFd, SelectableChannel channel) {
     this.session = session;
     this.token = token;
     this.eventFd = eventFd;
@@ -31,12 +31,12 @@ final class SelectorBell implements Doorbell, IntConsumer {
   }
 
   /** The selector's bell for this session, or null if there is no token or descriptor for one. */
-  static @Nullable SelectorBell of(Doorbells doorbells, Session session) {
+  static @Nullable SelectorBell of(Doorbells doorbells, DoorbellHost session) {
     if (doorbells.of(session) instanceof SelectorBell existing) {
       return existing;
     }
     int token = session.takeBellToken();
-    if (token == Session.NO_TOKEN) {
+    if (token == DoorbellHost.NO_TOKEN) {
       return null;
     }
     Linux linux = session.linux();

@@ -19,9 +19,8 @@ import java.util.Map;
  * What two processes keep between them: a control socket, whose end is the news of the peer's
  * death, and their bell boards. It runs on the service thread, except where a method says so.
  */
-final class Session implements ControlChannel.Listener {
+final class Session implements SlotHost, ControlChannel.Listener {
   static final int MEMORY_BYTES = 2 * BellBoard.BYTES;
-  static final int NO_TOKEN = 0;
 
   /** Giving back a link's pages takes some 15 µs, and the service thread has more urgent work. */
   private static final int TRIMS_PER_TICK = 128;
@@ -78,19 +77,23 @@ final class Session implements ControlChannel.Listener {
     }
   }
 
-  Services services() {
+  @Override
+  public Services services() {
     return device.services();
   }
 
-  Linux linux() {
+  @Override
+  public Linux linux() {
     return linux;
   }
 
-  BellBoard board() {
+  @Override
+  public BellBoard board() {
     return board;
   }
 
-  PeerBells peerBells() {
+  @Override
+  public PeerBells peerBells() {
     return peerBells;
   }
 
@@ -98,8 +101,8 @@ final class Session implements ControlChannel.Listener {
     return channel;
   }
 
-  /** Any thread may ask. */
-  boolean isOver() {
+  @Override
+  public boolean isOver() {
     return over;
   }
 
@@ -116,14 +119,15 @@ final class Session implements ControlChannel.Listener {
     links.put(slot, link);
   }
 
-  void releaseSlot(int slot) {
+  @Override
+  public void releaseSlot(int slot) {
     links.remove(slot);
     slots.clear(slot);
     release();
   }
 
-  /** Returns {@link #NO_TOKEN} if the board is full. Any thread that holds a link may call it. */
-  int takeBellToken() {
+  @Override
+  public int takeBellToken() {
     synchronized (bellIndexes) {
       int index = bellIndexes.nextClearBit(0);
       if (index == BellBoard.BELLS || !references.retain()) {
@@ -135,13 +139,13 @@ final class Session implements ControlChannel.Listener {
     }
   }
 
-  /** Takes over the descriptor. Any thread may call it. */
-  void announceBell(int token, int eventFd) {
+  @Override
+  public void announceBell(int token, int eventFd) {
     services().loop().execute(() -> channel.send(new AddBell(token), eventFd));
   }
 
-  /** Any thread may call it. */
-  void returnBellToken(int token) {
+  @Override
+  public void returnBellToken(int token) {
     services().loop().execute(() -> retireBell(token));
   }
 
@@ -187,8 +191,8 @@ final class Session implements ControlChannel.Listener {
     links.values().forEach(Tenant::onTick);
   }
 
-  /** Whether one more link that has fallen idle may give back its pages in this tick. */
-  boolean takeTurnToTrim() {
+  @Override
+  public boolean takeTurnToTrim() {
     return trimsLeft-- > 0;
   }
 

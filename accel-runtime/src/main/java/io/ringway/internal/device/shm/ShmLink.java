@@ -29,7 +29,7 @@ final class ShmLink implements Link, Tenant {
   private static final int TICKS_UNTIL_SETTLED = 3;
 
   private final Services services;
-  private final Session session;
+  private final SlotHost session;
   private final Connection connection;
   private final LinkMemory memory;
   private final int slot;
@@ -51,7 +51,7 @@ final class ShmLink implements Link, Tenant {
   private int idleTicks;
   private boolean severed;
 
-  ShmLink(Session session, Connection connection, LinkMemory memory, int slot, int peerSlot) {
+  ShmLink(SlotHost session, Connection connection, LinkMemory memory, int slot, int peerSlot) {
     this.session = session;
     this.connection = connection;
     this.memory = memory;

@@ -1,0 +1,16 @@
+package io.ringway.internal.device.shm;
+
+import io.ringway.internal.service.Services;
+
+/** What a link needs of its {@link Session}. It leaves out the socket, so a test needs none. */
+interface SlotHost extends DoorbellHost {
+  Services services();
+
+  PeerBells peerBells();
+
+  /** Service thread. Whether one more link that has fallen idle may trim in this tick. */
+  boolean takeTurnToTrim();
+
+  /** Service thread. */
+  void releaseSlot(int slot);
+}
