@@ -3,8 +3,8 @@ package io.ringway.internal.boot;
 import io.ringway.internal.config.InvalidSettingException;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
-import io.ringway.internal.device.shm.ShmDatagramDevice;
-import io.ringway.internal.device.shm.ShmDevice;
+import io.ringway.internal.device.shm.datagram.ShmDatagramDevice;
+import io.ringway.internal.device.shm.stream.ShmDevice;
 import io.ringway.internal.device.ucx.UcxDevice;
 import io.ringway.internal.device.xdp.XdpDevice;
 import io.ringway.internal.jdk.VirtualThreads;
@@ -173,7 +173,7 @@ public final class Boot {
       if (StandAside.hasSecurityManager()) {
         return List.of(); // It has a say in each datagram, and only the JDK's channel asks it.
       }
-      return List.of(new ShmDatagramDevice(streams.shm()), new XdpDevice(services));
+      return List.of(new ShmDatagramDevice(streams.shm().sessions()), new XdpDevice(services));
     }
   }
 

@@ -13,7 +13,7 @@ public final class Allowances implements BlockHoundIntegration {
       List.of(
           // Spins, which ringway.spin bounds.
           in("waiting.Spinner", "spinOnClock"),
-          in("device.shm.Patience", "pause"),
+          in("device.shm.stream.WriterSpinBudget", "pause"),
           // Locks that another thread of Ringway's holds for a moment.
           in("waiting.ChoreLock", "lock"),
           in("waiting.ChoreLock", "finishChores"),
@@ -21,7 +21,7 @@ public final class Allowances implements BlockHoundIntegration {
           // The bounded waits that ringway.upgrade=eager asks for.
           in("tcp.Upgrade", "awaitDecision"),
           in("tcp.EagerStart", "onEachDevice"),
-          in("device.shm.ShmDatagramDevice", "awaitEagerly"),
+          in("device.shm.datagram.ShmDatagramDevice", "awaitEagerly"),
           // The bounded wait for a busy socket's drops, if it closes before the bindings have
           // loaded.
           in("udp.KernelQueues", "readOnAnotherThread"),

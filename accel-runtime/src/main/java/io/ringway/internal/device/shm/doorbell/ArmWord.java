@@ -1,0 +1,82 @@
+package io.ringway.internal.device.shm.doorbell;
+
+import io.ringway.internal.os.Linux;
+import io.ringway.internal.os.Mapping;
+import io.ringway.internal.ring.Ordered;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.util.function.BooleanSupplier;
+
+/**
+ * A shared word that says who wants to hear of data, or of space: nobody, a thread asleep on the
+ * word itself, or a doorbell, by its id. If two arm it, it names the service thread's doorbell, and
+ * that thread wakes them both.
+ */
+public final class ArmWord {
+  private static final int NOBODY = 0;
+  private static final int THREAD = 1;
+
+  private final Linux linux;
+  private final ByteBuffer memory;
+  private final int offset;
+  private final long address;
+  private volatile boolean sleeping;
+
+  public ArmWord(Linux linux, Mapping mapping, int offset) {
+    this.linux = linux;
+    this.offset = offset;
+    memory = mapping.buffer();
+    address = mapping.address() + offset;
+  }
+
+  public int warm() {
+    return memory.get(offset);
+  }
+
+  /** Waiting side. Returns the word's new value. The atomic store is also the fence. */
+  public int arm(int doorbellId) {
+    while (true) {
+      int current = Ordered.getIntAcquire(memory, offset);
+      int next =
+          current == NOBODY || current == doorbellId ? doorbellId : ReadyQueues.SERVICE_DOORBELL;
+      if (Ordered.compareAndSetInt(memory, offset, current, next)) {
+        return next;
+      }
+    }
+  }
+
+  /** Waiting side. */
+  public void sleep(BooleanSupplier done, long timeoutNanos) {
+    sleeping = true;
+    int armed = arm(THREAD);
+    if (!done.getAsBoolean()) {
+      linux.futexWait(address, armed, timeoutNanos);
+    }
+    Ordered.compareAndSetInt(memory, offset, THREAD, NOBODY);
+    sleeping = false;
+  }
+
+  /** Waiting side, from another thread. The caller has stored the reason with a volatile write. */
+  public void wakeSleeper() {
+    if (sleeping) {
+      Ordered.getAndSetInt(memory, offset, NOBODY);
+      linux.futexWake(address);
+    }
+  }
+
+  /** Waking side, after the stores that the waiting side should see. */
+  public boolean isArmedAfterFence() {
+    VarHandle.fullFence();
+    return Ordered.getIntAcquire(memory, offset) != NOBODY;
+  }
+
+  /** Waking side. Returns whether it took a system call. */
+  boolean ring(PeerDoorbells doorbells, int peerSlot) {
+    int doorbellId = Ordered.getAndSetInt(memory, offset, NOBODY);
+    if (doorbellId == THREAD) {
+      linux.futexWake(address);
+      return true;
+    }
+    return doorbellId != NOBODY && doorbells.ring(doorbellId, peerSlot);
+  }
+}

@@ -1,0 +1,40 @@
+package io.ringway.internal.device.shm.session;
+
+import java.net.InetSocketAddress;
+import java.util.UUID;
+
+/** What two processes say on a control socket. {@link ControlCodec} gives the bytes. */
+public sealed interface ControlMessage {
+  /**
+   * Opens a handshake, from both ends.
+   *
+   * @param ticket names the sender's handshake in later messages
+   * @param lowEnd whether the sender's address comes first in the rendezvous name
+   */
+  record Hello(UUID process, long ticket, boolean lowEnd, LaneShape shape)
+      implements ControlMessage {}
+
+  /** The greeting of another protocol version, of which only the number can be read. */
+  record ForeignHello(int version) implements ControlMessage {}
+
+  /** From the leader, with the ready queues' memfd: this socket becomes the session. */
+  record OpenSession() implements ControlMessage {}
+
+  /** From the leader: this socket is done, and the offer comes over the existing session. */
+  record UseSession() implements ControlMessage {}
+
+  /** From the leader, with the link's memfd. The ticket is the follower's, here and in replies. */
+  record Offer(long ticket, int slot, LaneShape shape) implements ControlMessage {}
+
+  record Accept(long ticket, int slot) implements ControlMessage {}
+
+  record Refuse(long ticket, Refusal refusal) implements ControlMessage {}
+
+  /** With a doorbell's eventfd. The trace shows these names, so they stay: a token is its id. */
+  record AddBell(int token) implements ControlMessage {}
+
+  record RemoveBell(int token) implements ControlMessage {}
+
+  /** After a greeting at a datagram socket's name: asks for a ring for this source address. */
+  record SendFrom(InetSocketAddress address) implements ControlMessage {}
+}

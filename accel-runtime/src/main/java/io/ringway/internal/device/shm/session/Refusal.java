@@ -1,0 +1,42 @@
+package io.ringway.internal.device.shm.session;
+
+import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.stats.Reason;
+import java.io.IOException;
+
+/** Why one end gave up a handshake, with the reason that each end then records. */
+public enum Refusal {
+  FAILED(1, Reason.HANDSHAKE_FAILED, Reason.HANDSHAKE_FAILED),
+  UNTRUSTED(2, Reason.UNTRUSTED_UID, Reason.UNTRUSTED_UID),
+  VERSION(3, Reason.PROTOCOL_VERSION, Reason.PROTOCOL_VERSION),
+  MEMORY(4, Reason.MEMORY_LIMIT, Reason.PEER_MEMORY_LIMIT),
+  DESCRIPTORS(5, Reason.NO_DESCRIPTORS, Reason.NO_DESCRIPTORS),
+  BUSY(6, Reason.TOO_MANY_HANDSHAKES, Reason.TOO_MANY_HANDSHAKES),
+  DECLINED(7, Reason.PLAIN_PEER, Reason.PLAIN_PEER);
+
+  final int code;
+  public final Reason here;
+  public final Reason atPeer;
+
+  Refusal(int code, Reason here, Reason atPeer) {
+    this.code = code;
+    this.here = here;
+    this.atPeer = atPeer;
+  }
+
+  static Refusal ofCode(int code) {
+    for (Refusal refusal : values()) {
+      if (refusal.code == code) {
+        return refusal;
+      }
+    }
+    return FAILED;
+  }
+
+  public static Refusal causedBy(IOException failure) {
+    if (failure instanceof RefusedException refused) {
+      return refused.refusal;
+    }
+    return ErrnoException.isOutOfDescriptors(failure) ? DESCRIPTORS : FAILED;
+  }
+}

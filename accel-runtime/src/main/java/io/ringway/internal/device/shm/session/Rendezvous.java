@@ -1,0 +1,113 @@
+package io.ringway.internal.device.shm.session;
+
+import io.ringway.internal.device.shm.session.ControlMessage.ForeignHello;
+import io.ringway.internal.device.shm.session.ControlMessage.Hello;
+import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
+import io.ringway.internal.os.ControlSocket;
+import io.ringway.internal.stats.writer.SocketSlot;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A first conversation with another process, on the service thread: whether to trust it, whether it
+ * speaks this version, and what becomes of the socket. A subclass says what the two then agree on.
+ */
+public abstract class Rendezvous implements ControlChannel.Listener {
+  protected final Sessions sessions;
+
+  /** Null before the meeting, and once the socket is closed or has become a session. */
+  private @Nullable ControlChannel channel;
+
+  protected Rendezvous(Sessions sessions) {
+    this.sessions = sessions;
+  }
+
+  /** A message from a trusted peer, other than the greeting of another version. */
+  protected abstract void onTrustedMessage(ControlMessage message, int fd) throws IOException;
+
+  /** Takes over the socket. If it refuses the peer's user, the socket stays open to say so. */
+  protected final void open(ControlSocket socket) throws IOException {
+    channel = new ControlChannel(sessions.linux(), sessions.services(), socket, this);
+    if (!sessions.trusts(socket.peerUid())) {
+      throw new RefusedException(Refusal.UNTRUSTED);
+    }
+  }
+
+  protected final void sendHello(long ticket, boolean lowEnd) {
+    send(new Hello(sessions.processId(), ticket, lowEnd, sessions.shape()));
+  }
+
+  protected final void send(ControlMessage message) {
+    Objects.requireNonNull(channel).send(message);
+  }
+
+  @Override
+  public final void onMessage(ControlMessage message, int fd) throws IOException {
+    if (channel == null) {
+      return;
+    }
+    if (message instanceof ForeignHello) {
+      throw new RefusedException(Refusal.VERSION);
+    }
+    onTrustedMessage(message, fd);
+  }
+
+  /** The socket becomes the session with this peer, or is closed for the one that exists. */
+  protected final Session leadSession(UUID peer) throws IOException {
+    Session session = sessions.leadSession(Objects.requireNonNull(channel), peer);
+    channel = null;
+    return session;
+  }
+
+  /** The socket becomes the session that the leader has opened. */
+  protected final Session followSession(int memoryFd) throws IOException {
+    Session session =
+        new Session(sessions, Objects.requireNonNull(channel), requireFd(memoryFd), false);
+    channel = null;
+    try {
+      session.start();
+    } catch (IOException e) {
+      onFailure(e); // The socket now reports to the session, so it would not tell this listener.
+    }
+    return session;
+  }
+
+  /** The kernel drops a passed descriptor for which this process has no room. */
+  protected static int requireFd(int fd) throws RefusedException {
+    if (fd == ControlChannel.NO_FD) {
+      throw new RefusedException(Refusal.DESCRIPTORS);
+    }
+    return fd;
+  }
+
+  /** Keeps an error entry if the peer is to blame. */
+  protected final void noteError(SocketSlot about, IOException cause) {
+    if (channel == null) {
+      return;
+    }
+    Refusal refusal = Refusal.causedBy(cause);
+    if (refusal == Refusal.UNTRUSTED || refusal == Refusal.VERSION) {
+      channel.noteError(about, refusal.here.key(), "refused");
+    } else if (cause instanceof ProtocolException) {
+      channel.noteError(about, "protocol_error", cause.getMessage());
+    }
+  }
+
+  /** Notes the error, and tells the peer why this end gives up, if the socket is still here. */
+  protected final void refuse(SocketSlot about, long ticket, IOException cause) {
+    noteError(about, cause);
+    if (channel != null) {
+      channel.send(new Refuse(ticket, Refusal.causedBy(cause)));
+    }
+  }
+
+  protected final void closeChannel() {
+    if (channel != null) {
+      channel.close();
+      channel = null;
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package io.ringway.internal.device.shm.stream;
+
+import io.ringway.internal.os.Mapping;
+import io.ringway.internal.ring.CorruptRingException;
+import io.ringway.internal.ring.Ordered;
+import io.ringway.internal.ring.RingLayout;
+import io.ringway.internal.service.MemoryBudget;
+import java.nio.ByteBuffer;
+
+/**
+ * The writer's end of the byte FIFO that takes what a stalled reader's hot ring cannot. Pages are
+ * reserved from the budget as they are reached, and each use starts at the first of them.
+ */
+final class BacklogWriter {
+  private static final int RESERVE_STEP_BYTES = 64 * 1024;
+
+  private final Mapping mapping;
+  private final ByteBuffer memory;
+  private final MemoryBudget budget;
+  private final int header;
+  private final int start;
+  private final int capacity;
+
+  private long tail;
+  private long base;
+  private long knownHead;
+  private int reserved;
+  private long tailAtLastTrim;
+
+  BacklogWriter(Mapping mapping, Lane lane, MemoryBudget budget) {
+    this.mapping = mapping;
+    this.budget = budget;
+    memory = mapping.buffer();
+    header = lane.start();
+    start = lane.backlogOffset();
+    capacity = lane.shape().backlogBytes();
+  }
+
+  /** Whether the reader has taken everything. Until then, nothing may go in the hot ring. */
+  boolean isEmpty() throws CorruptRingException {
+    if (knownHead != tail) {
+      long head = Ordered.getLongAcquire(memory, header + Lane.BACKLOG_HEAD);
+      if (head < knownHead || head > tail) {
+        throw new CorruptRingException("backlog head", head);
+      }
+      knownHead = head;
+    }
+    return knownHead == tail;
+  }
+
+  /** Returns how many of the wanted bytes fit at {@link #claimedOffset}, perhaps none. */
+  int claim(long wanted) throws CorruptRingException {
+    if (isEmpty()) {
+      base = tail;
+      Ordered.putLongRelease(memory, header + Lane.BACKLOG_BASE, base);
+    }
+    int at = claimedOffset() - start;
+    long room = Math.min(capacity - (tail - knownHead), capacity - at);
+    int length = (int) Math.min(Math.min(wanted, room), RESERVE_STEP_BYTES);
+    int needed = RingLayout.align(at + length, RESERVE_STEP_BYTES);
+    if (needed > reserved && budget.tryReserve(needed - reserved)) {
+      reserved = needed;
+    }
+    return Math.min(length, reserved - at);
+  }
+
+  int claimedOffset() {
+    return start + ((int) (tail - base) & (capacity - 1));
+  }
+
+  void commit(int length) {
+    tail += length;
+    Ordered.putLongRelease(memory, header + Lane.BACKLOG_TAIL, tail);
+  }
+
+  /** How many bytes may still be unread when a held-back writer goes on. */
+  int resumeThreshold() {
+    // Short of its full size the FIFO cannot wrap, so it has room again only once it is empty.
+    return reserved == capacity ? capacity / 3 * 2 : 0;
+  }
+
+  /** Gives the pages back if they are empty and were not used since the last call. */
+  void trim() throws CorruptRingException {
+    if (reserved > 0 && tail == tailAtLastTrim && isEmpty()) {
+      mapping.discard(start, reserved);
+      releaseBudget();
+    }
+    tailAtLastTrim = tail;
+  }
+
+  void releaseBudget() {
+    budget.release(reserved);
+    reserved = 0;
+  }
+}

@@ -1,0 +1,311 @@
+package io.ringway.internal.device.shm.stream;
+
+import io.ringway.internal.device.shm.session.ControlMessage;
+import io.ringway.internal.device.shm.session.ControlMessage.Accept;
+import io.ringway.internal.device.shm.session.ControlMessage.Hello;
+import io.ringway.internal.device.shm.session.ControlMessage.Offer;
+import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
+import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
+import io.ringway.internal.device.shm.session.ControlMessage.UseSession;
+import io.ringway.internal.device.shm.session.Refusal;
+import io.ringway.internal.device.shm.session.RefusedException;
+import io.ringway.internal.device.shm.session.Rendezvous;
+import io.ringway.internal.device.shm.session.RendezvousName;
+import io.ringway.internal.device.shm.session.Session;
+import io.ringway.internal.device.shm.session.Sessions;
+import io.ringway.internal.os.ControlListener;
+import io.ringway.internal.os.ControlSocket;
+import io.ringway.internal.os.Linux;
+import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.Link;
+import io.ringway.internal.stats.Reason;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's way from a name to a link, on the service thread.
+ *
+ * <pre>
+ * both      bind the name, or connect to it; check the peer's uid; Hello
+ * leader    OpenSession or UseSession; then, on the session, Offer
+ * follower  Accept or Refuse
+ * </pre>
+ *
+ * The process with the lower id leads, so two processes never open two sessions.
+ */
+final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Follower {
+  private static final long TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  /** Giving up on an offer is final if the follower then takes it, and offers queue in a burst. */
+  private static final long OFFER_TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(60);
+
+  private static final int MEETING_TRIES = 50;
+  private static final int MEETING_RETRY_MILLIS = 2;
+
+  /** A shorter silence says nothing of the peer, since one end always asks first. */
+  private static final int ANSWER_MILLIS = 100;
+
+  /** What the leader holds while the follower decides. */
+  private record Offered(Session session, long ticket, int slot, LinkMemory memory) {}
+
+  private final ShmDevice device;
+  private final Linux linux;
+  private final ServiceLoop loop;
+  private final Connection connection;
+  private final RendezvousName name;
+  private final long ticket;
+
+  private long deadlineNanos = System.nanoTime() + TIMEOUT_NANOS;
+  private int meetingTries;
+  private boolean boundTheName;
+  private boolean greeted;
+  private boolean over;
+  private @Nullable ControlListener listener;
+  private @Nullable Session openedSession;
+  private @Nullable Offered offered;
+
+  Handshake(ShmDevice device, Connection connection) {
+    super(device.sessions());
+    this.device = device;
+    this.connection = connection;
+    linux = sessions.linux();
+    loop = sessions.services().loop();
+    name = RendezvousName.of(connection.localAddress(), connection.remoteAddress());
+    ticket = sessions.awaitOffer(this);
+  }
+
+  Connection connection() {
+    return connection;
+  }
+
+  void meet() {
+    if (over) {
+      return;
+    }
+    try {
+      listener = linux.listen(name.text());
+      if (listener != null) {
+        boundTheName = true;
+        loop.after(ANSWER_MILLIS, this::explainSilence);
+        loop.watch(listener.fd(), this::onVisitor);
+        return;
+      }
+      ControlSocket socket = linux.connect(name.text());
+      if (socket != null) {
+        greet(socket);
+      } else if (++meetingTries < MEETING_TRIES) {
+        // The name's holder has not begun to listen yet, or has only just given up.
+        loop.after(MEETING_RETRY_MILLIS, this::meet);
+      } else {
+        throw new RefusedException(Refusal.FAILED);
+      }
+    } catch (IOException e) {
+      onFailure(e);
+    }
+  }
+
+  /** Meets a peer that already holds the name, but does not wait for one. */
+  void visit() {
+    try {
+      ControlSocket socket = linux.connect(name.text());
+      if (socket != null) {
+        greet(socket);
+      } else {
+        end(Reason.TOO_MANY_HANDSHAKES);
+      }
+    } catch (IOException e) {
+      onFailure(e);
+    }
+  }
+
+  /** Whether the peer has come to the name too. */
+  boolean hasFoundPeer() {
+    onVisitor();
+    return listener == null;
+  }
+
+  private void explainSilence() {
+    if (listener != null) {
+      connection.explain(Reason.PLAIN_PEER);
+    }
+  }
+
+  private void onVisitor() {
+    try {
+      ControlSocket socket = listener == null ? null : listener.accept();
+      if (socket != null) {
+        closeListener();
+        greet(socket);
+      }
+    } catch (IOException e) {
+      onFailure(e);
+    }
+  }
+
+  private void greet(ControlSocket socket) throws IOException {
+    connection.explain(Reason.UPGRADING);
+    deadlineNanos = System.nanoTime() + TIMEOUT_NANOS;
+    open(socket);
+    sendHello(ticket, name.lowEnd());
+  }
+
+  @Override
+  protected void onTrustedMessage(ControlMessage message, int fd) throws IOException {
+    if (message instanceof Refuse refuse) {
+      end(refuse.refusal().atPeer);
+    } else if (message instanceof Hello hello && !greeted && hello.lowEnd() != name.lowEnd()) {
+      greeted = true;
+      int order = sessions.processId().compareTo(hello.process());
+      if (order < 0 || (order == 0 && boundTheName)) {
+        lead(hello);
+      }
+    } else if (message instanceof OpenSession && greeted) {
+      openedSession = followSession(fd);
+    } else if (message instanceof UseSession && greeted) {
+      closeChannel();
+    } else {
+      throw new ProtocolException("unexpected " + message);
+    }
+  }
+
+  private void lead(Hello hello) throws IOException {
+    requireConnected();
+    LinkMemory.Plan plan = LinkMemory.Plan.of(true, sessions.shape(), hello.shape());
+    int fd = linux.createSealedMemory("ringway-link", plan.bytes());
+    LinkMemory memory = null;
+    try {
+      memory = plan.map(linux, fd, sessions.services().budget());
+      Session session = leadSession(hello.process());
+      offered = new Offered(session, hello.ticket(), session.takeSlot(), memory);
+    } catch (IOException e) {
+      if (memory != null) {
+        memory.unmap();
+      }
+      linux.close(fd);
+      onFailure(e);
+      return;
+    }
+    deadlineNanos = System.nanoTime() + OFFER_TIMEOUT_NANOS;
+    sessions.awaitAnswer(hello.ticket(), this);
+    offered.session.channel().send(new Offer(hello.ticket(), offered.slot, sessions.shape()), fd);
+  }
+
+  /** The offer may overtake the leader's messages on the rendezvous socket. */
+  @Override
+  public void onOffer(Session session, Offer offer, int fd) {
+    LinkMemory memory = null;
+    try {
+      requireConnected();
+      memory =
+          LinkMemory.Plan.of(false, sessions.shape(), offer.shape())
+              .map(linux, requireFd(fd), sessions.services().budget());
+      int slot = session.takeSlot();
+      session.channel().send(new Accept(offer.ticket(), slot));
+      attach(session, memory, slot, offer.slot());
+    } catch (IOException e) {
+      if (memory != null) {
+        memory.unmap();
+      }
+      Refusal refusal = Refusal.causedBy(e);
+      session.channel().send(new Refuse(offer.ticket(), refusal));
+      end(refusal.here);
+    }
+  }
+
+  @Override
+  public void onAccept(Session session, Accept accept) {
+    Offered held = offered;
+    if (held != null && held.session == session) {
+      sessions.stopAwaitingAnswer(held.ticket);
+      offered = null;
+      attach(session, held.memory, held.slot, accept.slot());
+    }
+  }
+
+  @Override
+  public void onRefuse(Session session, Refuse refuse) {
+    if (offered != null && offered.session == session) {
+      end(refuse.refusal().atPeer);
+    }
+  }
+
+  private void attach(Session session, LinkMemory memory, int slot, int peerSlot) {
+    cleanUp();
+    ShmLink link = new ShmLink(session, connection, memory, slot, peerSlot);
+    session.occupy(slot, link);
+    if (!connection.attach(link)) {
+      link.announceSwitch(Link.NEVER);
+      link.release();
+    }
+  }
+
+  /** Asked after hearing the peer, this proves that both ends had the addresses at one moment. */
+  private void requireConnected() throws RefusedException {
+    if (!connection.testDescriptor(linux::isConnected)) {
+      throw new RefusedException(Refusal.FAILED);
+    }
+  }
+
+  /** A conversation that has begun runs to its end, since its socket may become the session. */
+  void withdraw() {
+    if (listener != null) {
+      cleanUp();
+    }
+  }
+
+  void expireIfDue(long nowNanos) {
+    if (nowNanos - deadlineNanos > 0) {
+      end(listener != null ? Reason.PLAIN_PEER : Reason.HANDSHAKE_FAILED);
+    }
+  }
+
+  void onSessionEnded(Session session, Refusal refusal) {
+    if (openedSession == session || (offered != null && offered.session == session)) {
+      end(refusal.here);
+    }
+  }
+
+  @Override
+  public void onEnd() {
+    end(Reason.HANDSHAKE_FAILED);
+  }
+
+  @Override
+  public void onFailure(IOException cause) {
+    refuse(connection.counters(), ticket, cause);
+    end(Refusal.causedBy(cause).here);
+  }
+
+  private void end(Reason reason) {
+    if (!over) {
+      cleanUp();
+      connection.fallBack(reason);
+    }
+  }
+
+  private void cleanUp() {
+    over = true;
+    closeListener();
+    closeChannel();
+    Offered held = offered;
+    if (held != null) {
+      offered = null;
+      sessions.stopAwaitingAnswer(held.ticket);
+      held.memory.abandon();
+      held.session.releaseSlot(held.slot);
+    }
+    sessions.stopAwaitingOffer(ticket);
+    device.forget(this);
+  }
+
+  private void closeListener() {
+    if (listener != null) {
+      loop.unwatch(listener.fd());
+      listener.close();
+      listener = null;
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package io.ringway.internal.device.shm.session;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ringway.internal.Fuzzing;
+import io.ringway.internal.device.shm.session.ControlMessage.Accept;
+import io.ringway.internal.device.shm.session.ControlMessage.AddBell;
+import io.ringway.internal.device.shm.session.ControlMessage.ForeignHello;
+import io.ringway.internal.device.shm.session.ControlMessage.Hello;
+import io.ringway.internal.device.shm.session.ControlMessage.Offer;
+import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
+import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
+import io.ringway.internal.device.shm.session.ControlMessage.RemoveBell;
+import io.ringway.internal.device.shm.session.ControlMessage.UseSession;
+import io.ringway.internal.device.shm.stream.ControlFuzzTarget;
+import io.ringway.internal.ring.RingGeometry;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A change to these bytes needs a new {@link ControlCodec#VERSION}. */
+class ControlCodecTest {
+  private static final LaneShape SHAPE = new LaneShape(new RingGeometry(64, 512, 8, 256), 4 << 20);
+  private static final String SHAPE_HEX = "00000040 00000200 00000008 00000100 00400000";
+  private static final Map<ControlMessage, String> SAMPLES =
+      Map.of(
+          new Hello(new UUID(1, 2), 3, true, SHAPE),
+          "52574159 00000001 0000000000000001 0000000000000002 0000000000000003 00000001"
+              + SHAPE_HEX,
+          new ForeignHello(9),
+          "52574159 00000009",
+          new OpenSession(),
+          "00000002",
+          new UseSession(),
+          "00000003",
+          new Offer(3, 5, SHAPE),
+          "00000004 0000000000000003 00000005" + SHAPE_HEX,
+          new Accept(3, 5),
+          "00000005 0000000000000003 00000005",
+          new Refuse(3, Refusal.MEMORY),
+          "00000006 0000000000000003 00000004",
+          new AddBell(1025),
+          "00000007 00000401",
+          new RemoveBell(1025),
+          "00000008 00000401");
+
+  @Test
+  void everyMessageKeepsItsBytes() throws Exception {
+    for (ControlMessage message : SAMPLES.keySet()) {
+      ByteBuffer bytes = bytes(SAMPLES.get(message));
+      assertThat(ControlCodec.encode(message)).as("%s", message).isEqualTo(bytes);
+      assertThat(ControlCodec.decode(bytes)).isEqualTo(message);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1, FAILED",
+    "2, UNTRUSTED",
+    "3, VERSION",
+    "4, MEMORY",
+    "5, DESCRIPTORS",
+    "6, BUSY",
+    "99, FAILED"
+  })
+  void refusalsKeepTheirCodes(int code, Refusal refusal) {
+    assertThat(Refusal.ofCode(code)).isEqualTo(refusal);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "00000000, unknown message type 0",
+    "00000005 0000000000000003 00010000, impossible slot 65536",
+    "00000005 0000000000000003 ffffffff, impossible slot -1",
+    "00000007 00000001, impossible bell token 1",
+    "00000004 0000000000000003 00000005 00000041, stride size 65",
+    "00000004 0000000000000003 00000005 00008000 00002000 00010000 00000100, over 256 MiB",
+    "00000004 0000000000000003 00000005 00000040 00000200 00000008 00000100 80000000, backlog size"
+  })
+  void nonsenseIsRefusedByName(String hex, String cause) {
+    assertThatThrownBy(() -> ControlCodec.decode(bytes(hex)))
+        .isInstanceOf(ProtocolException.class)
+        .hasMessageContaining(cause);
+  }
+
+  @Test
+  void fuzzingFindsNoOtherFailureThanANamedOne(@TempDir Path folder) throws Exception {
+    Fuzzing.run(ControlFuzzTarget.class, ControlCodec.class, 64, folder);
+  }
+
+  private static ByteBuffer bytes(String hex) {
+    return ByteBuffer.allocate(64).put(HexFormat.of().parseHex(hex.replace(" ", ""))).clear();
+  }
+}
