@@ -68,7 +68,7 @@ final class Driver {
   }
 
   /** Under the lock: there is work that raises no event. */
-  void rouse() {
+  void wake() {
     if (next == Next.SLEEP) {
       next = Next.AGAIN;
       worker.signal();

@@ -186,7 +186,7 @@ final class Fabric {
     try {
       Peer peer = new Peer(this, worker, id, address, buffers);
       peers.add(peer);
-      driver.rouse();
+      driver.wake();
       return peer;
     } catch (IOException e) {
       buffers.free();
@@ -196,13 +196,13 @@ final class Fabric {
 
   /** Not every transport raises an event when a send that had to wait can go. */
   void onSendPending() {
-    driver.rouse();
+    driver.wake();
   }
 
   /** May be called from inside UCX, so the peer is dropped later. */
   void onPeerFailing() {
     peerFailing = true;
-    driver.rouse();
+    driver.wake();
   }
 
   private void drop(Peer peer) {

@@ -13,14 +13,14 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which ops of one link are ready, and who waits for them. Waiters arm under the fabric's lock and
+ * Which ops of one link are ready, and who waits for them. Threads arm under the fabric's lock and
  * then look again, and {@link #publish} runs under it too, so no wake-up is lost.
  */
 final class Readiness {
   private final Fabric fabric;
   private final Runnable raiseEvent;
   private final AtomicInteger ready = new AtomicInteger(OP_WRITE);
-  private final List<SelectorAlarm> alarms = new ArrayList<>(1);
+  private final List<SelectorArm> arms = new ArrayList<>(1);
   private int opsForEvent;
   private volatile @Nullable Thread reader;
   private volatile @Nullable Thread writer;
@@ -47,8 +47,8 @@ final class Readiness {
     if ((gained & OP_WRITE) != 0) {
       LockSupport.unpark(writer);
     }
-    for (int i = 0; i < alarms.size(); i++) {
-      alarms.get(i).fireFor(gained);
+    for (int i = 0; i < arms.size(); i++) {
+      arms.get(i).ringIfArmedFor(gained);
     }
     if ((opsForEvent & gained) != 0) {
       opsForEvent &= ~gained;
@@ -87,36 +87,36 @@ final class Readiness {
   }
 
   Arm openArm(Doorbells doorbells, Runnable onReady) {
-    FabricBell bell = FabricBell.of(doorbells, fabric);
-    if (bell == null) {
-      return new EventAlarm();
+    FabricDoorbell doorbell = FabricDoorbell.of(doorbells, fabric);
+    if (doorbell == null) {
+      return new EventArm();
     }
-    SelectorAlarm alarm = new SelectorAlarm(bell, onReady);
-    bell.countAlarms(1);
+    SelectorArm arm = new SelectorArm(doorbell, onReady);
+    doorbell.countArms(1);
     fabric.enter();
     try {
-      alarms.add(alarm);
+      arms.add(arm);
     } finally {
       fabric.leave();
     }
-    return alarm;
+    return arm;
   }
 
-  private final class SelectorAlarm implements Arm, Runnable {
-    private final FabricBell bell;
+  private final class SelectorArm implements Arm, Runnable {
+    private final FabricDoorbell doorbell;
     private final Runnable onReady;
     private int armed;
     private boolean closed;
 
-    SelectorAlarm(FabricBell bell, Runnable onReady) {
-      this.bell = bell;
+    SelectorArm(FabricDoorbell doorbell, Runnable onReady) {
+      this.doorbell = doorbell;
       this.onReady = onReady;
     }
 
-    void fireFor(int ops) {
+    void ringIfArmedFor(int ops) {
       if ((armed & ops) != 0) {
         armed = 0;
-        bell.ring(this);
+        doorbell.ring(this);
       }
     }
 
@@ -137,15 +137,15 @@ final class Readiness {
     @Override
     public void close() {
       closed = true;
-      bell.countAlarms(-1);
+      doorbell.countArms(-1);
       fabric.enter();
-      alarms.remove(this);
+      arms.remove(this);
       fabric.leave();
     }
   }
 
-  /** A selector without a bell hears of the link through the service thread. */
-  private final class EventAlarm implements Arm {
+  /** A selector without a doorbell hears of the link through the service thread. */
+  private final class EventArm implements Arm {
     @Override
     public void armFor(int ops) {
       armEvent(ops);

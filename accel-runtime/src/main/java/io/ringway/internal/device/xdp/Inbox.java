@@ -52,9 +52,9 @@ final class Inbox {
   /** So many of the oldest datagrams are in the drop counter already. */
   private int countedAtExit;
 
-  // A writer stores this and then loads the alarms' state; a waiter does the opposite.
+  // A writer stores this and then loads the arms' state; a selector does the opposite.
   private volatile int queued;
-  private volatile InboxAlarm[] alarms = {};
+  private volatile InboxArm[] arms = {};
 
   private Inbox(DatagramEndpoint socket, Services services, Slot counters, InboxRing ring) {
     this.socket = socket;
@@ -108,8 +108,8 @@ final class Inbox {
     if (!store(datagram, frames)) {
       return false;
     }
-    for (InboxAlarm alarm : alarms) {
-      alarm.goOff();
+    for (InboxArm arm : arms) {
+      arm.ringIfArmed();
     }
     return true;
   }
@@ -175,12 +175,12 @@ final class Inbox {
     return countedAtExit;
   }
 
-  synchronized void add(InboxAlarm alarm) {
-    alarms = Stream.concat(Arrays.stream(alarms), Stream.of(alarm)).toArray(InboxAlarm[]::new);
+  synchronized void add(InboxArm arm) {
+    arms = Stream.concat(Arrays.stream(arms), Stream.of(arm)).toArray(InboxArm[]::new);
   }
 
-  synchronized void remove(InboxAlarm alarm) {
-    alarms = Arrays.stream(alarms).filter(held -> !held.equals(alarm)).toArray(InboxAlarm[]::new);
+  synchronized void remove(InboxArm arm) {
+    arms = Arrays.stream(arms).filter(held -> !held.equals(arm)).toArray(InboxArm[]::new);
   }
 
   /** Returns how many unread datagrams it counted as dropped. */

@@ -18,7 +18,7 @@ final class Pump {
   private static final int BATCHES_PER_DRAIN = 64;
   private static final int MAX_DIRECT_SLEEPERS = 4;
 
-  /** Each frame wakes all who sleep on the queues themselves, so only a few bells may. */
+  /** Each frame wakes all who sleep on the queues themselves, so only a few doorbells may. */
   final Semaphore directSleepers = new Semaphore(MAX_DIRECT_SLEEPERS);
 
   /** The others that are asleep now. They count on the service thread to watch. */

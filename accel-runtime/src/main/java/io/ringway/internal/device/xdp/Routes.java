@@ -38,10 +38,9 @@ final class Routes {
 
   private static final Path DEFAULT_TTL = Path.of("/proc/sys/net/ipv4/ip_default_ttl");
 
-  /** How to send to one host past the kernel. */
-  record Way(Sender sender, Envelope envelope, int maxPayloadBytes) {}
+  record XdpRoute(FrameSender sender, Envelope envelope, int maxPayloadBytes) {}
 
-  private record Entry(SendOptions options, long endNanos, @Nullable Way way) {}
+  private record Entry(SendOptions options, long endNanos, @Nullable XdpRoute route) {}
 
   private final DatagramEndpoint socket;
   private final List<XdpInterface> interfaces;
@@ -56,13 +55,13 @@ final class Routes {
 
   /** Null if the kernel is to send. */
   @SuppressWarnings("ReferenceEquality") // Each change to the socket makes new options.
-  @Nullable Way to(Inet4Address host) throws IOException {
+  @Nullable XdpRoute to(Inet4Address host) throws IOException {
     SendOptions options = socket.sendOptions();
     Entry entry = entries.get(host);
     boolean known = entry != null && entry.options == options;
     long now = System.nanoTime();
     if ((entry != null && known && now - entry.endNanos < 0) || now - nextLookupNanos < 0) {
-      return entry != null && known ? entry.way : null;
+      return entry != null && known ? entry.route : null;
     }
     nextLookupNanos = now + LOOKUP_INTERVAL_NANOS;
     entry = lookUp(host, options, now);
@@ -70,7 +69,7 @@ final class Routes {
       entries.values().removeIf(held -> now - held.endNanos >= 0);
     }
     entries.put(host, entry);
-    return entry.way;
+    return entry.route;
   }
 
   private Entry lookUp(Inet4Address host, SendOptions options, long now) throws IOException {
@@ -98,7 +97,7 @@ final class Routes {
         new Envelope(
             nic.mac(), mac, route.source(), destination, local.getPort(), options.tos(), ttl);
     int maxPayload = Math.min(nic.mtu(), Umem.MAX_MTU) - Headers.IP_BYTES - Headers.UDP_BYTES;
-    return new Entry(options, end, new Way(wire.sender, envelope, maxPayload));
+    return new Entry(options, end, new XdpRoute(wire.sender, envelope, maxPayload));
   }
 
   private @Nullable Route route(

@@ -16,7 +16,7 @@ final class XdpInterface {
   final Nic nic;
   final Addresses addresses;
   final FlowTable flows;
-  final Sender sender;
+  final FrameSender sender;
   final List<RxQueue> queues = new ArrayList<>();
 
   /** Off while the interface may hide VLAN tags. Only the service thread writes it. */
@@ -36,7 +36,7 @@ final class XdpInterface {
             services.stats().openQueue(nic.name() + " completions"),
             services.tracer().errors());
     sender =
-        new Sender(
+        new FrameSender(
             attachment.sockets.get(0),
             errors,
             task -> loop.execute(() -> loop.after(1, task)),

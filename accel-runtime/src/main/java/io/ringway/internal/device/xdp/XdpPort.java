@@ -5,7 +5,7 @@ import static io.ringway.internal.trace.Heading.TX;
 import io.ringway.internal.config.Role;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
-import io.ringway.internal.device.xdp.Routes.Way;
+import io.ringway.internal.device.xdp.Routes.XdpRoute;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.DatagramBinding;
@@ -84,16 +84,16 @@ final class XdpPort implements DatagramPort {
 
   @Override
   public boolean send(ByteBuffer datagram, InetSocketAddress target) {
-    Way way = wayTo(target);
+    XdpRoute route = routeTo(target);
     int start = datagram.position();
-    if (way == null
-        || datagram.remaining() > way.maxPayloadBytes()
-        || !way.sender().send(way.envelope(), target.getPort(), datagram)) {
+    if (route == null
+        || datagram.remaining() > route.maxPayloadBytes()
+        || !route.sender().send(route.envelope(), target.getPort(), datagram)) {
       return false;
     }
     label.onTraffic();
     if (Tracer.isOn()) {
-      trace(way.envelope(), target, Payload.of(datagram, start, datagram.position() - start));
+      trace(route.envelope(), target, Payload.of(datagram, start, datagram.position() - start));
     }
     return true;
   }
@@ -103,7 +103,7 @@ final class XdpPort implements DatagramPort {
     tracer.datagram(TX, new Flow(socket.counters(), DataPath.XDP, local, target), payload);
   }
 
-  private @Nullable Way wayTo(InetSocketAddress target) {
+  private @Nullable XdpRoute routeTo(InetSocketAddress target) {
     if (!(target.getAddress() instanceof Inet4Address host)
         || target.getPort() == 0
         || (hasRules && !settings.allows(Role.CLIENT, socket.binding().local(), target))) {

@@ -138,9 +138,9 @@ final class XdpSource implements DatagramSource {
 
   @Override
   public Arm openArm(Doorbells doorbells, Runnable onReady) {
-    InboxAlarm alarm = new InboxAlarm(inbox, socket, QueueBell.join(doorbells, pump), onReady);
-    inbox.add(alarm);
-    return alarm;
+    InboxArm arm = new InboxArm(inbox, socket, QueueDoorbell.join(doorbells, pump), onReady);
+    inbox.add(arm);
+    return arm;
   }
 
   @Override

@@ -14,7 +14,8 @@ class FloodTest {
 
   private final FakeXdpSocket socket = new FakeXdpSocket(Umem.SEND_DEPTH, this::sendAllPosted);
   private final Queue<Runnable> retries = new ArrayDeque<>();
-  private final Sender sender = new Sender(socket, socket.errors, retries::add, () -> this.now);
+  private final FrameSender sender =
+      new FrameSender(socket, socket.errors, retries::add, () -> this.now);
   private long now;
   private int calls;
 

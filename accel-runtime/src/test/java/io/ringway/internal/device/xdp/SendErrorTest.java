@@ -15,7 +15,7 @@ class SendErrorTest {
 
   private final FakeXdpSocket socket = new FakeXdpSocket(DEPTH, this::systemCall);
   private final List<String> warnings = socket.warnings;
-  private final Sender sender = new Sender(socket, socket.errors, retry -> {}, () -> 0);
+  private final FrameSender sender = new FrameSender(socket, socket.errors, retry -> {}, () -> 0);
   private int errno;
   private Runnable duringNextCall = () -> {};
 

@@ -6,24 +6,26 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One inbox in one selector. Without a bell, for want of descriptors, it wakes the whole socket.
+ * One inbox in one selector. Without a doorbell, for want of descriptors, it wakes the whole
+ * socket.
  */
-final class InboxAlarm implements Arm {
+final class InboxArm implements Arm {
   private final Inbox inbox;
   private final DatagramEndpoint socket;
-  private final @Nullable QueueBell bell;
+  private final @Nullable QueueDoorbell doorbell;
   private final Runnable onReady;
   private final AtomicBoolean armed = new AtomicBoolean();
   private boolean closed;
 
-  // Its place among the bell's alarms that have gone off, under the bell's monitor.
-  boolean isListed;
-  @Nullable InboxAlarm next;
+  // Its place in the doorbell's ready queue, under the doorbell's monitor.
+  boolean isQueued;
+  @Nullable InboxArm next;
 
-  InboxAlarm(Inbox inbox, DatagramEndpoint socket, @Nullable QueueBell bell, Runnable onReady) {
+  InboxArm(
+      Inbox inbox, DatagramEndpoint socket, @Nullable QueueDoorbell doorbell, Runnable onReady) {
     this.inbox = inbox;
     this.socket = socket;
-    this.bell = bell;
+    this.doorbell = doorbell;
     this.onReady = onReady;
   }
 
@@ -33,10 +35,10 @@ final class InboxAlarm implements Arm {
   }
 
   /** For whichever thread has filled the inbox. */
-  void goOff() {
+  void ringIfArmed() {
     if (armed.get() && armed.getAndSet(false)) {
-      if (bell != null) {
-        bell.ring(this);
+      if (doorbell != null) {
+        doorbell.ring(this);
       } else {
         socket.wake();
       }
@@ -53,8 +55,8 @@ final class InboxAlarm implements Arm {
   public void close() {
     closed = true;
     inbox.remove(this);
-    if (bell != null) {
-      bell.leave();
+    if (doorbell != null) {
+      doorbell.leave();
     }
   }
 }

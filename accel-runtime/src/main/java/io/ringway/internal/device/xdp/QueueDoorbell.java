@@ -11,11 +11,11 @@ import java.nio.channels.SelectableChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One selector's bell for the XDP device: an epoll set. It holds an eventfd, for when another
- * thread fills an inbox. A <em>direct</em> bell's also holds every queue, so that a frame wakes the
- * selector itself and not a thread that must then wake it.
+ * One selector's doorbell for the XDP device: an epoll set. It holds an eventfd, for when another
+ * thread fills an inbox. A <em>direct</em> doorbell's also holds every queue, so that a frame wakes
+ * the selector itself and not a thread that must then wake it.
  */
-final class QueueBell implements Doorbell {
+final class QueueDoorbell implements Doorbell {
   private final Pump pump;
   private final Linux linux;
   private final int eventFd;
@@ -23,14 +23,16 @@ final class QueueBell implements Doorbell {
   private final boolean direct;
   private int users;
 
-  // Written under the monitor. The alarms are their own list, so that a full heap loses no wake-up.
-  private @Nullable InboxAlarm firstRung;
-  private @Nullable InboxAlarm lastRung;
-  private volatile boolean hasRung;
+  // Written under the monitor. The arms are the ready queue's own nodes, so that a full heap loses
+  // no wake-up.
+  private @Nullable InboxArm firstReady;
+  private @Nullable InboxArm lastReady;
+  private volatile boolean hasReady;
   private boolean asleep;
   private boolean signalled;
 
-  private QueueBell(Pump pump, Linux linux, int eventFd, SelectableChannel set, boolean direct) {
+  private QueueDoorbell(
+      Pump pump, Linux linux, int eventFd, SelectableChannel set, boolean direct) {
     this.pump = pump;
     this.linux = linux;
     this.eventFd = eventFd;
@@ -38,25 +40,25 @@ final class QueueBell implements Doorbell {
     this.direct = direct;
   }
 
-  /** The waiter's bell, with one more user, or null if there are no descriptors for one. */
-  static @Nullable QueueBell join(Doorbells doorbells, Pump pump) {
-    QueueBell bell = doorbells.of(pump) instanceof QueueBell existing ? existing : null;
+  /** The selector's doorbell, with one more user, or null if there are no descriptors for one. */
+  static @Nullable QueueDoorbell join(Doorbells doorbells, Pump pump) {
+    QueueDoorbell doorbell = doorbells.of(pump) instanceof QueueDoorbell existing ? existing : null;
     try {
-      if (bell == null) {
-        bell = create(doorbells, pump);
-        doorbells.add(pump, bell);
+      if (doorbell == null) {
+        doorbell = create(doorbells, pump);
+        doorbells.add(pump, doorbell);
       }
-      bell.users++;
-      return bell;
+      doorbell.users++;
+      return doorbell;
     } catch (IOException e) {
-      if (bell != null) {
-        bell.close();
+      if (doorbell != null) {
+        doorbell.close();
       }
       return null;
     }
   }
 
-  private static QueueBell create(Doorbells doorbells, Pump pump) throws IOException {
+  private static QueueDoorbell create(Doorbells doorbells, Pump pump) throws IOException {
     Linux linux = Linux.load();
     int eventFd = linux.createEventFd();
     boolean direct = pump.directSleepers.tryAcquire();
@@ -67,7 +69,7 @@ final class QueueBell implements Doorbell {
       for (int fd : direct ? pump.fds() : new int[0]) {
         set.add(fd);
       }
-      return new QueueBell(
+      return new QueueDoorbell(
           pump,
           linux,
           eventFd,
@@ -88,17 +90,17 @@ final class QueueBell implements Doorbell {
   }
 
   /** Any thread may call it. */
-  synchronized void ring(InboxAlarm alarm) {
-    if (!alarm.isListed) {
-      alarm.isListed = true;
-      if (lastRung == null) {
-        firstRung = alarm;
+  synchronized void ring(InboxArm arm) {
+    if (!arm.isQueued) {
+      arm.isQueued = true;
+      if (lastReady == null) {
+        firstReady = arm;
       } else {
-        lastRung.next = alarm;
+        lastReady.next = arm;
       }
-      lastRung = alarm;
+      lastReady = arm;
     }
-    hasRung = true;
+    hasReady = true;
     if (asleep && !signalled) {
       signalled = true;
       linux.signalEventFd(eventFd);
@@ -113,31 +115,31 @@ final class QueueBell implements Doorbell {
   @Override
   public void poll() {
     pump.poll();
-    if (hasRung) {
-      for (InboxAlarm alarm = nextRung(); alarm != null; alarm = nextRung()) {
-        alarm.report();
+    if (hasReady) {
+      for (InboxArm arm = nextReady(); arm != null; arm = nextReady()) {
+        arm.report();
       }
     }
   }
 
-  private synchronized @Nullable InboxAlarm nextRung() {
-    InboxAlarm alarm = firstRung;
-    if (alarm != null) {
-      firstRung = alarm.next;
-      alarm.next = null;
-      alarm.isListed = false;
+  private synchronized @Nullable InboxArm nextReady() {
+    InboxArm arm = firstReady;
+    if (arm != null) {
+      firstReady = arm.next;
+      arm.next = null;
+      arm.isQueued = false;
     }
-    if (firstRung == null) {
-      lastRung = null;
-      hasRung = false;
+    if (firstReady == null) {
+      lastReady = null;
+      hasReady = false;
     }
-    return alarm;
+    return arm;
   }
 
   @Override
   public synchronized boolean arm() {
     setAsleep(true);
-    return !hasRung;
+    return !hasReady;
   }
 
   @Override

@@ -10,44 +10,44 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
-/** One selector's bell for all its fabric links. Polling it drives the worker. */
-final class FabricBell implements Doorbell {
+/** One selector's doorbell for all its fabric links. Polling it drives the worker. */
+final class FabricDoorbell implements Doorbell {
   private final Fabric fabric;
   private final int eventFd;
   private final SelectableChannel channel;
-  private final Queue<Runnable> fired = new ConcurrentLinkedQueue<>();
+  private final Queue<Runnable> readyQueue = new ConcurrentLinkedQueue<>();
 
-  // A ringer stores to `fired` and then loads this; the selector does the opposite.
+  // A ringer stores to `readyQueue` and then loads this; the selector does the opposite.
   private volatile boolean asleep;
 
   /** Guarded by the fabric's lock, so that no ring finds the descriptor reused. */
   private boolean closed;
 
-  private int alarms;
+  private int arms;
 
-  private FabricBell(Fabric fabric, int eventFd, SelectableChannel channel) {
+  private FabricDoorbell(Fabric fabric, int eventFd, SelectableChannel channel) {
     this.fabric = fabric;
     this.eventFd = eventFd;
     this.channel = channel;
   }
 
-  /** The selector's bell, or null if there is no descriptor for one. */
-  static @Nullable FabricBell of(Doorbells doorbells, Fabric fabric) {
-    if (doorbells.of(fabric) instanceof FabricBell existing) {
+  /** The selector's doorbell, or null if there is no descriptor for one. */
+  static @Nullable FabricDoorbell of(Doorbells doorbells, Fabric fabric) {
+    if (doorbells.of(fabric) instanceof FabricDoorbell existing) {
       return existing;
     }
     int eventFd = -1;
-    FabricBell bell = null;
+    FabricDoorbell doorbell = null;
     try {
       eventFd = fabric.linux().createEventFd();
-      bell =
-          new FabricBell(
+      doorbell =
+          new FabricDoorbell(
               fabric, eventFd, JdkInternals.wrapDescriptor(doorbells.provider(), eventFd));
-      doorbells.add(fabric, bell);
-      return bell;
+      doorbells.add(fabric, doorbell);
+      return doorbell;
     } catch (IOException e) {
-      if (bell != null) {
-        bell.close();
+      if (doorbell != null) {
+        doorbell.close();
       } else if (eventFd >= 0) {
         fabric.linux().close(eventFd);
       }
@@ -55,13 +55,13 @@ final class FabricBell implements Doorbell {
     }
   }
 
-  void countAlarms(int change) {
-    alarms += change;
+  void countArms(int change) {
+    arms += change;
   }
 
   /** Any thread, under the fabric's lock. The selecting thread will run the callback. */
   void ring(Runnable callback) {
-    fired.add(callback);
+    readyQueue.add(callback);
     if (asleep && !closed) {
       asleep = false;
       fabric.linux().signalEventFd(eventFd);
@@ -75,21 +75,21 @@ final class FabricBell implements Doorbell {
 
   @Override
   public void poll() {
-    if (alarms > 0) {
+    if (arms > 0) {
       fabric.poll();
     }
-    for (Runnable callback = fired.poll(); callback != null; callback = fired.poll()) {
+    for (Runnable callback = readyQueue.poll(); callback != null; callback = readyQueue.poll()) {
       callback.run();
     }
   }
 
   @Override
   public boolean arm() {
-    if (alarms > 0) {
+    if (arms > 0) {
       fabric.driver().takeOver();
     }
     asleep = true;
-    return fired.isEmpty();
+    return readyQueue.isEmpty();
   }
 
   @Override

@@ -13,7 +13,7 @@ import java.util.function.LongSupplier;
  * Sends an interface's datagrams, all through one queue so that they keep their order. System calls
  * are made outside the monitor, or a thread that sends flat out would keep the others from it.
  */
-final class Sender {
+final class FrameSender {
   private static final int SENDS_PER_CALL_IN_A_FLOOD = 8;
 
   private enum Outcome {
@@ -37,7 +37,7 @@ final class Sender {
   private int held;
 
   /** The executor runs a task a moment later, on another thread. */
-  Sender(XdpSocket socket, ErrorCompletions errors, Executor soon, LongSupplier nanoClock) {
+  FrameSender(XdpSocket socket, ErrorCompletions errors, Executor soon, LongSupplier nanoClock) {
     this.socket = socket;
     this.frames = socket.frames();
     this.sendQueue = new SendQueue(socket);
