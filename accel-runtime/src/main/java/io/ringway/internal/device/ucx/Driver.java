@@ -4,6 +4,7 @@ import io.ringway.internal.jdk.OwnThreads;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.Poller;
 import io.ringway.internal.os.UcxWorker;
+import io.ringway.internal.waiting.Standby;
 import java.io.IOException;
 import java.util.concurrent.locks.LockSupport;
 
@@ -16,9 +17,6 @@ final class Driver {
   private static final int NAP_MILLIS = 1;
   private static final long NAP_NANOS = NAP_MILLIS * 1_000_000L;
   private static final int NO_TIMEOUT = -1;
-
-  /** So many polls that found nothing, since the last look, show that somebody is spinning. */
-  private static final int SPINNING_POLLS = 16;
 
   /** Arming may fail while a send waits, and the peer that it waits for may be stopped. */
   private static final int MAX_FAILED_ARMS = 64;
@@ -41,8 +39,8 @@ final class Driver {
   private boolean warned;
 
   // Guarded by the fabric's lock.
+  private final Standby standby = Standby.afterASpin();
   private Next next = Next.AGAIN;
-  private long idlePolls;
   private int failedArms;
 
   Driver(Fabric fabric, UcxWorker worker, Linux linux) throws IOException {
@@ -64,7 +62,7 @@ final class Driver {
 
   /** Under the lock. */
   void onIdlePoll() {
-    idlePolls++;
+    standby.onPoll();
   }
 
   /** Under the lock: there is work that raises no event. */
@@ -79,7 +77,7 @@ final class Driver {
   void takeOver() {
     fabric.enter();
     try {
-      idlePolls = 0;
+      standby.restart();
       if (next == Next.NAP) {
         next = Next.AGAIN;
         LockSupport.unpark(thread);
@@ -142,8 +140,7 @@ final class Driver {
   }
 
   private Next drive() {
-    boolean spinning = idlePolls >= SPINNING_POLLS;
-    idlePolls = 0;
+    boolean spinning = standby.decide();
     fabric.collect();
     boolean drained = fabric.catchUp();
     if (spinning) {

@@ -1,20 +1,15 @@
 package io.ringway.internal.device.ucx;
 
-import io.ringway.internal.jdk.JdkInternals;
-import io.ringway.internal.waiting.Doorbell;
 import io.ringway.internal.waiting.Doorbells;
+import io.ringway.internal.waiting.EventDoorbell;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.SelectableChannel;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** One selector's doorbell for all its fabric links. Polling it drives the worker. */
-final class FabricDoorbell implements Doorbell {
+final class FabricDoorbell extends EventDoorbell {
   private final Fabric fabric;
-  private final int eventFd;
-  private final SelectableChannel channel;
   private final Queue<Runnable> readyQueue = new ConcurrentLinkedQueue<>();
 
   // A ringer stores to `readyQueue` and then loads this; the selector does the opposite.
@@ -25,10 +20,9 @@ final class FabricDoorbell implements Doorbell {
 
   private int arms;
 
-  private FabricDoorbell(Fabric fabric, int eventFd, SelectableChannel channel) {
+  private FabricDoorbell(Doorbells doorbells, Fabric fabric) throws IOException {
+    super(fabric.linux(), doorbells);
     this.fabric = fabric;
-    this.eventFd = eventFd;
-    this.channel = channel;
   }
 
   /** The selector's doorbell, or null if there is no descriptor for one. */
@@ -36,20 +30,14 @@ final class FabricDoorbell implements Doorbell {
     if (doorbells.of(fabric) instanceof FabricDoorbell existing) {
       return existing;
     }
-    int eventFd = -1;
     FabricDoorbell doorbell = null;
     try {
-      eventFd = fabric.linux().createEventFd();
-      doorbell =
-          new FabricDoorbell(
-              fabric, eventFd, JdkInternals.wrapDescriptor(doorbells.provider(), eventFd));
+      doorbell = new FabricDoorbell(doorbells, fabric);
       doorbells.add(fabric, doorbell);
       return doorbell;
     } catch (IOException e) {
       if (doorbell != null) {
         doorbell.close();
-      } else if (eventFd >= 0) {
-        fabric.linux().close(eventFd);
       }
       return null;
     }
@@ -64,13 +52,8 @@ final class FabricDoorbell implements Doorbell {
     readyQueue.add(callback);
     if (asleep && !closed) {
       asleep = false;
-      fabric.linux().signalEventFd(eventFd);
+      signal();
     }
-  }
-
-  @Override
-  public SelectableChannel channel() {
-    return channel;
   }
 
   @Override
@@ -98,11 +81,6 @@ final class FabricDoorbell implements Doorbell {
   }
 
   @Override
-  public void silence() {
-    fabric.linux().drainEventFd(eventFd);
-  }
-
-  @Override
   public boolean isObsolete() {
     return false;
   }
@@ -112,10 +90,6 @@ final class FabricDoorbell implements Doorbell {
     fabric.enter();
     closed = true;
     fabric.leave();
-    try {
-      channel.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    super.close();
   }
 }

@@ -1,11 +1,11 @@
 package io.ringway.internal.device.ucx;
 
 import io.ringway.internal.spi.Link;
+import io.ringway.internal.spi.RefCount;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.waiting.Arm;
 import io.ringway.internal.waiting.Doorbells;
 import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
@@ -13,7 +13,7 @@ import java.util.function.LongSupplier;
 final class LockedLink implements Link {
   private final Fabric fabric;
   private final UcxLink link;
-  private final AtomicInteger references = new AtomicInteger(1);
+  private final RefCount references = new RefCount();
   private boolean urgentInline;
 
   LockedLink(Fabric fabric, UcxLink link) {
@@ -195,12 +195,12 @@ final class LockedLink implements Link {
 
   @Override
   public boolean retain() {
-    return references.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0;
+    return references.retain();
   }
 
   @Override
   public void release() {
-    if (references.decrementAndGet() == 0) {
+    if (references.release()) {
       locked(link::release);
     }
   }

@@ -1,6 +1,7 @@
 package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.waiting.Standby;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +15,6 @@ import java.util.concurrent.atomic.AtomicInteger;
  * two until the program has moved nothing in between.
  */
 final class Pump {
-  private static final int POLLS_BEFORE_STANDBY = 16;
   private static final int BATCHES_PER_DRAIN = 64;
   private static final int MAX_DIRECT_SLEEPERS = 4;
 
@@ -27,15 +27,13 @@ final class Pump {
   private final RxQueue[] queues;
   private final ServiceLoop loop;
   private final Runnable standBy = this::standBy;
+  private final Standby firstStandby = Standby.afterASpin();
+  private final Standby furtherStandby = Standby.afterAnyPoll();
 
   private volatile boolean watching;
-  private volatile boolean attended;
 
   /** Whether a timer will call {@link #lookIn}. For the service thread alone. */
   private boolean lookInIsSet;
-
-  /** Racy, which only shifts the moment of the standby. */
-  private int pollsWhileWatched;
 
   private Pump(RxQueue[] queues, ServiceLoop loop) {
     this.queues = queues;
@@ -58,15 +56,21 @@ final class Pump {
     if (!pollQueues()) {
       return false;
     }
-    if (!attended) {
-      attended = true;
-    }
-    if (watching
-        && ++pollsWhileWatched % POLLS_BEFORE_STANDBY == 0
-        && dependentSleepers.get() == 0) {
-      loop.execute(standBy);
+    furtherStandby.onPoll();
+    if (watching) {
+      standByIfDue();
     }
     return true;
+  }
+
+  private void standByIfDue() {
+    firstStandby.onPoll();
+    if (firstStandby.isDue()) {
+      firstStandby.restart();
+      if (dependentSleepers.get() == 0) {
+        loop.execute(standBy);
+      }
+    }
   }
 
   private boolean pollQueues() {
@@ -106,8 +110,7 @@ final class Pump {
 
   private void lookIn() {
     lookInIsSet = false;
-    boolean wasAttended = attended;
-    attended = false;
+    boolean wasAttended = furtherStandby.decide();
     drain();
     if ((wasAttended && dependentSleepers.get() == 0) || !watch()) {
       lookInSoon();

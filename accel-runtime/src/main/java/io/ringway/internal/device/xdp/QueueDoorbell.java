@@ -1,25 +1,18 @@
 package io.ringway.internal.device.xdp;
 
-import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.os.Linux;
-import io.ringway.internal.os.Poller;
-import io.ringway.internal.waiting.Doorbell;
 import io.ringway.internal.waiting.Doorbells;
+import io.ringway.internal.waiting.EventDoorbell;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.SelectableChannel;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One selector's doorbell for the XDP device: an epoll set. It holds an eventfd, for when another
- * thread fills an inbox. A <em>direct</em> doorbell's also holds every queue, so that a frame wakes
- * the selector itself and not a thread that must then wake it.
+ * One selector's doorbell for the XDP device, rung when another thread fills an inbox. A
+ * <em>direct</em> one also sleeps on every queue, so that a frame wakes the selector itself and not
+ * a thread that must then wake it.
  */
-final class QueueDoorbell implements Doorbell {
+final class QueueDoorbell extends EventDoorbell {
   private final Pump pump;
-  private final Linux linux;
-  private final int eventFd;
-  private final SelectableChannel channel;
   private final boolean direct;
   private int users;
 
@@ -31,12 +24,9 @@ final class QueueDoorbell implements Doorbell {
   private boolean asleep;
   private boolean signalled;
 
-  private QueueDoorbell(
-      Pump pump, Linux linux, int eventFd, SelectableChannel set, boolean direct) {
+  private QueueDoorbell(Doorbells doorbells, Pump pump, boolean direct) throws IOException {
+    super(Linux.load(), doorbells, direct ? pump.fds() : new int[0]);
     this.pump = pump;
-    this.linux = linux;
-    this.eventFd = eventFd;
-    this.channel = set;
     this.direct = direct;
   }
 
@@ -59,27 +49,10 @@ final class QueueDoorbell implements Doorbell {
   }
 
   private static QueueDoorbell create(Doorbells doorbells, Pump pump) throws IOException {
-    Linux linux = Linux.load();
-    int eventFd = linux.createEventFd();
     boolean direct = pump.directSleepers.tryAcquire();
-    Poller set = null;
     try {
-      set = linux.createPoller();
-      set.add(eventFd);
-      for (int fd : direct ? pump.fds() : new int[0]) {
-        set.add(fd);
-      }
-      return new QueueDoorbell(
-          pump,
-          linux,
-          eventFd,
-          JdkInternals.wrapDescriptor(doorbells.provider(), set.fd()),
-          direct);
+      return new QueueDoorbell(doorbells, pump, direct);
     } catch (IOException e) {
-      if (set != null) {
-        set.close();
-      }
-      linux.close(eventFd);
       pump.directSleepers.release(direct ? 1 : 0);
       throw e;
     }
@@ -103,13 +76,8 @@ final class QueueDoorbell implements Doorbell {
     hasReady = true;
     if (asleep && !signalled) {
       signalled = true;
-      linux.signalEventFd(eventFd);
+      signal();
     }
-  }
-
-  @Override
-  public SelectableChannel channel() {
-    return channel;
   }
 
   @Override
@@ -159,7 +127,7 @@ final class QueueDoorbell implements Doorbell {
   public synchronized void silence() {
     if (signalled) {
       signalled = false;
-      linux.drainEventFd(eventFd);
+      super.silence();
     }
   }
 
@@ -171,12 +139,7 @@ final class QueueDoorbell implements Doorbell {
   @Override
   public void close() {
     disarm();
-    linux.close(eventFd);
     pump.directSleepers.release(direct ? 1 : 0);
-    try {
-      channel.close();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    super.close();
   }
 }
