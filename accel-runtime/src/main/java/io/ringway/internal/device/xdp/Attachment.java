@@ -2,6 +2,10 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.xdp.bpf.FlowKey;
+import io.ringway.internal.device.xdp.bpf.KernelRing;
+import io.ringway.internal.device.xdp.bpf.Umem;
+import io.ringway.internal.device.xdp.bpf.XdpProgram;
 import io.ringway.internal.os.Bpf;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.Links;
@@ -23,6 +27,8 @@ import java.util.concurrent.locks.LockSupport;
  * link. Only this process's descriptors hold them, so they go however the process ends.
  */
 final class Attachment {
+  private static final int MAX_FLOWS = 16_384;
+
   /** The kernel frees a dead process's queues a moment after its death. */
   private static final int BIND_ATTEMPTS = 50;
 
@@ -76,7 +82,7 @@ final class Attachment {
       int sendDepth = queue == 0 ? Umem.SEND_DEPTH : 0;
       sockets.add(XdpSockets.load().open(Umem.CHUNK_BYTES, depth, sendDepth));
     }
-    flowMap = keep(bpf.createHashMap(FlowKey.BYTES, FlowTable.MAX_KEYS));
+    flowMap = keep(bpf.createHashMap(FlowKey.BYTES, MAX_FLOWS));
     int socketMap = keep(bpf.createSocketMap(nic.queues()));
     long[] instructions = XdpProgram.assemble(nic.mac(), flowMap, socketMap);
     int program = keep(bpf.loadXdpProgram("ringway", instructions));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.xdp.bpf.Umem;
 import io.ringway.internal.os.Links;
 import io.ringway.internal.os.Network;
 import io.ringway.internal.os.Network.Nic;

@@ -1,5 +1,7 @@
 package io.ringway.internal.device.xdp;
 
+import io.ringway.internal.device.xdp.bpf.Umem;
+import io.ringway.internal.device.xdp.tx.FrameSender;
 import io.ringway.internal.os.Network;
 import io.ringway.internal.os.Network.Nic;
 import io.ringway.internal.os.Network.Route;

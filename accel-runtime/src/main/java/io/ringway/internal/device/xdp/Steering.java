@@ -1,5 +1,7 @@
 package io.ringway.internal.device.xdp;
 
+import io.ringway.internal.device.xdp.bpf.FlowKey;
+import io.ringway.internal.device.xdp.rx.Inbox;
 import io.ringway.internal.os.Network;
 import io.ringway.internal.spi.DatagramBinding;
 import io.ringway.internal.spi.DatagramBinding.Membership;

@@ -2,6 +2,7 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.xdp.bpf.Umem;
 import io.ringway.internal.os.Network.Nic;
 import io.ringway.internal.spi.Finding;
 import io.ringway.internal.stats.Reason;

@@ -1,6 +1,9 @@
 package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.device.xdp.bpf.FlowKey;
+import io.ringway.internal.device.xdp.rx.Pump;
+import io.ringway.internal.device.xdp.rx.RxQueue;
 import io.ringway.internal.jdk.AfterShutdownHooks;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.Linux;

@@ -1,5 +1,10 @@
 package io.ringway.internal.device.xdp;
 
+import io.ringway.internal.device.xdp.bpf.ErrorCompletions;
+import io.ringway.internal.device.xdp.rx.FlowTable;
+import io.ringway.internal.device.xdp.rx.MissedFrames;
+import io.ringway.internal.device.xdp.rx.RxQueue;
+import io.ringway.internal.device.xdp.tx.FrameSender;
 import io.ringway.internal.os.Network.Nic;
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.service.ServiceLoop;

@@ -6,6 +6,8 @@ import io.ringway.internal.config.Role;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.xdp.Routes.XdpRoute;
+import io.ringway.internal.device.xdp.rx.Inbox;
+import io.ringway.internal.device.xdp.rx.Pump;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.DatagramBinding;

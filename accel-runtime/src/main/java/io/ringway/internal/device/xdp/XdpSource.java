@@ -2,6 +2,8 @@ package io.ringway.internal.device.xdp;
 
 import io.ringway.internal.config.Role;
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.xdp.rx.Inbox;
+import io.ringway.internal.device.xdp.rx.Pump;
 import io.ringway.internal.spi.DatagramBinding;
 import io.ringway.internal.spi.DatagramBinding.Membership;
 import io.ringway.internal.spi.DatagramEndpoint;
@@ -138,9 +140,7 @@ final class XdpSource implements DatagramSource {
 
   @Override
   public Arm openArm(Doorbells doorbells, Runnable onReady) {
-    InboxArm arm = new InboxArm(inbox, socket, QueueDoorbell.join(doorbells, pump), onReady);
-    inbox.add(arm);
-    return arm;
+    return inbox.openArm(doorbells, pump, onReady);
   }
 
   @Override

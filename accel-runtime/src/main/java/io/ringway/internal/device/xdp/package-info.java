@@ -6,12 +6,12 @@
  *              |
  *              + all else: the kernel
  *
- * the channel - Routes - SendQueue - driver - TxCqManager, which frees the frame
+ * the channel - Routes - FrameSender - SendQueue - driver - TxCqManager, which frees the frame
  * </pre>
  *
- * <p>No thread belongs to the queues. A thread that finds its inbox empty moves whatever has come,
- * for every socket, and the service thread steps in when none does. An interface stays attached
- * until the process ends, so its memory is never unmapped under a user.
+ * <p>This package attaches interfaces, and decides which of a socket's traffic takes them. Below
+ * it, {@code rx} receives and {@code tx} sends, and both build on {@code bpf}. An interface stays
+ * attached until the process ends, so its memory is never unmapped under a user.
  */
 @NullMarked
 package io.ringway.internal.device.xdp;

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.xdp.rx.FakeReceiveSocket;
+import io.ringway.internal.device.xdp.rx.MissedFrames;
+import io.ringway.internal.device.xdp.rx.RxQueue;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;

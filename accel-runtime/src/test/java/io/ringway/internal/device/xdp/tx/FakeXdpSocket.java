@@ -1,6 +1,8 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.tx;
 
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.xdp.bpf.ErrorCompletions;
+import io.ringway.internal.device.xdp.bpf.Umem;
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Stats;

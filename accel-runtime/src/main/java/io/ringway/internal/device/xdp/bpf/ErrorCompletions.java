@@ -1,4 +1,4 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.bpf;
 
 import io.ringway.internal.ring.FailedCompletion;
 import io.ringway.internal.stats.Counter;
@@ -7,30 +7,30 @@ import io.ringway.internal.stats.writer.Slot;
 import io.ringway.internal.trace.Errors;
 
 /** The one place that an interface's failed and invalid completions pass through. Any thread. */
-final class ErrorCompletions {
+public final class ErrorCompletions {
   private final String nic;
   private final Slot counters;
   private final Errors errors;
 
-  ErrorCompletions(String nic, Slot counters, Errors errors) {
+  public ErrorCompletions(String nic, Slot counters, Errors errors) {
     this.nic = nic;
     this.counters = counters;
     this.errors = errors;
   }
 
-  void record(String syndrome, Source source, String cause, FailedCompletion completion) {
+  public void record(String syndrome, Source source, String cause, FailedCompletion completion) {
     record(1, syndrome, source, cause, completion);
   }
 
   /** One report for several entries that failed together. */
-  synchronized void record(
+  public synchronized void record(
       int entries, String syndrome, Source source, String cause, FailedCompletion completion) {
     counters.add(Counter.RING_ERROR_COMPLETIONS, entries);
     errors.report(null, syndrome, source, nic + ": " + cause, completion);
   }
 
   /** A sound datagram that no socket wants. It counts as a drop, not as an error completion. */
-  void noteUnknownFlow(Source source, String target) {
+  public void noteUnknownFlow(Source source, String target) {
     errors.note(null, "unknown_flow", source, nic + ": no socket for " + target);
   }
 }

@@ -1,4 +1,4 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.rx;
 
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.waiting.Doorbells;

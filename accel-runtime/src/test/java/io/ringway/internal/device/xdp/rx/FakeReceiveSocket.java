@@ -1,6 +1,9 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.rx;
 
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.xdp.bpf.ErrorCompletions;
+import io.ringway.internal.device.xdp.bpf.KernelRing;
+import io.ringway.internal.device.xdp.bpf.Umem;
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.stats.writer.Slot;
 import io.ringway.internal.stats.writer.Stats;
@@ -14,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Real rings for receiving, with the test in the driver's place. */
-class FakeReceiveSocket implements XdpSocket, Output {
+public class FakeReceiveSocket implements XdpSocket, Output {
   static final int DEPTH = 4;
 
   private static final int PRODUCER = 0;
@@ -22,17 +25,17 @@ class FakeReceiveSocket implements XdpSocket, Output {
   private static final int FLAGS = 8;
   private static final int ENTRIES = 64;
 
-  final List<Long> buffersAtBind = new ArrayList<>();
-  boolean zeroCopy;
-  long drops;
-  long emptyLooks;
-  int wakeUps;
+  public final List<Long> buffersAtBind = new ArrayList<>();
+  public boolean zeroCopy;
+  public long drops;
+  public long emptyLooks;
+  public int wakeUps;
 
   private final Ring receiveRing = newRing();
   private final Ring fillRing = newRing();
   private final ByteBuffer frames = ByteBuffer.allocateDirect(DEPTH * Umem.CHUNK_BYTES);
 
-  RxQueue queue(Stats stats) {
+  public RxQueue queue(Stats stats) {
     Tracer tracer = new Tracer(Settings.of(Map.of()), stats, this);
     Slot counters = stats.openQueue("eth0 rx 0");
     ErrorCompletions errors = new ErrorCompletions("eth0", counters, tracer.errors());
@@ -52,7 +55,7 @@ class FakeReceiveSocket implements XdpSocket, Output {
     return fillRing.memory().getInt(PRODUCER);
   }
 
-  void askForWakeUp() {
+  public void askForWakeUp() {
     fillRing.memory().putInt(FLAGS, 1);
   }
 

@@ -1,8 +1,8 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.bpf;
 
-import static io.ringway.internal.device.xdp.Assembler.BYTE;
-import static io.ringway.internal.device.xdp.Assembler.HALF;
-import static io.ringway.internal.device.xdp.Assembler.WORD;
+import static io.ringway.internal.device.xdp.bpf.Assembler.BYTE;
+import static io.ringway.internal.device.xdp.bpf.Assembler.HALF;
+import static io.ringway.internal.device.xdp.bpf.Assembler.WORD;
 
 import io.ringway.internal.wire.Headers;
 
@@ -10,7 +10,7 @@ import io.ringway.internal.wire.Headers;
  * The program that the driver runs on each frame. A whole, plain IPv4 UDP datagram whose {@link
  * FlowKey} is in the flow map goes to its queue's socket. All else goes on to the kernel.
  */
-final class XdpProgram {
+public final class XdpProgram {
   // Registers. A call takes its arguments in 1 to 5, destroys them, and returns in 0.
   private static final int RESULT = 0;
   private static final int ARGUMENT_1 = 1;
@@ -42,7 +42,7 @@ final class XdpProgram {
 
   private XdpProgram() {}
 
-  static long[] assemble(long mac, int flowMap, int socketMap) {
+  public static long[] assemble(long mac, int flowMap, int socketMap) {
     XdpProgram program = new XdpProgram();
     program.passUnlessSizeFits();
     program.passUnlessAddressedTo(mac);

@@ -1,4 +1,4 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.bpf;
 
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.ring.FailedCompletion;
@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
  * One of an AF_XDP socket's rings. Positions are ints that wrap. Each side stores its own with
  * release, after it has written or read the entries, and loads the other's with acquire.
  */
-final class KernelRing {
+public final class KernelRing {
   private static final int NEED_WAKEUP = 1;
   private static final int DESCRIPTOR_BYTES = 16;
 
@@ -25,58 +25,59 @@ final class KernelRing {
   }
 
   /** A receive or send ring, whose entries are a frame's address and its length. */
-  static KernelRing ofDescriptors(XdpSocket.Ring layout) {
+  public static KernelRing ofDescriptors(XdpSocket.Ring layout) {
     return new KernelRing(layout, DESCRIPTOR_BYTES);
   }
 
   /** A fill or completion ring. */
-  static KernelRing ofAddresses(XdpSocket.Ring layout) {
+  public static KernelRing ofAddresses(XdpSocket.Ring layout) {
     return new KernelRing(layout, Long.BYTES);
   }
 
-  int depth() {
+  public int depth() {
     return layout.depth();
   }
 
-  int producedAcquire() {
+  public int producedAcquire() {
     return Ordered.getIntAcquire(memory, layout.producer());
   }
 
-  int consumedAcquire() {
+  public int consumedAcquire() {
     return Ordered.getIntAcquire(memory, layout.consumer());
   }
 
-  void produceRelease(int position) {
+  public void produceRelease(int position) {
     Ordered.putIntRelease(memory, layout.producer(), position);
   }
 
-  void consumeRelease(int position) {
+  public void consumeRelease(int position) {
     Ordered.putIntRelease(memory, layout.consumer(), position);
   }
 
   /** Whether the kernel looks at this ring only when a system call tells it to. */
-  boolean needsWakeup() {
+  public boolean needsWakeup() {
     return (Ordered.getIntAcquire(memory, layout.flags()) & NEED_WAKEUP) != 0;
   }
 
-  long address(int position) {
+  public long address(int position) {
     return memory.getLong(entry(position));
   }
 
-  int length(int position) {
+  public int length(int position) {
     return memory.getInt(entry(position) + Long.BYTES);
   }
 
-  void putAddress(int position, long address) {
+  public void putAddress(int position, long address) {
     memory.putLong(entry(position), address);
   }
 
-  void putLength(int position, int length) {
+  public void putLength(int position, int length) {
     memory.putInt(entry(position) + Long.BYTES, length);
   }
 
   /** Entries of a ring of descriptors as a failed request, with the first one's frame. */
-  FailedCompletion blame(String queue, int position, int count, ByteBuffer frames, String fields) {
+  public FailedCompletion blame(
+      String queue, int position, int count, ByteBuffer frames, String fields) {
     ByteBuffer entries = memory.slice(layout.entries(), layout.depth() * entryBytes);
     WorkRequest request = new WorkRequest(queue, entries, entryBytes, position, count);
     if (count <= 0) {

@@ -1,5 +1,6 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.rx;
 
+import io.ringway.internal.device.xdp.bpf.FlowKey;
 import io.ringway.internal.os.Bpf;
 import io.ringway.internal.wire.FrameParser;
 import java.io.IOException;
@@ -12,9 +13,7 @@ import java.util.stream.Stream;
  * Says which inboxes a datagram is for, and keeps the XDP program's map to match. Any thread may
  * change it, and delivery takes no lock on it.
  */
-final class FlowTable {
-  static final int MAX_KEYS = 16_384;
-
+public final class FlowTable {
   private static final int PORTS = 1 << 16;
   private static final Flow[] NONE = {};
 
@@ -24,13 +23,13 @@ final class FlowTable {
   private final int map;
   private final AtomicReferenceArray<Flow[]> byPort = new AtomicReferenceArray<>(PORTS);
 
-  FlowTable(Bpf bpf, int map) {
+  public FlowTable(Bpf bpf, int map) {
     this.bpf = bpf;
     this.map = map;
   }
 
   /** Returns false if the map is full, and the flow's datagrams therefore stay on the kernel. */
-  synchronized boolean add(FlowKey key, Inbox inbox) {
+  public synchronized boolean add(FlowKey key, Inbox inbox) {
     Flow[] before = flowsOn(key.port());
     Stream<Flow> added = Stream.of(new Flow(key, inbox));
     byPort.set(key.port(), Stream.concat(Arrays.stream(before), added).toArray(Flow[]::new));
@@ -43,7 +42,7 @@ final class FlowTable {
     }
   }
 
-  synchronized void remove(FlowKey key, Inbox inbox) throws IOException {
+  public synchronized void remove(FlowKey key, Inbox inbox) throws IOException {
     Flow gone = new Flow(key, inbox);
     Flow[] rest =
         Arrays.stream(flowsOn(key.port())).filter(flow -> !flow.equals(gone)).toArray(Flow[]::new);

@@ -1,5 +1,8 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.rx;
 
+import io.ringway.internal.device.xdp.bpf.ErrorCompletions;
+import io.ringway.internal.device.xdp.bpf.KernelRing;
+import io.ringway.internal.device.xdp.bpf.Umem;
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Text;
@@ -16,7 +19,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * One receive queue of an interface. Each frame is copied to its sockets' inboxes and reposted at
  * once, so no socket can hold the queue's buffers. Any thread may poll.
  */
-final class RxQueue {
+public final class RxQueue {
   private static final int BATCH = 64;
 
   private final XdpSocket socket;
@@ -29,7 +32,7 @@ final class RxQueue {
   private final Slot counters;
   private final AtomicBoolean polling = new AtomicBoolean();
 
-  RxQueue(
+  public RxQueue(
       XdpSocket socket,
       FrameParser parser,
       FlowTable flows,
@@ -52,7 +55,7 @@ final class RxQueue {
   }
 
   /** Delivers a batch of frames and returns their number: 0 also if another thread is at it. */
-  int poll() {
+  public int poll() {
     if (received.producedAcquire() == received.consumedAcquire()) {
       wakeStarvedDriver();
       return 0;
@@ -67,7 +70,7 @@ final class RxQueue {
   }
 
   /** Copies the kernel's count of drops, and adds the NIC's. One thread at a time may call it. */
-  void settleDrops(long missedFrames) throws IOException {
+  public void settleDrops(long missedFrames) throws IOException {
     counters.set(Counter.RING_OUT_OF_BUFFER_DROPS, socket.drops() + missedFrames);
   }
 

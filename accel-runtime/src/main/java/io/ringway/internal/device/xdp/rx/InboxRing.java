@@ -1,5 +1,6 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.rx;
 
+import io.ringway.internal.device.xdp.bpf.Umem;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.Mapping;
 import io.ringway.internal.ring.CorruptRingException;

@@ -1,6 +1,6 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.rx;
 
-import static io.ringway.internal.device.xdp.FakeReceiveSocket.DEPTH;
+import static io.ringway.internal.device.xdp.rx.FakeReceiveSocket.DEPTH;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

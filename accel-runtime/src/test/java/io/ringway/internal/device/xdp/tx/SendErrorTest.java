@@ -1,4 +1,4 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.tx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,7 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.tx;
 
+import io.ringway.internal.device.xdp.bpf.KernelRing;
+import io.ringway.internal.device.xdp.bpf.Umem;
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.ring.FailedCompletion;
 import io.ringway.internal.wire.Headers;

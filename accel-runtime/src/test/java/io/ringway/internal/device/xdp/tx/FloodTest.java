@@ -1,7 +1,8 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.tx;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.internal.device.xdp.bpf.Umem;
 import io.ringway.internal.wire.Envelope;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;

@@ -1,4 +1,4 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.bpf;
 
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.rx;
 
 import io.ringway.internal.os.XdpSocket;
 import java.io.IOException;
@@ -10,8 +10,8 @@ import java.util.List;
  * ring, which also happen with nothing lost. So the NIC's count says how many frames were lost, and
  * the looks say which queue to charge: the last to have run dry, since a NIC reports late.
  */
-final class MissedFrames {
-  interface NicCounter {
+public final class MissedFrames {
+  public interface NicCounter {
     long read() throws IOException;
   }
 
@@ -25,7 +25,7 @@ final class MissedFrames {
   private long lastCount;
 
   /** The NIC's counter starts from zero. */
-  MissedFrames(List<XdpSocket> sockets, NicCounter nic) {
+  public MissedFrames(List<XdpSocket> sockets, NicCounter nic) {
     this.sockets = sockets;
     this.nic = nic;
     emptyLooks = new long[sockets.size()];
@@ -33,7 +33,7 @@ final class MissedFrames {
   }
 
   /** The frames lost so far, by queue. */
-  synchronized long[] settle() throws IOException {
+  public synchronized long[] settle() throws IOException {
     if (sockets.stream().anyMatch(XdpSocket::isZeroCopy)) {
       long count = nic.read();
       findLastDry();

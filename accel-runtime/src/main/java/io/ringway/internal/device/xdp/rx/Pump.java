@@ -1,4 +1,4 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.rx;
 
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.waiting.Standby;
@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * until it sees the program at work. Then it <em>stands by</em>, and looks in every millisecond or
  * two until the program has moved nothing in between.
  */
-final class Pump {
+public final class Pump {
   private static final int BATCHES_PER_DRAIN = 64;
   private static final int MAX_DIRECT_SLEEPERS = 4;
 
@@ -40,7 +40,7 @@ final class Pump {
     this.loop = loop;
   }
 
-  static Pump start(List<RxQueue> queues, ServiceLoop loop) {
+  public static Pump start(List<RxQueue> queues, ServiceLoop loop) {
     Pump pump = new Pump(queues.toArray(RxQueue[]::new), loop);
     loop.execute(() -> loop.everySecond(pump::resumeIfStalled));
     loop.execute(pump::resumeIfStalled);
@@ -52,7 +52,7 @@ final class Pump {
   }
 
   /** For the program's threads. Moves a batch from each queue, and returns whether any moved. */
-  boolean poll() {
+  public boolean poll() {
     if (!pollQueues()) {
       return false;
     }
@@ -82,7 +82,7 @@ final class Pump {
   }
 
   /** Moves what has arrived, up to a bound. Any thread may call it. */
-  void drain() {
+  public void drain() {
     int batches = 0;
     while (batches < BATCHES_PER_DRAIN && pollQueues()) {
       batches++;

@@ -1,6 +1,8 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.rx;
 
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.device.xdp.bpf.FlowKey;
+import io.ringway.internal.device.xdp.bpf.Umem;
 import io.ringway.internal.ring.CqManager;
 import io.ringway.internal.ring.RingWriter;
 import io.ringway.internal.service.MemoryBudget;
@@ -14,6 +16,8 @@ import io.ringway.internal.trace.Flow;
 import io.ringway.internal.trace.Heading;
 import io.ringway.internal.trace.Payload;
 import io.ringway.internal.trace.Tracer;
+import io.ringway.internal.waiting.Arm;
+import io.ringway.internal.waiting.Doorbells;
 import io.ringway.internal.wire.FrameParser;
 import io.ringway.internal.wire.Ipv4;
 import java.io.IOException;
@@ -29,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * writer, and the flow tag is the socket's port. A packet is the sender's address and port, and
  * then the payload. On the data path the monitor is held for one copy at most.
  */
-final class Inbox {
+public final class Inbox {
   private static final int SENDER_PORT = Integer.BYTES;
   private static final int PAYLOAD = SENDER_PORT + Character.BYTES;
   private static final int CACHED_SENDERS = 64;
@@ -66,7 +70,8 @@ final class Inbox {
   }
 
   /** Returns null at the memory limit. */
-  static @Nullable Inbox open(DatagramEndpoint socket, Services services) throws IOException {
+  public static @Nullable Inbox open(DatagramEndpoint socket, Services services)
+      throws IOException {
     int depth = services.settings().get(Setting.XDP_DEPTH);
     String manager = CqManager.nameFor(InboxRing.geometry(depth));
     Slot counters = services.stats().openRing(socket.counters(), manager);
@@ -82,7 +87,7 @@ final class Inbox {
   }
 
   /** Follows a larger SO_RCVBUF, if there is memory for that. */
-  synchronized void growFor(DatagramBinding binding) {
+  public synchronized void growFor(DatagramBinding binding) {
     int depth = binding.enlargedRoomBytes() / Umem.CHUNK_BYTES;
     if (closed || depth <= newest.depth) {
       return;
@@ -99,7 +104,7 @@ final class Inbox {
     }
   }
 
-  boolean isEmpty() {
+  public boolean isEmpty() {
     return queued == 0;
   }
 
@@ -137,7 +142,7 @@ final class Inbox {
   }
 
   /** Moves the oldest datagram into the buffer, cut to its room. Null if there is none. */
-  synchronized @Nullable InetSocketAddress take(ByteBuffer target) {
+  public synchronized @Nullable InetSocketAddress take(ByteBuffer target) {
     if (!poll()) {
       return null;
     }
@@ -151,11 +156,11 @@ final class Inbox {
   }
 
   /** Datagrams that match these keys are unwanted, so leaving them out is no drop. */
-  synchronized void block(Set<FlowKey> keys) {
+  public synchronized void block(Set<FlowKey> keys) {
     blocked = keys;
   }
 
-  synchronized void dropAll() {
+  public synchronized void dropAll() {
     while (poll()) {
       if (countedAtExit == 0) {
         counters.add(Counter.RING_SOFTWARE_DROPS, 1);
@@ -165,7 +170,7 @@ final class Inbox {
   }
 
   /** Counts what is unread as dropped, yet leaves it for a shutdown hook. Returns how many. */
-  synchronized int settleAtExit() {
+  public synchronized int settleAtExit() {
     if (closed || exiting) {
       return 0;
     }
@@ -175,7 +180,13 @@ final class Inbox {
     return countedAtExit;
   }
 
-  synchronized void add(InboxArm arm) {
+  public Arm openArm(Doorbells doorbells, Pump pump, Runnable onReady) {
+    InboxArm arm = new InboxArm(this, socket, QueueDoorbell.join(doorbells, pump), onReady);
+    add(arm);
+    return arm;
+  }
+
+  private synchronized void add(InboxArm arm) {
     arms = Stream.concat(Arrays.stream(arms), Stream.of(arm)).toArray(InboxArm[]::new);
   }
 
@@ -184,7 +195,7 @@ final class Inbox {
   }
 
   /** Returns how many unread datagrams it counted as dropped. */
-  synchronized int close() {
+  public synchronized int close() {
     int stranded = queued - countedAtExit;
     dropAll();
     closed = true;

@@ -1,5 +1,7 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.tx;
 
+import io.ringway.internal.device.xdp.bpf.ErrorCompletions;
+import io.ringway.internal.device.xdp.bpf.Umem;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.stats.format.Source;
@@ -13,7 +15,7 @@ import java.util.function.LongSupplier;
  * Sends an interface's datagrams, all through one queue so that they keep their order. System calls
  * are made outside the monitor, or a thread that sends flat out would keep the others from it.
  */
-final class FrameSender {
+public final class FrameSender {
   private static final int SENDS_PER_CALL_IN_A_FLOOD = 8;
 
   private enum Outcome {
@@ -37,7 +39,8 @@ final class FrameSender {
   private int held;
 
   /** The executor runs a task a moment later, on another thread. */
-  FrameSender(XdpSocket socket, ErrorCompletions errors, Executor soon, LongSupplier nanoClock) {
+  public FrameSender(
+      XdpSocket socket, ErrorCompletions errors, Executor soon, LongSupplier nanoClock) {
     this.socket = socket;
     this.frames = socket.frames();
     this.sendQueue = new SendQueue(socket);
@@ -49,7 +52,7 @@ final class FrameSender {
   }
 
   /** Returns false, having taken nothing, if the queue is full or the interface is down. */
-  boolean send(Envelope envelope, int port, ByteBuffer payload) {
+  public boolean send(Envelope envelope, int port, ByteBuffer payload) {
     Outcome outcome = post(envelope, port, payload);
     if (outcome == Outcome.REFUSED) {
       flush();
@@ -65,7 +68,7 @@ final class FrameSender {
   }
 
   /** Sends what is left waiting, and holds nothing back from now on. */
-  void flushAtExit() {
+  public void flushAtExit() {
     synchronized (this) {
       exiting = true;
     }
@@ -73,7 +76,7 @@ final class FrameSender {
   }
 
   /** Stands in for a retry that was lost, as scheduling one takes heap. */
-  void retryIfDue() {
+  public void retryIfDue() {
     synchronized (this) {
       if (!retryDue) {
         return;

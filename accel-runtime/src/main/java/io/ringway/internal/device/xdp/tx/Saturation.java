@@ -1,4 +1,4 @@
-package io.ringway.internal.device.xdp;
+package io.ringway.internal.device.xdp.tx;
 
 /**
  * Tells a flood from a burst. A sender that has done little but send for many milliseconds gains
