@@ -35,31 +35,21 @@ final class UcxLink {
   private final long id;
   private final Slot counters;
   private final Route route;
+  private final LinkState state = new LinkState();
 
   /** The handshake's until the link is attached, and then the stream's. */
   private volatile Runnable listener;
 
-  // What the peer has said. The volatile ones are also read without the lock.
-  private volatile boolean opened;
-  private volatile boolean invited;
-  private volatile long announced = Link.UNDECIDED;
-  private volatile boolean urgentInlineAtPeer;
-  private boolean peerAttached;
-  private int writeCode;
-  private boolean endReceivedByPeer;
-
-  /** Nothing more will come from the peer. */
-  private volatile boolean broken;
-
+  /** No part of the state, since the service thread writes it without the lock. */
   private volatile boolean attached;
-  private volatile boolean released;
-  private volatile boolean inviteSent;
-  private boolean inviteWanted;
-  private boolean announcementSent;
+
+  /** Also read without the lock. */
+  private volatile boolean urgentInlineAtPeer;
+
+  /** Whether it is in its peer's line for a send buffer. */
   private boolean enlisted;
-  private boolean closed;
+
   private boolean frozen;
-  private boolean disposed;
 
   /** The caller has reserved {@link #MEMORY_BYTES}. */
   UcxLink(Fabric fabric, Connection connection, Runnable listener) {
@@ -81,19 +71,19 @@ final class UcxLink {
   }
 
   boolean isOpened() {
-    return opened;
+    return state.isOpened();
   }
 
   boolean isBroken() {
-    return broken;
+    return state.isBroken();
   }
 
   boolean isInvited() {
-    return invited && !broken;
+    return state.isInvited();
   }
 
   long announced() {
-    return announced;
+    return state.announced();
   }
 
   boolean isUrgentInlineAtPeer() {
@@ -124,27 +114,22 @@ final class UcxLink {
   /** Ends a link that was never attached. */
   void decline() {
     route.notice(Message.DECLINE, 0, 0);
-    broken = true;
-    closed = true;
+    state.decline();
     release();
   }
 
-  /** An invitation holds back the kernel's end of the stream, so it waits for a peer to answer. */
   void invite() {
-    inviteWanted = true;
-    if (peerAttached && !inviteSent) {
-      inviteSent = true;
+    if (state.invite()) {
       route.notice(Message.INVITE, 0, 0);
     }
   }
 
   boolean hasSentInvitation() {
-    return inviteSent;
+    return state.hasSentInvitation();
   }
 
   void announce(long kernelBytes) {
-    if (!announcementSent) {
-      announcementSent = true;
+    if (state.announce()) {
       route.notice(Message.ANNOUNCE, kernelBytes, 0);
     }
   }
@@ -158,22 +143,23 @@ final class UcxLink {
       return 0;
     }
     if (inbox.unreadBytes() == 0) {
-      return closed ? Link.BROKEN : inbox.end() != 0 ? inbox.end() : broken ? Link.BROKEN : 0;
+      return readCode();
     }
     int read = inbox.read(target);
     publish();
     return read;
   }
 
+  private int readCode() {
+    if (state.isClosed()) {
+      return Link.BROKEN;
+    }
+    return inbox.end() == 0 && state.isBroken() ? Link.BROKEN : inbox.end();
+  }
+
   /** 0 while writes may go on or are frozen, and otherwise what they return. */
   int writeCode() {
-    if (frozen) {
-      return 0;
-    }
-    if (writeCode == Link.RESET && inbox.end() == Link.ENDED) {
-      return Link.RESET_AFTER_END;
-    }
-    return writeCode == 0 && (broken || closed) ? Link.BROKEN : writeCode;
+    return frozen ? 0 : state.writeCode(inbox.end() == Link.ENDED);
   }
 
   /** Sends what the outbox has queued, now or when its turn comes. */
@@ -196,13 +182,15 @@ final class UcxLink {
   }
 
   void onMessage(Peer from, int kind, ByteBuffer message, int length) {
-    if (broken || (route.isBound() && route.peer() != from)) {
+    if (state.isBroken() || (route.isBound() && route.peer() != from)) {
       return;
     }
     boolean valid;
     if (kind == Message.DATA) {
       counters.add(Counter.RING_PACKETS, 1);
-      valid = closed || inbox.onData(message, Message.HEADER_BYTES, length - Message.HEADER_BYTES);
+      valid =
+          state.isClosed()
+              || inbox.onData(message, Message.HEADER_BYTES, length - Message.HEADER_BYTES);
     } else {
       long first = message.getLong(Message.FIRST_VALUE);
       long second = message.getLong(Message.SECOND_VALUE);
@@ -223,31 +211,29 @@ final class UcxLink {
   private boolean onNotice(int kind, long first, long second) {
     switch (kind) {
       case Message.OPEN -> {
-        opened = true;
+        state.onOpen();
         raiseEvent();
       }
       case Message.DECLINE -> {
         if (attached) {
           connection.explain(Reason.HANDSHAKE_FAILED);
         }
-        announced = Link.NEVER;
+        state.onDecline();
         breakOff();
       }
       case Message.ATTACHED -> {
-        peerAttached = true;
-        if (inviteWanted) {
-          invite();
+        if (state.onPeerAttached()) {
+          route.notice(Message.INVITE, 0, 0);
         }
       }
       case Message.INVITE -> {
-        invited = true;
+        state.onInvitation();
         raiseEvent();
       }
       case Message.ANNOUNCE -> {
-        if (announced != Link.UNDECIDED || (first < 0 && first != Link.NEVER)) {
+        if (!state.onAnnouncement(first)) {
           return false;
         }
-        announced = first;
         raiseEvent();
       }
       case Message.CREDIT -> {
@@ -258,16 +244,16 @@ final class UcxLink {
       }
       case Message.URGENT_INLINE -> urgentInlineAtPeer = first != 0;
       case Message.STOP -> {
-        writeCode = first == Link.ENDED ? Link.ENDED : Link.RESET;
+        state.onStop(first);
         outbox.discard();
       }
       case Message.END -> {
-        if (!closed && !inbox.onEnd(first, second)) {
+        if (!state.isClosed() && !inbox.onEnd(first, second)) {
           return false;
         }
         route.notice(Message.END_RECEIVED, 0, 0);
       }
-      case Message.END_RECEIVED -> endReceivedByPeer = true;
+      case Message.END_RECEIVED -> state.onEndReceived();
       case Message.ABORT -> breakOff();
       default -> {
         return false;
@@ -277,8 +263,8 @@ final class UcxLink {
   }
 
   void onPeerLost(Peer peer) {
-    if (!broken && route.isBound() && route.peer() == peer) {
-      if (attached && writeCode == 0) {
+    if (!state.isBroken() && route.isBound() && route.peer() == peer) {
+      if (attached && !state.hasPeerStoppedReading()) {
         counters.add(Counter.RING_LOST_PEERS, 1);
       }
       breakOff();
@@ -287,35 +273,30 @@ final class UcxLink {
   }
 
   void abort() {
-    if (!broken) {
+    if (!state.isBroken()) {
       route.notice(Message.ABORT, 0, 0);
       breakOff();
     }
   }
 
   void sever() {
-    if (writeCode == 0 && !closed) {
+    if (!state.hasPeerStoppedReading() && !state.isClosed()) {
       abort();
     }
   }
 
   private void breakOff() {
-    if (announced == Link.UNDECIDED) {
-      // An invited peer may have switched, unheard: then only a reset is safe, and 0 leads to one.
-      announced = inviteSent ? 0 : Link.NEVER;
-    }
-    broken = true;
+    state.breakOff();
     outbox.discard();
     publish();
     raiseEvent();
   }
 
   void close(boolean reset) {
-    if (!closed) {
-      closed = true;
+    if (state.close()) {
       int code = reset ? Link.RESET : Link.ENDED;
       inbox.discard();
-      if (!broken) {
+      if (!state.isBroken()) {
         announce(Link.NEVER);
         route.notice(Message.STOP, code, 0);
         outbox.end(code);
@@ -337,18 +318,17 @@ final class UcxLink {
   void closeAtExit() {
     if (attached) {
       close(inbox.unreadBytes() > 0);
-    } else if (!closed) {
+    } else if (!state.isClosed()) {
       decline();
     }
   }
 
-  /** Whether the peer has every byte that it will ever read. */
   boolean isFlushed() {
-    return endReceivedByPeer || writeCode != 0 || broken;
+    return state.isFlushed();
   }
 
   void trim() {
-    if (!closed && !broken) {
+    if (!state.isClosed() && !state.isBroken()) {
       inbox.trim();
       outbox.trim();
     }
@@ -356,7 +336,7 @@ final class UcxLink {
 
   /** Service thread, without the lock. */
   void onTick() {
-    if (attached && !released) {
+    if (attached && !state.isReleased()) {
       if (services.loop().mayHaveLostWork()) {
         connection.onLinkEvent();
       }
@@ -369,13 +349,12 @@ final class UcxLink {
     if (attached) {
       services.loop().execute(connection::onLinkReleased);
     }
-    released = true;
+    state.release();
     disposeIfDone();
   }
 
   private void disposeIfDone() {
-    if (released && !disposed && isFlushed()) {
-      disposed = true;
+    if (state.tryDispose()) {
       inbox.discard();
       outbox.discard();
       fabric.links().remove(this);
@@ -385,9 +364,9 @@ final class UcxLink {
   }
 
   private void publish() {
-    boolean over = broken || closed;
+    boolean over = state.isBroken() || state.isClosed();
     boolean readable = over || inbox.unreadBytes() > 0 || inbox.end() != 0;
-    boolean writable = over || writeCode != 0 || outbox.hasRoom();
+    boolean writable = over || state.hasPeerStoppedReading() || outbox.hasRoom();
     readiness.publish(frozen ? 0 : (readable ? OP_READ : 0) | (writable ? OP_WRITE : 0));
   }
 
