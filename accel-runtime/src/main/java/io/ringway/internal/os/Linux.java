@@ -57,7 +57,7 @@ public interface Linux {
    */
   void futexWait(long address, int expected, long timeoutNanos);
 
-  /** Wakes every waiter on the address. Allocates nothing. */
+  /** Wakes every thread that sleeps on the address. Allocates nothing. */
   void futexWake(long address);
 
   Poller createPoller() throws IOException;

@@ -31,7 +31,7 @@ public interface DatagramSource {
 
   /**
    * Returns the means for one selector, or the socket's blocked thread, to learn of datagrams. It
-   * may add a {@link Doorbell} to the waiter. The caller holds a reference until it has closed it.
+   * may add a {@link Doorbell} to the others. The caller holds a reference until it has closed it.
    */
   Arm openArm(Doorbells doorbells, Runnable onReady);
 

@@ -1,6 +1,5 @@
 package io.ringway.internal.spi;
 
-
 import io.ringway.internal.stats.Protocol;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketState;

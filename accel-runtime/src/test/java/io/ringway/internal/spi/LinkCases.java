@@ -1,7 +1,5 @@
 package io.ringway.internal.spi;
 
-
-
 /** The words in which the cases of {@link LinkContract} are written. */
 public interface LinkCases {
   LinkFixture fixture();

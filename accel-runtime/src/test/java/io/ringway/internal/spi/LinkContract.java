@@ -1,6 +1,5 @@
 package io.ringway.internal.spi;
 
-
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;

@@ -1,7 +1,5 @@
 package io.ringway.internal.spi;
 
-
-
 /**
  * What a device provides to run {@link LinkContract}: two connected links, <em>near</em> and
  * <em>far</em>, in a world that moves only when told to. One thread calls it. It should keep the
