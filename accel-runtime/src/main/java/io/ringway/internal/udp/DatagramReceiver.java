@@ -6,7 +6,6 @@ import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.DatagramSource;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.waiting.ChoreLock;
 import io.ringway.internal.waiting.Spinner;
 import io.ringway.internal.waiting.Wait;
 import io.ringway.internal.waiting.Wait.Outcome;
@@ -31,8 +30,7 @@ final class DatagramReceiver {
 
   private static final long NANOS_PER_MILLI = 1_000_000;
 
-  final ChoreQueue chores = new ChoreQueue();
-  final ChoreLock lock = chores.lock;
+  final ChoreQueue lock = new ChoreQueue();
   final DatagramInbox inbox;
 
   private final Datagrams socket;

@@ -3,7 +3,6 @@ package io.ringway.internal.udp;
 import io.ringway.internal.spi.DatagramPort;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.SocketSlot;
-import io.ringway.internal.waiting.ChoreLock;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -16,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class DatagramSender {
   private static final long FULL_KERNEL_NAP_NANOS = 100_000;
 
-  final ChoreQueue chores = new ChoreQueue();
-  final ChoreLock lock = chores.lock;
+  final ChoreQueue lock = new ChoreQueue();
 
   private final Datagrams socket;
   private final DatagramChannel kernel;

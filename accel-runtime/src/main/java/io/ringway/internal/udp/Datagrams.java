@@ -190,7 +190,7 @@ public final class Datagrams {
       receiver.wake();
       if (usedByPinningThread || VirtualThreads.pinsCarrier()) {
         // This call is inside the JDK's monitor, at which closing threads may hold every carrier.
-        receiver.chores.submit(this::retire);
+        receiver.lock.submit(this::retire);
       } else {
         whileIdle(this::retire);
       }
@@ -209,10 +209,10 @@ public final class Datagrams {
   /** Under the receive lock. */
   private void retire() {
     try {
-      receiver.chores.doChores();
+      receiver.lock.doChores();
       receiver.close();
     } finally {
-      sender.chores.submit(() -> changeOwnState(this::closePorts));
+      sender.lock.submit(() -> changeOwnState(this::closePorts));
     }
   }
 

@@ -67,19 +67,19 @@ final class Endpoint implements DatagramEndpoint {
 
   @Override
   public void offer(DatagramSource source) {
-    receiver.chores.submit(() -> receiver.adopt(source));
+    receiver.lock.submit(() -> receiver.adopt(source));
     receiver.wake();
   }
 
   @Override
   public void withdraw(DatagramSource source) {
-    receiver.chores.submit(() -> receiver.dismiss(source));
+    receiver.lock.submit(() -> receiver.dismiss(source));
     receiver.wake();
   }
 
   @Override
   public void betweenSends(Runnable task) {
-    sender.chores.submit(task);
+    sender.lock.submit(task);
   }
 
   @Override
