@@ -4,16 +4,19 @@ import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Effort;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
-import io.ringway.conformance.harness.NetworkNamespace;
+import io.ringway.conformance.harness.PrivateLoopback;
 import io.ringway.conformance.harness.Suite;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 class DifferentialIT {
   /** Another seed explores other sequences: {@code -Dconformance.seed=N}. */
   private static final long SEED = Long.getLong(Seeded.PROPERTY, 20_240_229);
+
+  private static final int QUICK_TRIES = 200;
 
   @TestFactory
   Stream<DynamicTest> stridingRingsBehaveAsTheKernelDoes() throws Exception {
@@ -25,23 +28,37 @@ class DifferentialIT {
     return run(Jdk.last(), "regular", SEED + 1);
   }
 
+  /** Keeps the way of a user who can have no network of their own in working order. */
+  @TestFactory
+  @Tag("slow")
+  Stream<DynamicTest> ringsBehaveAsTheKernelDoesOnTheHostsLoopback() throws Exception {
+    Jvm jvm = PromptTcp.enableIn(jvm(Jdk.last(), "striding", SEED + 2, QUICK_TRIES));
+    return outcomes(jvm, "the host's loopback");
+  }
+
   private static Stream<DynamicTest> run(Jdk jdk, String rq, long seed) throws Exception {
-    Jvm jvm =
-        Jvm.on(jdk)
-            .ringwayOnClassPath()
-            .set("rq", rq)
-            .set("upgrade.after", SameOutcomeProperty.UPGRADE_AFTER)
-            .option("-D" + Seeded.PROPERTY + "=" + seed)
-            .option("-Djqwik.tries.default=" + Effort.times(200, 1_500))
-            .lifetime(Duration.ofMinutes(10));
-    try (NetworkNamespace network = NetworkNamespace.create()) {
-      // Pacing and a small window hold packets for a timer, and the JDK would not repeat itself.
-      network.run("sh", "-c", "ip route replace local 127.0.0.1 dev lo initcwnd 500 quickack 1");
-      network.run("sh", "-c", "echo reno >/proc/sys/net/ipv4/tcp_congestion_control");
-      try (Child suite =
-          Suite.start(jvm.in(network), DifferentialIT.class.getPackageName(), ".*Property")) {
-        return Suite.outcomes(suite).stream().map(outcome -> outcome.replay(rq + " on " + jdk));
-      }
+    Jvm jvm = jvm(jdk, rq, seed, Effort.times(QUICK_TRIES, 1_500));
+    // Pacing and a small window hold packets for a timer, and the JDK would not repeat itself.
+    PrivateLoopback.prefix(
+            "ip route replace local 127.0.0.1 dev lo initcwnd 500 quickack 1",
+            "echo reno >/proc/sys/net/ipv4/tcp_congestion_control")
+        .ifPresentOrElse(jvm::prefix, () -> PromptTcp.enableIn(jvm));
+    return outcomes(jvm, rq + " on " + jdk);
+  }
+
+  private static Jvm jvm(Jdk jdk, String rq, long seed, int tries) {
+    return Jvm.on(jdk)
+        .ringwayOnClassPath()
+        .set("rq", rq)
+        .set("upgrade.after", SameOutcomeProperty.UPGRADE_AFTER)
+        .option("-D" + Seeded.PROPERTY + "=" + seed)
+        .option("-Djqwik.tries.default=" + tries)
+        .lifetime(Duration.ofMinutes(10));
+  }
+
+  private static Stream<DynamicTest> outcomes(Jvm jvm, String where) throws Exception {
+    try (Child suite = Suite.start(jvm, DifferentialIT.class.getPackageName(), ".*Property")) {
+      return Suite.outcomes(suite).stream().map(outcome -> outcome.replay(where));
     }
   }
 }

@@ -40,6 +40,10 @@ class SameOutcomeProperty {
     RACING
   }
 
+  private interface Player {
+    String take(Step step) throws IOException;
+  }
+
   private static final long RACING_PAUSE_NANOS = 150_000;
 
   /** Each JVM that holds an end has its own. */
@@ -99,11 +103,18 @@ class SameOutcomeProperty {
       connecting.connect(listener.call(ServerSocketChannel::getLocalAddress));
       try (Held<End> client = new Held.Here<>(new End(connecting));
           Held<End> server = listener.open(channel -> new End(channel.accept()))) {
+        PromptTcp tcp = PromptTcp.forOpenSockets();
+        Player player =
+            step -> {
+              String outcome = step.applyTo(client, server);
+              tcp.acknowledge();
+              return outcome;
+            };
         List<String> outcomes = new ArrayList<>();
         for (Step step : before) {
-          outcomes.add(step.applyTo(client, server));
+          outcomes.add(player.take(step));
         }
-        outcomes.add(chatter(client, server));
+        outcomes.add(chatter(player, client, server));
         if (timing == Timing.SETTLED
             && client.call(End::isWhollyOpen)
             && server.call(End::isWhollyOpen)) {
@@ -113,7 +124,7 @@ class SameOutcomeProperty {
           if (timing != null) {
             LockSupport.parkNanos(RACING_PAUSE_NANOS);
           }
-          outcomes.add(step.applyTo(client, server));
+          outcomes.add(player.take(step));
         }
         return outcomes;
       }
@@ -121,15 +132,16 @@ class SameOutcomeProperty {
   }
 
   /** Enough traffic for both ends to ask for the upgrade, even if one can only read. */
-  private static String chatter(Held<End> client, Held<End> server) throws IOException {
+  private static String chatter(Player player, Held<End> client, Held<End> server)
+      throws IOException {
     Set<String> outcomes = new LinkedHashSet<>();
     for (int i = 0; i < UPGRADE_AFTER; i++) {
       for (boolean fromClient : new boolean[] {true, false}) {
         if ((fromClient ? client : server).call(end -> end.channel.socket().isOutputShutdown())) {
           continue;
         }
-        outcomes.add(new Step(fromClient, Call.WRITE, 1).applyTo(client, server));
-        outcomes.add(new Step(!fromClient, Call.READ, 1).applyTo(client, server));
+        outcomes.add(player.take(new Step(fromClient, Call.WRITE, 1)));
+        outcomes.add(player.take(new Step(!fromClient, Call.READ, 1)));
       }
     }
     return "chatter -> %s with hash %08x"

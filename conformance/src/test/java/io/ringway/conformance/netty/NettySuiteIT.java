@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jdk;
+import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.NetworkNamespace;
+import io.ringway.conformance.harness.PrivateLoopback;
 import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.conformance.harness.Suite;
 import io.ringway.conformance.harness.Suite.Outcome;
@@ -34,7 +36,10 @@ class NettySuiteIT {
 
   @TestFactory
   Stream<DynamicTest> theStreamTestsPassOnRings() throws Exception {
-    return run(Variant.STRIDING, Jdk.last(), STREAM_CLASSES).stream()
+    Jvm jvm = Variant.STRIDING.on(Jdk.last());
+    // These connect only to their own listeners, so the host's loopback will do as well.
+    PrivateLoopback.prefix().ifPresent(jvm::prefix);
+    return run(Variant.STRIDING, jvm, STREAM_CLASSES).stream()
         .map(outcome -> outcome.replay("striding"));
   }
 
@@ -42,9 +47,9 @@ class NettySuiteIT {
   @TestFactory
   @Tag("slow")
   Stream<DynamicTest> everyTestThatPassesOnTheJdkPassesOnRings() throws Exception {
-    List<String> expected = passed(run(Variant.JDK, Jdk.first(), CLASSES));
+    List<String> expected = passed(runAll(Variant.JDK));
     List<Outcome> onRings =
-        run(Variant.STRIDING, Jdk.first(), CLASSES).stream()
+        runAll(Variant.STRIDING).stream()
             .filter(outcome -> expected.contains(outcome.test()))
             .toList();
 
@@ -61,11 +66,14 @@ class NettySuiteIT {
   }
 
   /** In a private network, whatever a test sends stays on its loopback device. */
-  private static List<Outcome> run(Variant variant, Jdk jdk, String classes) throws Exception {
-    try (NetworkNamespace network = NetworkNamespace.create();
-        Child suite =
-            Suite.start(
-                variant.on(jdk).in(network).lifetime(Duration.ofMinutes(10)), PACKAGE, classes)) {
+  private static List<Outcome> runAll(Variant variant) throws Exception {
+    try (NetworkNamespace network = NetworkNamespace.create()) {
+      return run(variant, variant.on(Jdk.first()).in(network), CLASSES);
+    }
+  }
+
+  private static List<Outcome> run(Variant variant, Jvm jvm, String classes) throws Exception {
+    try (Child suite = Suite.start(jvm.lifetime(Duration.ofMinutes(10)), PACKAGE, classes)) {
       List<Outcome> outcomes = Suite.outcomes(suite);
       if (variant.usesRings()) {
         Snapshot stats = ProcessStats.of(suite).read();
