@@ -46,6 +46,7 @@ class SuiteIT {
   }
 
   @Test
+  @Tag("slow")
   void ringwayLeftOnTheKernelIsCalledOut() throws Exception {
     Invocation run =
         java(

@@ -11,12 +11,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged command against writers in processes of their own. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Tag("slow")
 class ReaderIT {
   private static final String LAUNCHER =
       Path.of("../bin/ringway-stats").toAbsolutePath().toString();
@@ -44,6 +46,7 @@ class ReaderIT {
   }
 
   @Test
+  @Tag("smoke")
   void watchSaysThatTheProcessExitedAndNoFileIsLeft() throws Exception {
     Process writer = writer();
     Process watch = runningWatch();
@@ -102,6 +105,7 @@ class ReaderIT {
   }
 
   @Test
+  @Tag("smoke")
   void versionAndCompletionComeFromTheJar() throws Exception {
     assertThat(finish(reader("--version")).out()).matches("ringway-stats \\d+\\.\\d+.*\n");
     assertThat(finish(reader("generate-completion")).out()).contains("--interval", "sockets");

@@ -35,6 +35,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -233,6 +234,7 @@ class FormatTest {
   }
 
   @Test
+  @Tag("slow")
   void fuzzingFindsNoOtherFailureThanANamedOne() throws Exception {
     Fuzzing.run(SegmentFuzzTarget.class, SegmentParser.class, 64, dir);
   }

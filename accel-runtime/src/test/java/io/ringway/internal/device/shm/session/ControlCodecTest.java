@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.UUID;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +93,7 @@ class ControlCodecTest {
   }
 
   @Test
+  @Tag("slow")
   void fuzzingFindsNoOtherFailureThanANamedOne(@TempDir Path folder) throws Exception {
     Fuzzing.run(ControlFuzzTarget.class, ControlCodec.class, 64, folder);
   }
