@@ -35,7 +35,11 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
-    <excludedGroups>slow</excludedGroups>
+    <!-- A test tagged "smoke" stands in for the rest of its slow class. -->
+    <excludedGroups>slow &amp; !smoke</excludedGroups>
+    <!-- Short runs end before the optimising compiler has paid off. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <fuzz.runs>1000</fuzz.runs>
   </properties>
 
   <dependencyManagement>
@@ -115,6 +119,9 @@
           <version>3.6.1</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <systemPropertyVariables>
+              <fuzz.runs>${fuzz.runs}</fuzz.runs>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -181,11 +188,13 @@
   </build>
 
   <profiles>
-    <!-- Also runs the tests tagged "slow". -->
+    <!-- Also runs the tests tagged "slow". The modules that need every core then take turns. -->
     <profile>
       <id>slow</id>
       <properties>
         <excludedGroups/>
+        <argLine/>
+        <fuzz.runs>10000</fuzz.runs>
       </properties>
     </profile>
     <!-- Formatter, linter and nullness checker. -Dquick leaves them out. -->

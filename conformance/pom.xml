@@ -14,7 +14,8 @@
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <jar.skipIfEmpty>true</jar.skipIfEmpty>
-    <excludedGroups>slow</excludedGroups>
+    <!-- These tests mostly wait for their children. -->
+    <forkCount>2</forkCount>
     <conformance.slow>false</conformance.slow>
   </properties>
 
@@ -112,7 +113,7 @@
     <profile>
       <id>slow</id>
       <properties>
-        <excludedGroups/>
+        <forkCount>1</forkCount>
         <conformance.slow>true</conformance.slow>
       </properties>
     </profile>

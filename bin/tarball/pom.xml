@@ -111,4 +111,20 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>slow</id>
+      <dependencies>
+        <!-- Only makes a parallel build wait, so that slow tests have the cores to themselves. -->
+        <dependency>
+          <groupId>io.ringway</groupId>
+          <artifactId>frameworks</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -11,12 +11,14 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** What a start script runs beside its program works as it does without the launcher. */
+@Tag("slow")
 class StartedCommandsIT {
   private static final String JAVAS = "io.ringway.distribution.Sandbox#javas";
   private static final Path LAUNCHER = Path.of(System.getProperty("checkout"), "bin/ringway");
@@ -59,6 +61,7 @@ class StartedCommandsIT {
   }
 
   @Test
+  @Tag("smoke")
   void scriptReadsTheVersionOfTheJavaOnItsPath() throws Exception {
     Files.createSymbolicLink(folder.resolve("java"), Sandbox.java());
     sandbox.export("JAVA_HOME", "");
@@ -78,6 +81,7 @@ class StartedCommandsIT {
   }
 
   @Test
+  @Tag("smoke")
   void wrapperNamedJavaRunsOnlyOnce() throws Exception {
     Path wrapper = Files.writeString(folder.resolve("java"), "#!/bin/sh\necho ran \"$@\" >>log\n");
     Files.setPosixFilePermissions(wrapper, PosixFilePermissions.fromString("rwx------"));

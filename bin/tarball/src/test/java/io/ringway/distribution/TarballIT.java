@@ -15,6 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,6 +64,7 @@ class TarballIT {
 
   @ParameterizedTest
   @MethodSource(JAVAS)
+  @Tag("slow")
   void sharesAProcessWithOlderCopiesOfItsLibraries(Path java) throws Exception {
     Path jar = sandbox.unpack("here").resolve("lib/ringway.jar");
     String own = applicationClassPath();

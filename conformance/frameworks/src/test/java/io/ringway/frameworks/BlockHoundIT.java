@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import reactor.blockhound.BlockHound;
 
+@Tag("slow")
 class BlockHoundIT {
   @Test
   void flagsNothingOnNettysEventLoops() throws Exception {
@@ -22,7 +23,6 @@ class BlockHoundIT {
   }
 
   @Test
-  @Tag("slow")
   void flagsNothingWithEagerUpgradesOnTheLastJdk() throws Exception {
     assertNothingIsFlagged(Launcher.on(Jdk.last()).set("upgrade", "eager"));
   }

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("slow")
 class HttpIT {
   static List<Class<? extends Echo>> frameworks() {
     return List.of(GrpcEcho.class, JettyEcho.class, TomcatEcho.class, JdkHttpEcho.class);
@@ -20,13 +21,11 @@ class HttpIT {
 
   @ParameterizedTest
   @MethodSource("frameworks")
-  @Tag("slow")
   void requestsRunOverRingsOnTheLastJdk(Class<? extends Echo> framework) throws Exception {
     EchoPair.onLoopback(Jdk.last()).assertEchoesOver("shm", framework);
   }
 
   @Test
-  @Tag("slow")
   void urlConnectionsRunOverRingsOnceSocketsAreSwitchedOn() throws Exception {
     EchoPair.onLoopback(Jdk.first())
         .option("-Dringway.sockets=true")

@@ -51,6 +51,7 @@ class NettyIT {
   }
 
   @Test
+  @Tag("slow")
   void tlsRunsOverTheFabricBetweenTwoHosts() throws Exception {
     try (FabricHosts hosts = new FabricHosts()) {
       Jvm server = hosts.onNear(Jvm.on(Jdk.first()).ringway());

@@ -13,11 +13,13 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
+@Tag("slow")
 class CaptureIT {
   @TempDir private Path folder;
 
@@ -88,6 +90,7 @@ class CaptureIT {
   }
 
   @Test
+  @Tag("smoke")
   void aConnectionWithinOneProcessIsCapturedOnce() throws Exception {
     Tshark tshark = new Tshark(folder.resolve("own.pcapng"));
     try (Party both = new Party(Party.eager().set("trace.pcap", tshark.file()))) {

@@ -16,9 +16,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A faulty peer writes completions into a live link, and a stranger knocks at a rendezvous. */
+@Tag("slow")
 class ErrorsIT {
   private static final String RESET = "Connection reset";
 
@@ -51,6 +53,7 @@ class ErrorsIT {
   }
 
   @Test
+  @Tag("smoke")
   void aFailedCompletionShowsItsSyndromeItsEntryAndItsRequestAndOutlivesAKill() throws Exception {
     try (Party server = new Party(regular().set("log.payload", 16));
         Party client = new Party(regular())) {

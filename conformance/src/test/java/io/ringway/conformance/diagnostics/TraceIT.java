@@ -13,10 +13,13 @@ import io.ringway.internal.stats.parser.SegmentFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class TraceIT {
   @Test
+  @Tag("smoke")
   void eachMessageHasOneLineWithItsWholeLengthAndNoPayload() throws Exception {
     try (Party server = new Party(Party.eager().set("log.level", "data"));
         Party client = new Party(Party.eager().set("log.level", "data"))) {

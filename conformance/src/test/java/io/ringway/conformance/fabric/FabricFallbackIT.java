@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A handshake that fails leaves a working kernel connection, and its reason. */
+@Tag("slow")
 class FabricFallbackIT {
   @AutoClose private final Conversation talk = new Conversation();
 
@@ -58,6 +59,7 @@ class FabricFallbackIT {
   }
 
   @Test
+  @Tag("smoke")
   void lostGreetingsAreRepeated() throws Exception {
     talk.drop("meta l4proto udp numgen inc mod 3 != 0");
     talk.startOnTheFabric();
@@ -65,7 +67,6 @@ class FabricFallbackIT {
   }
 
   @Test
-  @Tag("slow")
   void aFirewallMayBlockTheHandshake() throws Exception {
     talk.drop("meta l4proto udp");
     talk.start();
@@ -73,7 +74,6 @@ class FabricFallbackIT {
   }
 
   @Test
-  @Tag("slow")
   void aFirewallMayBlockTheFabricAlone() throws Exception {
     talk.dropTheFabricAlone();
     talk.start();

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Very many connections, at once or one after another. */
+@Tag("slow")
 class CrowdIT {
   private static final int CONNECTIONS = 10_000;
   private static final int FIRST = 100;
@@ -76,7 +77,6 @@ class CrowdIT {
 
   /** Every fourth is upgraded. Warming up takes the first tenth. */
   @Test
-  @Tag("slow")
   void twoHundredThousandCyclesLeaveNothingBehind() throws Exception {
     try (NetworkNamespace network = NetworkNamespace.create();
         Child server = flatHeap(jvm(network)).start(Crowd.class, "server");

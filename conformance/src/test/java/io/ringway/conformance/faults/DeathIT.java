@@ -14,11 +14,13 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Peers that are killed, stopped, or just do not read. */
+@Tag("slow")
 class DeathIT {
   private static final int PROMISED_DEPTH = 2 << 20;
 
@@ -60,6 +62,7 @@ class DeathIT {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
+  @Tag("smoke")
   void aKillUnderLoadEndsEveryStreamInOrder(boolean victimServes) throws Exception {
     try (Actor victim = new Actor(Actor.brief(Jdk.last()).ringway().set("upgrade", "eager"))) {
       List<Wire> wires = new ArrayList<>();
@@ -92,6 +95,7 @@ class DeathIT {
   }
 
   @Test
+  @Tag("smoke")
   void aPeerThatDiesWithInputUnreadResetsAfterItsLastBytes() throws Exception {
     try (Actor victim = new Actor()) {
       Wire.onRings("unread", survivor, victim);

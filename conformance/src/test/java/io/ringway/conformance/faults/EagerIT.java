@@ -6,11 +6,13 @@ import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.internal.stats.Counter;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An eager first write waits for a peer that will upgrade, and for no other. */
+@Tag("slow")
 class EagerIT {
   /** At two seconds each, these would take four times as long as the JVM may live. */
   private static final int CONNECTIONS = 120;
@@ -40,6 +42,7 @@ class EagerIT {
   }
 
   @Test
+  @Tag("smoke")
   void twoEagerEndsPutTheFirstRequestAndItsAnswerOnRings() throws Exception {
     try (Actor server = new Actor();
         Actor client = new Actor()) {

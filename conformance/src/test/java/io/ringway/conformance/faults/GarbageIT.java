@@ -8,11 +8,13 @@ import io.ringway.internal.stats.Counter;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A process's own stray writes land in the memory that it shares. */
+@Tag("slow")
 class GarbageIT {
   /** The header and the queues of a lane. Payload is not checked, as it is not on loopback. */
   private static final int BOOKKEEPING_BYTES = 32 * 1024;
@@ -39,6 +41,7 @@ class GarbageIT {
 
   @ParameterizedTest
   @CsvSource({"noise, read, select", "zeros, select, read", "ones, write, write"})
+  @Tag("smoke")
   void garbageInARingResetsThatConnectionAlone(String kind, String serverCall, String clientCall)
       throws Exception {
     long errors = errorCompletions();

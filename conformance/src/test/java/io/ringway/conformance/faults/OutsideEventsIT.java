@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.conformance.harness.NetworkNamespace;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an operator or the program's own heap does to a connection on rings. */
+@Tag("slow")
 class OutsideEventsIT {
   @Test
   void aFullHeapDoesNotHideAPeersDeath() throws Exception {

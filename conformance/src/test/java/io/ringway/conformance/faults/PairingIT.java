@@ -16,13 +16,16 @@ import java.net.Socket;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A link joins the two ends of one TCP connection, wherever they are, and nothing else. */
+@Tag("slow")
 class PairingIT {
   private static final int PORT = 7000;
 
   @Test
+  @Tag("smoke")
   void aProxyIsNotSkipped() throws Exception {
     try (Actor server = new Actor(auto());
         Actor client = new Actor(auto());

@@ -8,12 +8,14 @@ import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.Prerequisite;
 import io.ringway.internal.stats.Reason;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A machine that is short of something costs the upgrade or the stats, never the connection. */
+@Tag("slow")
 class ScarcityIT {
   private static final int ENOUGH_DESCRIPTORS = 40;
 

@@ -23,12 +23,14 @@ import java.util.Properties;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The agent proposes Ringway, and a program that names its own provider gets that. */
+@Tag("slow")
 class ProviderIT {
   @TempDir private Path folder;
 
@@ -84,6 +86,7 @@ class ProviderIT {
 
   @ParameterizedTest
   @MethodSource(Chats.JDKS)
+  @Tag("smoke")
   void aServiceIsChosenWithOneLine(Jdk jdk) throws Exception {
     try (Child child = withServiceFile(jdk, Own.class.getName()).start(Chat.class)) {
       assertThat(child.ask("provider")).isEqualTo(Own.class.getName());

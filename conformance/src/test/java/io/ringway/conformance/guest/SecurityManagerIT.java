@@ -14,12 +14,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The program is granted its loopback sockets and nothing else. */
+@Tag("slow")
 class SecurityManagerIT {
   private static final int LAST_JDK_WITH_A_SECURITY_MANAGER = 23;
   private static final String AT_START = "-Djava.security.manager";
@@ -58,6 +60,7 @@ class SecurityManagerIT {
   }
 
   @Test
+  @Tag("smoke")
   void withoutTheGrantRingwayStandsAside() throws Exception {
     try (Child child = under(AT_START, false, ALL_ACTIONS).start(Chat.class)) {
       assertStoodAside(child);
@@ -82,6 +85,7 @@ class SecurityManagerIT {
   }
 
   @Test
+  @Tag("smoke")
   void aManagerThatArrivesAfterTheFirstChannelStopsNoSocket() throws Exception {
     try (Child child = under(LATER, false, ALL_ACTIONS).start(Chat.class)) {
       Chats.run(child, "pipe", "sandbox");
@@ -119,6 +123,7 @@ class SecurityManagerIT {
 
   @ParameterizedTest
   @ValueSource(strings = {AT_START, LATER})
+  @Tag("smoke")
   void withTheGrantStreamsRunOnRingsAndDatagramsOnTheKernel(String mode) throws Exception {
     try (Child child = under(mode, true, ALL_ACTIONS).set("upgrade", "eager").start(Chat.class)) {
       if (mode.equals(LATER)) {

@@ -15,6 +15,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,11 +23,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** On a JVM where Ringway cannot work, the program runs and is told so in one line. */
+@Tag("slow")
 class StandAsideIT {
   @TempDir private Path folder;
 
   @ParameterizedTest
   @MethodSource(Chats.JDKS)
+  @Tag("smoke")
   void thePropertyWithoutJdkUnsupportedGivesTheJdksChannels(Jdk jdk) throws Exception {
     try (Child child =
         Jvm.on(jdk).ringway().option("--limit-modules=java.base").start(Chat.class)) {

@@ -13,10 +13,12 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** An application that was the first to open a channel can be undeployed without a trace. */
+@Tag("slow")
 class ThreadsIT {
   private static final String NO_TRACE = "threads left: [], loader collected: true";
 
@@ -64,6 +66,7 @@ class ThreadsIT {
 
   @ParameterizedTest
   @MethodSource(Chats.JDKS)
+  @Tag("smoke")
   void afterEveryKindOfSocketWasOnRings(Jdk jdk) throws Exception {
     Jvm jvm = Chats.withAgent(jdk).set("sockets", true).set("runlog.dir", "logs");
     try (Child child = jvm.start(Container.class)) {

@@ -14,11 +14,13 @@ import io.ringway.internal.stats.Counter;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("slow")
 class ExitReportIT {
   private static final String HEADING = "Ringway exit report";
   private static final String LOG = "report.log";
@@ -36,6 +38,7 @@ class ExitReportIT {
   }
 
   @Test
+  @Tag("smoke")
   void backPressureAndAPeersDeathAreHealthy() throws Exception {
     try (Pair pair = new Pair(ringway(), ringway(), 1)) {
       pair.sendUntilAccelerated();

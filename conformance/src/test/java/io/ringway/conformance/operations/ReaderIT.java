@@ -18,8 +18,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class ReaderIT {
   @Test
   void watchReadsAKnownRateAndTotalsEqualTheBytesSent() throws Exception {
@@ -59,6 +61,7 @@ class ReaderIT {
   }
 
   @Test
+  @Tag("smoke")
   void explainNamesAPlainPeerAfterItsConnectionHasClosed() throws Exception {
     try (Pair pair = new Pair(ringway(), Jvm.on(Jdk.first()), 1)) {
       pair.sendUntilReason("plain_peer");

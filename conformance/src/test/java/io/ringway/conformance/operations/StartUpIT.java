@@ -11,6 +11,7 @@ import io.ringway.internal.stats.parser.StatsFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -54,6 +55,7 @@ class StartUpIT {
   }
 
   @Test
+  @Tag("slow")
   void fileSystemThatFillsUpCostsSocketsOnlyTheirRows() throws Exception {
     Jvm source = withTmpfsOn(dir, "size=96k,mode=700").set("stats.dir", dir).set("report", "on");
     try (Pair pair = new Pair(source, ringway(), 500)) {

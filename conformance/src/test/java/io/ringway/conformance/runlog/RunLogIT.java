@@ -21,11 +21,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("slow")
 class RunLogIT {
   private static final String SECRET = "hunter2";
 
@@ -33,6 +35,7 @@ class RunLogIT {
 
   @ParameterizedTest
   @MethodSource("io.ringway.conformance.harness.Jdk#all")
+  @Tag("smoke")
   void processLeavesOneSmallLogOfItsTrafficAndNoSecret(Jdk jdk) throws Exception {
     Jvm jvm =
         logging(jdk)

@@ -21,9 +21,11 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("slow")
 class ServeIT {
   private static final Path RULES = Jars.built("config/examples/prometheus-alerts.yml");
 
@@ -38,6 +40,7 @@ class ServeIT {
   }
 
   @Test
+  @Tag("smoke")
   void followsLiveProcessesOnLoopbackWithNoSocketLabels() throws Exception {
     URI url = serve();
     assertThat(Command.run("ss", "-Hltn", "sport = :" + url.getPort())).contains("127.0.0.1");

@@ -12,9 +12,11 @@ import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.conformance.traffic.Peer.Style;
 import io.ringway.internal.stats.Reason;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What cannot be accelerated keeps working on the kernel, and the stats say why. */
+@Tag("slow")
 class FallbackIT {
   private static final int OTHER_UID = 54_321;
 
@@ -60,6 +62,7 @@ class FallbackIT {
   }
 
   @Test
+  @Tag("smoke")
   void aRuleCanExcludeAConnection() throws Exception {
     try (Exchange exchange =
         new Exchange(ringway(), ringway().set("exclude", "client 127.0.0.0/8"))) {

@@ -21,14 +21,17 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Programs whose calls overlap an upgrade, or outlive a peer. */
+@Tag("slow")
 class OverlapIT {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
   private static final int BIG_WRITE_BYTES = 32 << 20;
 
   @Test
+  @Tag("smoke")
   void blockingWriteIsWholeWhileAnotherThreadAwaitsTheSwitch() throws Exception {
     try (ServerSocket plain = new ServerSocket(0, 1, LOOPBACK);
         Child writer = eager().start(ReadsWhileWriting.class, plain.getLocalPort());

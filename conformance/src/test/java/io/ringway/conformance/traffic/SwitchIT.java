@@ -13,12 +13,14 @@ import io.ringway.conformance.traffic.Peer.Style;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.parser.Row;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** With the default upgrade policy, every byte arrives in order across the switch. */
+@Tag("slow")
 class SwitchIT {
   private static final long MIB = 1 << 20;
   private static final long BYTES_EACH = Effort.times(2, 32) * MIB;
@@ -42,6 +44,7 @@ class SwitchIT {
   }
 
   @Test
+  @Tag("smoke")
   void endsWithDifferentSettingsWorkTogether() throws Exception {
     Jvm server = ringway(Jdk.last(), "regular").set("rq.depth", 4).set("cq.depth", 8);
     Jvm client =

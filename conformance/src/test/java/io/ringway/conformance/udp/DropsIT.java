@@ -18,12 +18,14 @@ import java.nio.file.Files;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Two processes on default settings: sent = received + dropped, exactly. */
+@Tag("slow")
 class DropsIT {
   private static final int FLOOD = 200_000;
   private static final int LARGE_BUFFER = 4 << 20;
@@ -41,6 +43,7 @@ class DropsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"striding", "regular"})
+  @Tag("smoke")
   void dropsAreExactBetweenCompletionsAndAfterTheLast(String rq) throws Exception {
     startOnRing(rq);
     long warm = drain();

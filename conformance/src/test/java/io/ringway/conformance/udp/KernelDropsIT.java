@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Sent = received + dropped, also where the kernel does the dropping. */
+@Tag("slow")
 class KernelDropsIT {
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "DRAINED_WITH_A_BROKEN_STDERR")
@@ -33,11 +35,13 @@ class KernelDropsIT {
 
   @ParameterizedTest
   @MethodSource("io.ringway.conformance.harness.Jdk#all")
+  @Tag("smoke")
   void anInterruptLosesNoCountOnAnyJdk(Jdk jdk) throws Exception {
     assertReportsItsLoss(Jvm.on(jdk).ringway(), Fate.INTERRUPTED_BEFORE_RECEIVE);
   }
 
   @Test
+  @Tag("smoke")
   void socketsCountWithUpgradesOffAndOnIpv4Alone() throws Exception {
     Jvm jvm = ringway().set("upgrade", "off").option("-Djava.net.preferIPv4Stack=true");
     assertReportsItsLoss(jvm, Fate.CLOSED_UNREAD);

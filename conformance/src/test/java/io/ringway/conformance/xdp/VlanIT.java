@@ -20,9 +20,11 @@ import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A bridge takes the tag out of a frame, and a veth hands it on beside the frame. */
+@Tag("slow")
 class VlanIT extends BothEnds {
   private static final String UNTAGGED = "";
   private static final String VLAN_5 = "81000005";

@@ -9,9 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.conformance.harness.Await;
 import io.ringway.internal.stats.Counter;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** An interface that changes under a running program. */
+@Tag("slow")
 class WireChangesIT extends BothEnds {
   @Test
   void afterAChangeOfMacAddressTheKernelDelivers() throws Exception {

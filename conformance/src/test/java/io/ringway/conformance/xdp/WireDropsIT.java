@@ -9,13 +9,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringway.conformance.harness.Await;
 import io.ringway.internal.stats.Counter;
 import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What a receiver on the wire loses, and that all of it is counted. */
+@Tag("slow")
 class WireDropsIT extends BothEnds {
   private static final int BATCH = 100;
 
   @Test
+  @Tag("smoke")
   void aSleepingSocketLosesOnlyItsOwnAndEveryLossIsCounted() throws Exception {
     start(1);
     tell(near, "bind awake", ANY, 7100);

@@ -12,11 +12,13 @@ import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.parser.Row;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What crosses the cable, and by which way. The kernel's own counters are the witness. */
+@Tag("slow")
 class WireIT extends BothEnds {
   @ParameterizedTest
   @ValueSource(ints = {1, 4})
@@ -51,6 +53,7 @@ class WireIT extends BothEnds {
   }
 
   @Test
+  @Tag("smoke")
   void datagramsKeepTheirOrderSenderAndBoundaries() throws Exception {
     start(1);
     tell(far, "send main", NEAR, 7000, DEPTH, 1472);

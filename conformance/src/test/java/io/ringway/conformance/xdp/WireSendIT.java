@@ -10,11 +10,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.conformance.harness.Await;
 import io.ringway.internal.stats.Counter;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Sends on the wire: their route, and what becomes of them in a flood or a failure. */
+@Tag("slow")
 class WireSendIT extends BothEnds {
   @Test
+  @Tag("smoke")
   void aGroupHearsTheSourceAddressThatTheKernelWouldUse() throws Exception {
     start(1);
     cable.near().run("ip", "address", "add", "10.77.0.8/24", "dev", VETH);
