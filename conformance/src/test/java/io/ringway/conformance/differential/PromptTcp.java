@@ -1,15 +1,19 @@
 package io.ringway.conformance.differential;
 
+import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Jvm;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -22,6 +26,9 @@ final class PromptTcp {
   private static final int IPPROTO_TCP = 6;
   private static final int TCP_QUICKACK = 12;
   private static final int TCP_CONGESTION = 13;
+  private static final int TCP_NOTSENT_LOWAT = 25;
+  private static final int POLLOUT = 4;
+  private static final Map<String, Method> NATIVES = natives();
 
   /** Reno does not pace, any user may choose it, and its name fits an option of type int. */
   private static final int RENO =
@@ -40,7 +47,7 @@ final class PromptTcp {
         "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED");
   }
 
-  /** Stops the pacing of the TCP sockets that are open now. Does nothing unless enabled. */
+  /** Chooses Reno for the TCP sockets that are open now. Does nothing unless enabled. */
   static PromptTcp forOpenSockets() {
     if (!Boolean.getBoolean(PROPERTY)) {
       return new PromptTcp(List.of());
@@ -56,35 +63,50 @@ final class PromptTcp {
     return new PromptTcp(sockets);
   }
 
-  /** Sends the delayed acknowledgements, for want of which a sender's window would fill. */
-  void acknowledge() {
+  /**
+   * Returns once the kernel holds nothing back. Acknowledgements on demand mostly see to that, but
+   * a half-closed socket gives none, and its peer's full window then has to wait for the timer.
+   */
+  void flush() {
     sockets.forEach(descriptor -> set(descriptor, TCP_QUICKACK, 1));
+    for (int descriptor : sockets) {
+      // With this mark, a socket is writable only while it has no unsent byte.
+      if (set(descriptor, TCP_NOTSENT_LOWAT, 1) && call("remotePort", descriptor)) {
+        call("poll", descriptor, POLLOUT, Await.PATIENCE.toMillis());
+      }
+    }
   }
 
-  /** False if the descriptor is not, or no longer, a TCP socket. */
   private static boolean set(int descriptor, int option, int value) {
+    return call("setIntOption0", descriptor, false, IPPROTO_TCP, option, value, false);
+  }
+
+  /** False if the descriptor is not, or no longer, a socket that allows the call. */
+  private static boolean call(String name, int descriptor, Object... more) {
     try {
       Constructor<FileDescriptor> wrap = FileDescriptor.class.getDeclaredConstructor(int.class);
-      Method setsockopt =
-          Class.forName("sun.nio.ch.Net")
-              .getDeclaredMethod(
-                  "setIntOption0",
-                  FileDescriptor.class,
-                  boolean.class,
-                  int.class,
-                  int.class,
-                  int.class,
-                  boolean.class);
       wrap.setAccessible(true);
-      setsockopt.setAccessible(true);
-      setsockopt.invoke(
-          null, wrap.newInstance(descriptor), false, IPPROTO_TCP, option, value, false);
+      Object[] arguments =
+          Stream.concat(Stream.of(wrap.newInstance(descriptor)), Stream.of(more)).toArray();
+      Method method = NATIVES.get(name);
+      method.setAccessible(true);
+      method.invoke(null, arguments);
       return true;
     } catch (ReflectiveOperationException e) {
       if (e instanceof InvocationTargetException && e.getCause() instanceof SocketException) {
         return false;
       }
-      throw new LinkageError("this JDK sets socket options in another way", e);
+      throw new LinkageError("this JDK makes its socket calls in another way", e);
+    }
+  }
+
+  private static Map<String, Method> natives() {
+    try {
+      return Stream.of(Class.forName("sun.nio.ch.Net").getDeclaredMethods())
+          .filter(method -> Modifier.isNative(method.getModifiers()))
+          .collect(Collectors.toMap(Method::getName, method -> method, (first, other) -> first));
+    } catch (ClassNotFoundException e) {
+      throw new LinkageError("this JDK makes its socket calls in another way", e);
     }
   }
 }

@@ -100,6 +100,7 @@ class SameOutcomeProperty {
     try (Held<ServerSocketChannel> listener =
         Held.far(() -> provider.run().openServerSocketChannel().bind(anyPort))) {
       SocketChannel connecting = provider.run().openSocketChannel();
+      PromptTcp.forOpenSockets(); // Before the host's own choice can begin to pace.
       connecting.connect(listener.call(ServerSocketChannel::getLocalAddress));
       try (Held<End> client = new Held.Here<>(new End(connecting));
           Held<End> server = listener.open(channel -> new End(channel.accept()))) {
@@ -107,7 +108,7 @@ class SameOutcomeProperty {
         Player player =
             step -> {
               String outcome = step.applyTo(client, server);
-              tcp.acknowledge();
+              tcp.flush();
               return outcome;
             };
         List<String> outcomes = new ArrayList<>();
