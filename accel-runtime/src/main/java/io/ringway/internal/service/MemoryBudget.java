@@ -18,7 +18,7 @@ public final class MemoryBudget {
   private long used;
   private @Nullable Slot counters;
 
-  /** A limit of 0 is a quarter of the container's or the host's memory. */
+  /** A limit of 0 is {@link #defaultLimit}. */
   public MemoryBudget(long limit, Stats stats) {
     this.limit = limit;
     this.stats = stats;
@@ -51,12 +51,20 @@ public final class MemoryBudget {
   private Slot counters() {
     if (counters == null) {
       if (limit == 0) {
-        limit = totalMemory() / 4;
+        limit = defaultLimit(totalMemory(), Runtime.getRuntime().maxMemory());
       }
       counters = stats.openPool("ring memory", Setting.MEMORY_LIMIT.key());
       counters.set(Counter.POOL_SIZE, limit);
     }
     return counters;
+  }
+
+  /**
+   * A third of what the heap leaves, since the JVM needs memory beside it too. A heap that is
+   * allowed everything is seldom full, so a little is always granted.
+   */
+  static long defaultLimit(long totalBytes, long heapBytes) {
+    return Math.max(totalBytes / 64, Math.min(totalBytes / 4, (totalBytes - heapBytes) / 3));
   }
 
   private static long totalMemory() {

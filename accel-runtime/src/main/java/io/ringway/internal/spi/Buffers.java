@@ -1,6 +1,8 @@
 package io.ringway.internal.spi;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Arithmetic on the buffer arrays of scattering reads and gathering writes. */
 public final class Buffers {
@@ -26,11 +28,25 @@ public final class Buffers {
     return index;
   }
 
-  public static long skipAll(ByteBuffer[] buffers, int offset, int count) {
-    long skipped = remaining(buffers, offset, count);
-    for (int i = offset; i < offset + count; i++) {
-      buffers[i].position(buffers[i].limit());
+  /** Views of the first so many bytes of the buffers, which have more. */
+  public static ByteBuffer[] front(ByteBuffer[] buffers, int offset, long bytes) {
+    List<ByteBuffer> views = new ArrayList<>();
+    for (long left = bytes; left > 0; ) {
+      ByteBuffer buffer = buffers[offset + views.size()];
+      int length = (int) Math.min(left, buffer.remaining());
+      views.add(buffer.slice(buffer.position(), length));
+      left -= length;
     }
-    return skipped;
+    return views.toArray(new ByteBuffer[0]);
+  }
+
+  /** Advances the buffers past so many bytes, which they have. */
+  public static void skip(ByteBuffer[] buffers, int offset, long bytes) {
+    long left = bytes;
+    for (int i = offset; left > 0; i++) {
+      int length = (int) Math.min(left, buffers[i].remaining());
+      buffers[i].position(buffers[i].position() + length);
+      left -= length;
+    }
   }
 }

@@ -29,6 +29,18 @@ public interface LinkControl {
   /** Bytes written that the peer has not read yet. */
   long undeliveredBytes();
 
+  /** Whether the kernel's bytes follow those that have arrived here. */
+  default boolean hasSenderLeft() {
+    return false;
+  }
+
+  /**
+   * The sizes of this end's socket buffers, as Java reports them. They bound what a writer gets in.
+   *
+   * @param sendBytes 0 unless the program has set it, since the kernel otherwise grows the buffer
+   */
+  default void setBufferSizes(int sendBytes, int receiveBytes) {}
+
   /** Tells the peer whether this end reads urgent bytes in line. */
   void setUrgentInline(boolean inline);
 

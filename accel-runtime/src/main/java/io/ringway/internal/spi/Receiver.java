@@ -18,6 +18,22 @@ public interface Receiver {
     return false;
   }
 
+  /**
+   * Comes before each read from the kernel after an invitation, and returns the announcement.
+   * Without a count, the read cannot know where to stop, so the sender adds no further stretch
+   * until {@link #afterKernelRead}.
+   */
+  default long beforeKernelRead() {
+    return announcedKernelBytes();
+  }
+
+  default void afterKernelRead() {}
+
+  /**
+   * Once a read has returned {@link Link#LEFT}: begins the next stretch, with no invitation yet.
+   */
+  default void followToKernel() {}
+
   /** Returns the bytes read, 0 if none wait, or a negative code once all are read. */
   int read(ByteBuffer target);
 

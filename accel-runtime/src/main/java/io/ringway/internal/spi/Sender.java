@@ -6,7 +6,10 @@ import java.nio.ByteBuffer;
 public interface Sender {
   boolean isSwitchInvited();
 
-  /** Called once. Takes a count or {@link Link#NEVER}, and raises an event at the peer. */
+  /**
+   * Once for each stretch on the kernel. Takes the count of all its bytes so far or {@link
+   * Link#NEVER}, and raises an event at the peer.
+   */
   void announceSwitch(long kernelBytes);
 
   /** Returns the bytes taken, 0 if there is no room, or a negative code. */
@@ -16,6 +19,15 @@ public interface Sender {
   long write(ByteBuffer[] sources, int offset, int count);
 
   boolean isUrgentInlineAtPeer();
+
+  /**
+   * After a write that took less than it was offered: ends this stretch if the link has no memory
+   * for what the kernel would take. The next bytes then go through the kernel, until the next
+   * switch.
+   */
+  default boolean leaveIfShortOfMemory() {
+    return false;
+  }
 
   /** Ends the output after the bytes written so far. */
   void shutdownOutput();

@@ -55,6 +55,11 @@ abstract sealed class Direction implements Wait, BooleanSupplier, ChoreLock.Chor
     stream.onSwitched(link);
   }
 
+  final void switchToKernel() {
+    active = null;
+    owner.recheckInSelectors();
+  }
+
   /** See {@link Link#warm}. */
   final int warm() {
     return lock.isDoingChores() || owner.isBlocking() ? 1 : 0;

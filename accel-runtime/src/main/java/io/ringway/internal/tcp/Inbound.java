@@ -17,7 +17,9 @@ import java.nio.channels.SelectionKey;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** The receiving direction: exactly the announced count of kernel bytes, then the link's. */
+/**
+ * The receiving direction: exactly the announced count of kernel bytes, then the link's, in turn.
+ */
 final class Inbound extends Direction {
   /** From a kernel read: the next bytes are on the link. */
   private static final long SWITCHED = Long.MIN_VALUE;
@@ -45,16 +47,22 @@ final class Inbound extends Direction {
     enter();
     try {
       long deadline = timeoutNanos == FOREVER ? FOREVER : System.nanoTime() + timeoutNanos;
-      Link link = activeLink();
-      if (link == null) {
-        long read = readKernel(target, deadline);
-        if (read != SWITCHED) {
-          return (int) read;
+      while (true) {
+        Link link = activeLink();
+        if (link == null) {
+          long read = readKernel(target, deadline);
+          if (read != SWITCHED) {
+            return (int) read;
+          }
+          link = stream.requireLink();
         }
-        link = stream.requireLink();
+        long start = SocketEvents.beginRead();
+        int read = readLink(link, target, deadline);
+        if (read != Link.LEFT) {
+          return (int) record(read, start, timeoutNanos);
+        }
+        followToKernel(link);
       }
-      long start = SocketEvents.beginRead();
-      return (int) record(readLink(link, target, deadline), start, timeoutNanos);
     } finally {
       leave();
     }
@@ -63,17 +71,28 @@ final class Inbound extends Direction {
   long read(ByteBuffer[] targets, int offset, int count) throws IOException {
     enter();
     try {
-      if (!isOnLink()) {
-        long read = readKernel(targets, offset, count, FOREVER);
+      while (true) {
+        long read = isOnLink() ? SWITCHED : readKernel(targets, offset, count, FOREVER);
         if (read != SWITCHED) {
           return read;
         }
+        Link link = stream.requireLink();
+        long start = SocketEvents.beginRead();
+        read = scatter(link, targets, offset, offset + count);
+        if (read != Link.LEFT) {
+          return record(read, start, FOREVER);
+        }
+        followToKernel(link);
       }
-      long start = SocketEvents.beginRead();
-      return record(scatter(stream.requireLink(), targets, offset, offset + count), start, FOREVER);
     } finally {
       leave();
     }
+  }
+
+  private void followToKernel(Link link) {
+    link.followToKernel();
+    invited = false;
+    switchToKernel();
   }
 
   /** The kernel bytes still to be read ahead of the link's, or -1 if no switch is announced. */
@@ -133,7 +152,7 @@ final class Inbound extends Direction {
         napMillis = Math.min(2 * napMillis, LONGEST_NAP_MILLIS)) {
       long read;
       try {
-        read = readKernelOnce(targets, offset, count, deadline, napMillis);
+        read = readThisStretch(targets, offset, count, deadline, napMillis);
       } catch (SocketTimeoutException napOver) {
         nanosUntil(deadline);
         continue;
@@ -195,6 +214,29 @@ final class Inbound extends Direction {
   private void withholdEnd(boolean withheld) {
     endWithheld = withheld;
     owner.recheckInSelectors();
+  }
+
+  /** The kernel may hold bytes of a later stretch too, which must wait for the link's. */
+  private long readThisStretch(
+      ByteBuffer[] targets, int offset, int count, long deadline, int napMillis)
+      throws IOException {
+    if (!invited) {
+      return readKernelOnce(targets, offset, count, deadline, napMillis);
+    }
+    Link link = stream.requireLink();
+    long announced = link.beforeKernelRead();
+    try {
+      if (announced < 0 || announced - kernelBytes >= Buffers.remaining(targets, offset, count)) {
+        return readKernelOnce(targets, offset, count, deadline, napMillis);
+      }
+      ByteBuffer[] front = Buffers.front(targets, offset, announced - kernelBytes);
+      long read =
+          front.length == 0 ? 0 : readKernelOnce(front, 0, front.length, deadline, napMillis);
+      Buffers.skip(targets, offset, read);
+      return read;
+    } finally {
+      link.afterKernelRead();
+    }
   }
 
   /** A switch makes no sound in the kernel, so a reader that expects one only naps there. */
@@ -301,7 +343,7 @@ final class Inbound extends Direction {
         return read;
       }
       if (read < 0) {
-        return endOfStream(read);
+        return read == Link.LEFT ? read : endOfStream(read);
       }
       if (!blocking) {
         counters.add(Counter.RX_WOULD_BLOCK, 1);

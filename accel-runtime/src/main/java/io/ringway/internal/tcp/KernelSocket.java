@@ -3,6 +3,7 @@ package io.ringway.internal.tcp;
 import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.spi.Buffers;
+import io.ringway.internal.spi.Link;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.StandardSocketOptions;
@@ -80,6 +81,16 @@ record KernelSocket(SocketChannel channel) {
         channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
         channel.setOption(StandardSocketOptions.TCP_NODELAY, false);
       }
+    }
+  }
+
+  void tellBufferSizes(Link link, boolean sendBufferIsSet) {
+    try {
+      link.setBufferSizes(
+          sendBufferIsSet ? channel.getOption(StandardSocketOptions.SO_SNDBUF) : 0,
+          channel.getOption(StandardSocketOptions.SO_RCVBUF));
+    } catch (IOException closedMeanwhile) {
+      // Nothing more will be written or read.
     }
   }
 

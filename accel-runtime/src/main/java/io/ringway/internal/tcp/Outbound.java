@@ -16,7 +16,10 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SelectionKey;
 
-/** The sending direction. It switches between two writes, never within one. */
+/**
+ * The sending direction. It switches to the link between two writes, and back when the link has no
+ * memory.
+ */
 final class Outbound extends Direction {
   private final KernelSocket kernel;
   private final SocketSlot counters;
@@ -42,7 +45,8 @@ final class Outbound extends Direction {
     enter();
     try {
       long start = isOnLink() ? SocketEvents.beginWrite() : SocketEvents.NOT_RECORDED;
-      return (int) record(writeHoldingLock(source), start);
+      long kernelBytesBefore = kernelBytes;
+      return (int) record(writeHoldingLock(source), start, kernelBytesBefore);
     } finally {
       leave();
     }
@@ -75,20 +79,23 @@ final class Outbound extends Direction {
         return writeKernel(sources, offset, count);
       }
       long start = SocketEvents.beginWrite();
+      long kernelBytesBefore = kernelBytes;
       beginLinkWrite(link);
       if (Buffers.remaining(sources, offset, count) == 0) {
-        return record(0, start);
+        return record(0, start, kernelBytesBefore);
       }
       long taken = give(link, sources, offset, count, 0);
-      return record(finishLinkWrite(link, sources, offset, count, taken), start);
+      return record(finishLinkWrite(link, sources, offset, count, taken), start, kernelBytesBefore);
     } finally {
       leave();
     }
   }
 
-  private long record(long written, long start) {
+  /** The JDK has recorded any part that went through the kernel. */
+  private long record(long written, long start, long kernelBytesBefore) {
     if (start != SocketEvents.NOT_RECORDED && owner.reportsToFlightRecorder()) {
-      SocketEvents.endWrite(start, written, stream.upgrade().remoteAddress());
+      SocketEvents.endWrite(
+          start, written - (kernelBytes - kernelBytesBefore), stream.upgrade().remoteAddress());
     }
     return written;
   }
@@ -270,7 +277,13 @@ final class Outbound extends Direction {
       return writeToAbsentPeer((int) taken, sources, offset, count);
     }
     long total = taken;
-    while (owner.isBlocking() && Buffers.remaining(sources, offset, count) > 0) {
+    while (Buffers.remaining(sources, offset, count) > 0) {
+      if (link.leaveIfShortOfMemory()) {
+        return finishOnKernel(sources, offset, count, countLinkWrite(total));
+      }
+      if (!owner.isBlocking()) {
+        break;
+      }
       await(FOREVER);
       if (stream.isClosed() || isShut()) {
         if (total == 0) {
@@ -291,6 +304,22 @@ final class Outbound extends Direction {
       counters.add(Counter.TX_WOULD_BLOCK, 1);
     }
     return countLinkWrite(total);
+  }
+
+  private long finishOnKernel(ByteBuffer[] sources, int offset, int count, long taken)
+      throws IOException {
+    decided = false;
+    switchToKernel();
+    try {
+      return taken + writeKernel(sources, offset, count);
+    } catch (ClosedByInterruptException e) {
+      throw e;
+    } catch (IOException e) {
+      if (taken == 0) {
+        throw e;
+      }
+      return taken;
+    }
   }
 
   private int give(Link link, ByteBuffer source) {
@@ -317,7 +346,9 @@ final class Outbound extends Direction {
       throws IOException {
     if (code == Link.ENDED && !wroteToClosedPeer) {
       wroteToClosedPeer = true;
-      return countLinkWrite(Buffers.skipAll(sources, offset, count));
+      long offered = Buffers.remaining(sources, offset, count);
+      Buffers.skip(sources, offset, offered);
+      return countLinkWrite(offered);
     }
     if ((code == Link.RESET || code == Link.BROKEN) && stream.takeResetNotice()) {
       throw new IOException("Connection reset by peer");

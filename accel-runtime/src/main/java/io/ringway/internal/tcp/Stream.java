@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +49,7 @@ public final class Stream {
   private boolean resetOnClose;
   private boolean awaitsDeregistration;
   private boolean urgentInline;
+  private boolean sendBufferIsSet;
 
   // Hints, which any thread may write.
   private boolean cold;
@@ -113,14 +113,20 @@ public final class Stream {
     }
   }
 
-  public int available() throws IOException {
-    if (inbound.isShut() || inbound.hasSeenReset()) {
-      return 0;
+  /** The program has set SO_SNDBUF, SO_RCVBUF or both. */
+  public void onBuffersSet(boolean sendBuffer) {
+    synchronized (this) {
+      sendBufferIsSet |= sendBuffer;
+      if (link == null || closed) {
+        return;
+      }
+      kernel.tellBufferSizes(link, sendBufferIsSet);
     }
-    int inKernel = inbound.isOnLink() ? 0 : kernel.available();
-    // Bytes on the link count only once all the kernel's are here: some may still be on their way.
-    boolean linkFollows = inbound.isOnLink() || askLink(inbound::kernelBytesLeft, -1) == inKernel;
-    return (int) Math.min(inKernel + (linkFollows ? unreadOnLink() : 0), Integer.MAX_VALUE);
+    wakeAll(); // A writer that was held back may have room now.
+  }
+
+  public int available() throws IOException {
+    return UnreadBytes.available(this, inbound, kernel);
   }
 
   public void shutdownInput() throws IOException {
@@ -196,7 +202,7 @@ public final class Stream {
         return;
       }
       awaitsDeregistration = false;
-      resetOnClose |= unreadOnLink() > 0;
+      resetOnClose |= UnreadBytes.onLink(this) > 0;
     }
     onUserRetired();
   }
@@ -213,7 +219,7 @@ public final class Stream {
 
   /** A close resets the connection if input is unread on either path, and both paths must agree. */
   private boolean prepareReset() {
-    boolean unread = unreadOnLink() > 0;
+    boolean unread = UnreadBytes.onLink(this) > 0;
     try {
       if (unread) {
         kernel.resetOnClose();
@@ -238,23 +244,7 @@ public final class Stream {
     outbound.finishChores();
   }
 
-  private long unreadOnLink() {
-    return askLink(Link::unreadBytes, 0);
-  }
-
-  private long askLink(ToLongFunction<Link> question, long answerWithoutLink) {
-    Link held = retainLink();
-    if (held == null) {
-      return answerWithoutLink;
-    }
-    try {
-      return question.applyAsLong(held);
-    } finally {
-      held.release();
-    }
-  }
-
-  private @Nullable Link retainLink() {
+  @Nullable Link retainLink() {
     Link current = link;
     return current != null && current.retain() ? current : null;
   }
@@ -327,6 +317,7 @@ public final class Stream {
         return false;
       }
       attached.setUrgentInline(urgentInline);
+      kernel.tellBufferSizes(attached, sendBufferIsSet);
       tap.open(attached);
       link = attached;
     }
@@ -360,7 +351,10 @@ public final class Stream {
   }
 
   void onTick() {
-    Link current = requireLink();
+    Link current = link;
+    if (current == null) {
+      return; // The channel closed during the handshake, and the device has yet to drop its link.
+    }
     counters.set(Counter.RX_QUEUED_BYTES, current.unreadBytes());
     counters.set(Counter.TX_QUEUED_BYTES, current.undeliveredBytes());
     outbound.requestTrim();

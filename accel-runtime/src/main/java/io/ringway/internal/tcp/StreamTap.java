@@ -52,7 +52,7 @@ final class StreamTap {
       long offset =
           counters.get(Counter.RX_KERNEL_BYTES) + counters.get(Counter.RX_ACCELERATED_BYTES);
       trace().data(Heading.RX, offset, room.first(read));
-    } else if (read < 0) {
+    } else if (read < 0 && read != Link.LEFT) {
       trace().end(Heading.RX, read != Link.ENDED);
     }
     return read;

@@ -102,6 +102,25 @@ class SwitchRaceTest {
   }
 
   @Test
+  void aScatteringReadStopsWhereTheKernelsStretchEnds() throws IOException {
+    attach(() -> 3);
+    peer.write(ByteBuffer.wrap(new byte[] {1, 2, 3, 4, 5}));
+    ByteBuffer[] targets = {ByteBuffer.allocate(2), ByteBuffer.allocate(3)};
+    assertThat(stream.read(targets, 0, 2)).isEqualTo(3);
+    assertThat(targets[0].flip()).isEqualTo(ByteBuffer.wrap(new byte[] {1, 2}));
+    assertThat(targets[1].position()).isOne();
+    assertThat(targets[1].clear()).isEqualTo(ByteBuffer.wrap(new byte[] {3, 0, 0}));
+    assertThat(readByte()).isEqualTo(FROM_LINK);
+  }
+
+  @Test
+  void aTickBeforeTheLinkIsAttachedIsHarmless() throws IOException {
+    stream.onTick();
+    peer.write(ByteBuffer.wrap(new byte[] {1}));
+    assertThat(readByte()).isOne();
+  }
+
+  @Test
   void kernelBytesThatNeverComeEndInAReset() throws IOException {
     attach(() -> 2);
     peer.write(ByteBuffer.wrap(new byte[] {1}));
@@ -199,7 +218,7 @@ class SwitchRaceTest {
             new Class<?>[] {Link.class},
             (proxy, method, arguments) ->
                 switch (method.getName()) {
-                  case "announcedKernelBytes" -> announcement.getAsLong();
+                  case "announcedKernelBytes", "beforeKernelRead" -> announcement.getAsLong();
                   case "read" -> ((ByteBuffer) arguments[0]).put(FROM_LINK).position();
                   case "close" -> closedWithReset.getAndSet(arguments[0]);
                   case "canKernelOvertakeAnnouncement" -> kernelCanOvertake;

@@ -138,8 +138,8 @@ public final class Setting<T> {
           "memory.limit",
           new Limit(64 * KIB),
           0L,
-          "Ring memory of the whole process. `auto` is a quarter of the container's or host's"
-              + " memory.");
+          "Ring memory of the whole process. `auto` is a third of what the heap leaves of the"
+              + " container's or host's memory, within a 64th and a quarter of it.");
 
   public static final Setting<List<Cidr>> FABRIC_NETWORKS =
       row(

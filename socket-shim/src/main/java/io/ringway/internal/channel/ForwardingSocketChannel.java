@@ -30,6 +30,7 @@ public abstract class ForwardingSocketChannel extends SocketChannel {
     synchronized (inner) {
       inner.setOption(name, value);
     }
+    onOptionSet(name);
     return this;
   }
 
@@ -69,6 +70,8 @@ public abstract class ForwardingSocketChannel extends SocketChannel {
   public final String toString() {
     return inner.toString();
   }
+
+  abstract void onOptionSet(SocketOption<?> option);
 
   final ClosedChannelException afterClose(ClosedChannelException cause) throws IOException {
     closeIfInnerClosed();

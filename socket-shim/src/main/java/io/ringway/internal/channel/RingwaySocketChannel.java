@@ -1,5 +1,8 @@
 package io.ringway.internal.channel;
 
+import static java.net.StandardSocketOptions.SO_RCVBUF;
+import static java.net.StandardSocketOptions.SO_SNDBUF;
+
 import io.ringway.internal.boot.Transport;
 import io.ringway.internal.config.Role;
 import io.ringway.internal.selector.InnerKeys;
@@ -13,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
+import java.net.SocketOption;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedChannelException;
@@ -39,6 +43,7 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
   private volatile boolean unixDomain;
   private volatile @Nullable Socket adaptor;
   private boolean oobInline;
+  private boolean sendBufferIsSet;
 
   private volatile boolean underSocket;
 
@@ -114,6 +119,7 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
       if (current == null) {
         current = transport.streams().open(owner, inner, role, local, remote);
         current.setUrgentInline(oobInline);
+        current.onBuffersSet(sendBufferIsSet);
         stream = current;
       }
       return current;
@@ -251,6 +257,19 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
       Stream current = stream;
       if (current != null) {
         current.setUrgentInline(inline);
+      }
+    }
+  }
+
+  @Override
+  void onOptionSet(SocketOption<?> option) {
+    if (option.equals(SO_SNDBUF) || option.equals(SO_RCVBUF)) {
+      synchronized (owner) {
+        sendBufferIsSet |= option.equals(SO_SNDBUF);
+        Stream current = stream;
+        if (current != null) {
+          current.onBuffersSet(sendBufferIsSet);
+        }
       }
     }
   }

@@ -9,6 +9,7 @@ import java.net.Socket;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketOption;
+import java.net.StandardSocketOptions;
 import java.nio.channels.NotYetConnectedException;
 import java.nio.channels.SocketChannel;
 import java.util.Objects;
@@ -239,6 +240,7 @@ public final class SocketAdaptor extends Socket {
   @Override
   public void setSendBufferSize(int bytes) throws SocketException {
     inner.setSendBufferSize(bytes);
+    channel.onOptionSet(StandardSocketOptions.SO_SNDBUF);
   }
 
   @Override
@@ -249,6 +251,7 @@ public final class SocketAdaptor extends Socket {
   @Override
   public void setReceiveBufferSize(int bytes) throws SocketException {
     inner.setReceiveBufferSize(bytes);
+    channel.onOptionSet(StandardSocketOptions.SO_RCVBUF);
   }
 
   @Override

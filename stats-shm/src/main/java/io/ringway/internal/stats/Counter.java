@@ -80,6 +80,11 @@ public enum Counter {
       Kind.COUNTER,
       "bytes",
       "Bytes sent through the backlog because the hot ring was full."),
+  RING_KERNEL_RETURNS(
+      Group.RING_TX,
+      Kind.COUNTER,
+      "switches",
+      "Times that a writer went back to the kernel because ringway.memory.limit left no room for a backlog."),
 
   POOL_SIZE(Group.POOL, Kind.GAUGE, "bytes", "The most that the pool may hand out."),
   POOL_IN_USE(Group.POOL, Kind.GAUGE, "bytes", "What the pool has handed out now."),

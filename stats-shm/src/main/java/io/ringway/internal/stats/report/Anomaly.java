@@ -33,7 +33,7 @@ public enum Anomaly {
   BUFFER_EXHAUSTION(
       Counter.POOL_FAILED_REQUESTS,
       "Buffer exhaustion",
-      "A pool refused requests, so connections stayed on the kernel or felt back-pressure. No data was lost."),
+      "A pool refused requests, so connections stayed on the kernel, went back to it for a while, or felt back-pressure. No data was lost."),
   LOST_PEERS(
       Counter.RING_LOST_PEERS,
       "Lost peers",

@@ -25,6 +25,7 @@ final class BacklogWriter {
   private long base;
   private long knownHead;
   private int reserved;
+  private boolean refused;
   private long tailAtLastTrim;
 
   BacklogWriter(Mapping mapping, Lane lane, MemoryBudget budget) {
@@ -58,10 +59,16 @@ final class BacklogWriter {
     long room = Math.min(capacity - (tail - knownHead), capacity - at);
     int length = (int) Math.min(Math.min(wanted, room), RESERVE_STEP_BYTES);
     int needed = RingLayout.align(at + length, RESERVE_STEP_BYTES);
-    if (needed > reserved && budget.tryReserve(needed - reserved)) {
+    refused = needed > reserved && !budget.tryReserve(needed - reserved);
+    if (needed > reserved && !refused) {
       reserved = needed;
     }
     return Math.min(length, reserved - at);
+  }
+
+  /** Whether the last claim got less than it might have, because the budget had no room. */
+  boolean wasRefused() {
+    return refused;
   }
 
   int claimedOffset() {
@@ -76,16 +83,24 @@ final class BacklogWriter {
   /** How many bytes may still be unread when a held-back writer goes on. */
   int resumeThreshold() {
     // Short of its full size the FIFO cannot wrap, so it has room again only once it is empty.
-    return reserved == capacity ? capacity / 3 * 2 : 0;
+    return reserved == capacity ? (int) SendWindow.resumeThreshold(capacity) : 0;
   }
 
   /** Gives the pages back if they are empty and were not used since the last call. */
   void trim() throws CorruptRingException {
     if (reserved > 0 && tail == tailAtLastTrim && isEmpty()) {
-      mapping.discard(start, reserved);
-      releaseBudget();
+      discard();
     }
     tailAtLastTrim = tail;
+  }
+
+  boolean holdsPages() {
+    return reserved > 0;
+  }
+
+  void discard() {
+    mapping.discard(start, reserved);
+    releaseBudget();
   }
 
   void releaseBudget() {

@@ -25,7 +25,6 @@ final class LaneReader {
 
   private int packetBytesRead;
   private long bytesRead;
-  private long announced = Link.UNDECIDED;
 
   LaneReader(
       ByteBuffer memory,
@@ -153,22 +152,8 @@ final class LaneReader {
     return Ordered.getLongAcquire(memory, header + Lane.CANARY) == CANARY_VALUE;
   }
 
-  /** The first announcement seen stands, whatever the word says later. */
-  long announcedKernelBytes() throws CorruptRingException {
-    if (announced == Link.UNDECIDED) {
-      long word = Ordered.getLongAcquire(memory, header + Lane.SWITCH);
-      if (word < Lane.SWITCH_NEVER) {
-        throw new CorruptRingException("switch word", word);
-      }
-      if (word != 0) {
-        announced = word == Lane.SWITCH_NEVER ? Link.NEVER : word - 1;
-      }
-    }
-    return announced;
-  }
-
-  void invite() {
-    Ordered.putIntRelease(memory, header + Lane.INVITED, 1);
+  void setReceiveBuffer(int bytes) {
+    Ordered.putIntRelease(memory, header + Lane.RECEIVE_BUFFER, bytes);
   }
 
   void setUrgentInline(boolean inline) {
@@ -178,6 +163,10 @@ final class LaneReader {
   /** Tells the writer that nobody reads any more, and why. */
   void stop(int state) {
     Ordered.putIntRelease(memory, header + Lane.READER_STATE, state);
+    wakeWriter();
+  }
+
+  void wakeWriter() {
     if (spaceArm.isArmedAfterFence()) {
       peer.ring(spaceArm);
     }

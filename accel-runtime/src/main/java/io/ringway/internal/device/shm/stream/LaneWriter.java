@@ -44,7 +44,12 @@ final class LaneWriter {
   private long sentAtLastTrim;
   private long touchedBytes;
   private boolean ended;
+  private boolean shortOfMemory;
   private volatile long resumeAt;
+  private volatile int sendBuffer;
+
+  /** The count of bytes sent up to which the window is known to be open. */
+  private volatile long windowEnd;
 
   LaneWriter(
       Mapping mapping,
@@ -80,7 +85,7 @@ final class LaneWriter {
   /** Sends the whole buffer as one packet, or returns false having sent nothing. */
   boolean tryWriteWhole(ByteBuffer source) throws CorruptRingException {
     int length = source.remaining();
-    if (length > maxPacketBytes || !backlog.isEmpty()) {
+    if (length > maxPacketBytes || bytesSent + length > windowEnd || !backlog.isEmpty()) {
       return false;
     }
     int offset = ring.claim(length);
@@ -99,19 +104,61 @@ final class LaneWriter {
     long wanted = Buffers.remaining(sources, offset, count);
     long left = wanted;
     sourceIndex = offset;
+    shortOfMemory = false;
     while (left > 0) {
+      long allowed = Math.min(left, roomInWindow(left));
+      if (allowed <= 0) {
+        holdBack(SendWindow.resumeThreshold(windowBytes()));
+        break;
+      }
       boolean backlogEmpty = backlog.isEmpty();
-      int taken = backlogEmpty ? writePacket(sources, left) : 0;
+      int taken = backlogEmpty ? writePacket(sources, allowed) : 0;
       if (taken == 0 && !waitedForReader(backlogEmpty)) {
-        taken = writeBacklog(sources, left);
+        taken = writeBacklog(sources, allowed);
         if (taken == 0) {
-          holdBack();
+          shortOfMemory = backlog.wasRefused();
+          holdBack(backlog.resumeThreshold());
           break;
         }
       }
       left -= taken;
     }
     return wanted - left;
+  }
+
+  /** Asks the reader only if the known room is too little, since each look is a cache miss. */
+  private long roomInWindow(long wanted) {
+    long end = windowEnd;
+    if (end - bytesSent < wanted) {
+      end = bytesRead() + windowBytes();
+      windowEnd = end;
+    }
+    return end - bytesSent;
+  }
+
+  private long windowBytes() {
+    return SendWindow.bytesFor(
+        sendBuffer, Ordered.getIntAcquire(memory, header + Lane.RECEIVE_BUFFER));
+  }
+
+  /** Any thread may call it. */
+  void setSendBuffer(int bytes) {
+    sendBuffer = bytes;
+    windowEnd = 0;
+    resumeAt = 0;
+  }
+
+  /** Whether the last write was held back by the memory budget, and not by a full lane. */
+  boolean isShortOfMemory() {
+    return shortOfMemory;
+  }
+
+  /** The next bytes go through the kernel, which the reader must come and see. */
+  void onLeft() {
+    shortOfMemory = false;
+    resumeAt = 0;
+    counters.add(Counter.RING_KERNEL_RETURNS, 1);
+    wakeReader();
   }
 
   private int writePacket(ByteBuffer[] sources, long left) throws CorruptRingException {
@@ -186,12 +233,12 @@ final class LaneWriter {
     }
   }
 
-  private void holdBack() throws CorruptRingException {
+  private void holdBack(long resumeThreshold) throws CorruptRingException {
     long read = bytesRead();
     if (read > bytesSent) {
       throw new CorruptRingException("count of bytes read", read);
     }
-    long mark = bytesSent - backlog.resumeThreshold();
+    long mark = bytesSent - resumeThreshold;
     if (mark != resumeAt) {
       Ordered.putLongRelease(memory, header + Lane.RESUME_AT, mark);
       resumeAt = mark;
@@ -224,17 +271,8 @@ final class LaneWriter {
     return Ordered.getLongAcquire(memory, header + Lane.BYTES_READ);
   }
 
-  boolean isInvited() {
-    return Ordered.getIntAcquire(memory, header + Lane.INVITED) != 0;
-  }
-
   boolean isUrgentInline() {
     return Ordered.getIntAcquire(memory, header + Lane.URGENT_INLINE) != 0;
-  }
-
-  void announce(long kernelBytes) {
-    long word = kernelBytes == Link.NEVER ? Lane.SWITCH_NEVER : kernelBytes + 1;
-    Ordered.putLongRelease(memory, header + Lane.SWITCH, word);
   }
 
   /** Ends the stream after the bytes sent. As in TCP, the first end stands. */
@@ -255,10 +293,27 @@ final class LaneWriter {
   void trim() throws CorruptRingException {
     backlog.trim();
     if (bytesSent == sentAtLastTrim && holdsSparePages() && ring.isDrained()) {
-      mapping.discard(layout.cqOffset(), layout.end() - layout.cqOffset());
-      touchedBytes = 0;
+      discardRing();
     }
     sentAtLastTrim = bytesSent;
+  }
+
+  /** For a lane that will carry no more. Returns false while it has pages that are still unread. */
+  boolean tryDiscardAll() {
+    if (!holdsSparePages() && !backlog.holdsPages()) {
+      return true;
+    }
+    if (undeliveredBytes() > 0 || !ring.isDrained()) {
+      return false;
+    }
+    backlog.discard();
+    discardRing();
+    return true;
+  }
+
+  private void discardRing() {
+    mapping.discard(layout.cqOffset(), layout.end() - layout.cqOffset());
+    touchedBytes = 0;
   }
 
   /** Another thread may ask, and take the answer as a hint. */

@@ -42,7 +42,7 @@ record LinkMemory(Mapping mapping, Lane inbound, Lane outbound, MemoryBudget bud
 
   /** Leaves a link that this end never attached. The peer may have, and must not wait for it. */
   void abandon() {
-    Ordered.putLongRelease(mapping.buffer(), outbound.start() + Lane.SWITCH, Lane.SWITCH_NEVER);
+    Ordered.putIntRelease(mapping.buffer(), outbound.start() + Lane.STAYS_ON_KERNEL, 1);
     unmap();
   }
 

@@ -4,78 +4,28 @@ import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
 import io.ringway.internal.device.shm.doorbell.ArmWord;
-import io.ringway.internal.device.shm.doorbell.PeerAddress;
 import io.ringway.internal.device.shm.doorbell.ReadyQueues;
 import io.ringway.internal.device.shm.doorbell.SelectorArm;
 import io.ringway.internal.device.shm.session.SlotHost;
-import io.ringway.internal.device.shm.session.SlotOwner;
-import io.ringway.internal.os.Linux;
-import io.ringway.internal.os.Mapping;
 import io.ringway.internal.ring.CorruptRingException;
-import io.ringway.internal.ring.CqManager;
-import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.Connection;
-import io.ringway.internal.spi.Link;
-import io.ringway.internal.spi.RefCount;
-import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
-import io.ringway.internal.stats.format.Source;
-import io.ringway.internal.stats.writer.Slot;
 import io.ringway.internal.waiting.Arm;
 import io.ringway.internal.waiting.Doorbells;
 import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
-/** One connection's two lanes, and what becomes of them when either end closes, fails or dies. */
-final class ShmLink implements Link, SlotOwner {
-  /** Trimming takes two looks at an idle link. After those it needs no more. */
-  private static final int TICKS_UNTIL_SETTLED = 3;
-
-  private final Services services;
-  private final SlotHost session;
-  private final Connection connection;
-  private final LinkMemory memory;
-  private final int slot;
-  private final PeerAddress peer;
-  private final Slot counters;
-  private final ArmWord dataWait;
-  private final ArmWord spaceWait;
-  private final LaneReader reader;
-  private final LaneWriter writer;
-  private final RefCount references = new RefCount();
-  private final AtomicBoolean aborted = new AtomicBoolean();
+/** One end of a link in shared memory: its switches, reads, writes and waits. */
+final class ShmLink extends LinkLife {
+  private final SwitchReader switchIn;
+  private final SwitchWriter switchOut;
   private final ByteBuffer[] single = new ByteBuffer[1];
 
-  /** 0 while all is well. Stands in for the end that a dead or cut-off peer cannot write. */
-  private volatile int imposedEnd;
-
-  // The service thread's alone.
-  private long activityAtLastTick;
-  private int idleTicks;
-  private boolean severed;
-
   ShmLink(SlotHost session, Connection connection, LinkMemory memory, int slot, int peerSlot) {
-    this.session = session;
-    this.connection = connection;
-    this.memory = memory;
-    this.slot = slot;
-    services = session.services();
-    peer = new PeerAddress(session.peerDoorbells(), peerSlot);
-    Linux linux = session.linux();
-    Mapping mapping = memory.mapping();
-    Lane in = memory.inbound();
-    Lane out = memory.outbound();
-    counters =
-        services.stats().openRing(connection.counters(), CqManager.nameFor(in.shape().geometry()));
-    dataWait = new ArmWord(linux, mapping, in.start() + Lane.DATA_ARM);
-    spaceWait = new ArmWord(linux, mapping, out.start() + Lane.SPACE_ARM);
-    ArmWord peerSpaceWait = new ArmWord(linux, mapping, in.start() + Lane.SPACE_ARM);
-    ArmWord peerDataWait = new ArmWord(linux, mapping, out.start() + Lane.DATA_ARM);
-    int flowTag = PeerAddress.flowTagOf(slot);
-    reader = new LaneReader(mapping.buffer(), in, flowTag, peerSpaceWait, peer, counters);
-    writer = new LaneWriter(mapping, out, peerDataWait, peer, counters, services);
+    super(session, connection, memory, slot, peerSlot);
+    switchIn = new SwitchReader(memory.mapping().buffer(), memory.inbound());
+    switchOut = new SwitchWriter(memory.mapping().buffer(), memory.outbound());
   }
 
   @Override
@@ -85,18 +35,18 @@ final class ShmLink implements Link, SlotOwner {
 
   @Override
   public void inviteSwitch() {
-    reader.invite();
+    switchIn.invite();
     peer.raiseEvent();
   }
 
   @Override
   public boolean isSwitchInvited() {
-    return writer.isInvited() && imposedEnd == 0;
+    return switchOut.isInvited() && imposedEnd == 0;
   }
 
   @Override
   public void announceSwitch(long kernelBytes) {
-    writer.announce(kernelBytes);
+    switchOut.announce(kernelBytes);
     peer.raiseEvent();
   }
 
@@ -104,7 +54,7 @@ final class ShmLink implements Link, SlotOwner {
   public long announcedKernelBytes() {
     int knownEnd = imposedEnd;
     try {
-      long announced = reader.announcedKernelBytes();
+      long announced = switchIn.announcedKernelBytes();
       if (announced != UNDECIDED) {
         return announced;
       }
@@ -119,6 +69,52 @@ final class ShmLink implements Link, SlotOwner {
   }
 
   @Override
+  public long beforeKernelRead() {
+    long announced = announcedKernelBytes();
+    if (announced != UNDECIDED) {
+      return announced;
+    }
+    switchIn.beforeKernelRead();
+    return announcedKernelBytes();
+  }
+
+  @Override
+  public void afterKernelRead() {
+    if (switchIn.afterKernelRead()) {
+      reader.wakeWriter();
+    }
+  }
+
+  @Override
+  public boolean leaveIfShortOfMemory() {
+    if (!writer.isShortOfMemory()) {
+      switchOut.stay();
+      return false;
+    }
+    boolean left = switchOut.tryLeave();
+    if (left) {
+      writer.onLeft();
+    }
+    return left;
+  }
+
+  @Override
+  public boolean hasSenderLeft() {
+    return switchIn.hasWriterLeft();
+  }
+
+  @Override
+  public void followToKernel() {
+    switchIn.followToKernel();
+  }
+
+  @Override
+  public void setBufferSizes(int sendBytes, int receiveBytes) {
+    writer.setSendBuffer(sendBytes);
+    reader.setReceiveBuffer(receiveBytes);
+  }
+
+  @Override
   public int read(ByteBuffer target) {
     int knownEnd = imposedEnd;
     if (knownEnd == BROKEN) {
@@ -130,12 +126,13 @@ final class ShmLink implements Link, SlotOwner {
         return read;
       }
       long end = reader.end();
-      if (end == 0) {
+      boolean left = switchIn.hasWriterLeft();
+      if (end == 0 && !left) {
         return knownEnd;
       }
-      // The last bytes may have come in just before the end word.
+      // The last bytes may have come in just before either word.
       read = reader.read(target);
-      return read > 0 ? read : reader.codeFor(end);
+      return read > 0 ? read : left ? LEFT : reader.codeFor(end);
     } catch (CorruptRingException e) {
       return fail(e);
     }
@@ -168,10 +165,6 @@ final class ShmLink implements Link, SlotOwner {
     }
   }
 
-  private boolean isPeerReading() {
-    return (imposedEnd | writer.readerState()) == 0;
-  }
-
   private int codeForWrite() throws CorruptRingException {
     int state = writer.readerState();
     int code =
@@ -196,8 +189,8 @@ final class ShmLink implements Link, SlotOwner {
   @Override
   public boolean isReady(int op) {
     return op == OP_READ
-        ? reader.isReadable() || imposedEnd != 0
-        : writer.hasRoom() || !isPeerReading();
+        ? reader.isReadable() || switchIn.hasWriterLeft() || imposedEnd != 0
+        : writer.hasRoom() || switchOut.canLeaveAtLast() || !isPeerReading();
   }
 
   @Override
@@ -218,76 +211,6 @@ final class ShmLink implements Link, SlotOwner {
   @Override
   public boolean isUrgentInlineAtPeer() {
     return writer.isUrgentInline();
-  }
-
-  @Override
-  public void shutdownOutput() {
-    if (!aborted.get()) {
-      writer.end(Lane.CLOSED);
-    }
-  }
-
-  @Override
-  public void refuseInput() {
-    if (!aborted.get()) {
-      reader.stop(Lane.CLOSED);
-    }
-  }
-
-  @Override
-  public void close(boolean reset) {
-    if (!aborted.get()) {
-      int state = reset ? Lane.RESET : Lane.CLOSED;
-      reader.stop(state);
-      writer.end(state);
-    }
-  }
-
-  @Override
-  public void abort() {
-    fail(new CorruptRingException("count of kernel bytes", announcedKernelBytes()));
-  }
-
-  @Override
-  public void sever() {
-    if (isPeerReading() && breakLanes()) {
-      severed = true;
-      imposedEnd = RESET;
-      onEvent();
-    }
-  }
-
-  /** Resets the link because its memory holds garbage. That is an error completion. */
-  private int fail(CorruptRingException cause) {
-    if (cut() && retain()) {
-      // Here and now, since the program may exit as soon as it hears of the reset.
-      Source source = Source.of(connection.remoteAddress());
-      services.tracer().errors().report(connection.counters(), source, cause);
-      services.loop().execute(this::countFailure);
-    }
-    return BROKEN;
-  }
-
-  private void countFailure() {
-    counters.add(Counter.RING_ERROR_COMPLETIONS, 1);
-    connection.onLinkEvent();
-    release();
-  }
-
-  /** Marks both lanes broken, so that neither end takes a cut stream for a whole one. */
-  private boolean cut() {
-    imposedEnd = BROKEN;
-    return breakLanes();
-  }
-
-  private boolean breakLanes() {
-    if (aborted.getAndSet(true)) {
-      return false;
-    }
-    writer.markBroken();
-    reader.stop(Lane.BROKEN);
-    peer.raiseEvent();
-    return true;
   }
 
   @Override
@@ -332,66 +255,5 @@ final class ShmLink implements Link, SlotOwner {
 
   private ArmWord waitFor(int op) {
     return op == OP_READ ? dataWait : spaceWait;
-  }
-
-  @Override
-  public boolean retain() {
-    return references.retain();
-  }
-
-  @Override
-  public void release() {
-    if (references.release()) {
-      services.loop().execute(this::dispose);
-    }
-  }
-
-  /** Unmapping is the service thread's job, so its own calls below need no reference. */
-  private void dispose() {
-    writer.releaseBudget();
-    memory.unmap();
-    counters.close();
-    connection.onLinkReleased();
-    session.releaseSlot(slot);
-  }
-
-  @Override
-  public void onEvent() {
-    connection.onLinkEvent();
-  }
-
-  /** As the kernel would: a process that dies with input unread resets the connection. */
-  @Override
-  public void onPeerDied() {
-    if (imposedEnd == 0) {
-      imposedEnd = writer.undeliveredBytes() > 0 ? RESET : ENDED;
-    }
-    if (aborted.get() && !severed) {
-      imposedEnd = BROKEN;
-    }
-    onEvent();
-  }
-
-  @Override
-  public void onSessionDropped() {
-    cut();
-    onEvent();
-  }
-
-  @Override
-  public void onTick() {
-    if (!reader.isHeaderIntact()) {
-      fail(new CorruptRingException("canary", 0));
-    }
-    long activity = reader.activity() + writer.activity();
-    boolean idle = activity == activityAtLastTick;
-    if (idle && idleTicks == 0 && writer.holdsSparePages() && !session.takeTurnToTrim()) {
-      return;
-    }
-    idleTicks = idle ? Math.min(idleTicks + 1, TICKS_UNTIL_SETTLED) : 0;
-    activityAtLastTick = activity;
-    if (idleTicks < TICKS_UNTIL_SETTLED) {
-      connection.onTick();
-    }
   }
 }

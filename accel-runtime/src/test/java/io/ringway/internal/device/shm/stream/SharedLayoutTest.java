@@ -15,17 +15,26 @@ class SharedLayoutTest {
   void aLaneHeaderKeepsItsOffsets() {
     assertThat(
             List.of(
-                Lane.SWITCH,
+                Lane.KERNEL_BYTES,
                 Lane.END,
                 Lane.BACKLOG_TAIL,
                 Lane.BACKLOG_BASE,
                 Lane.RESUME_AT,
-                Lane.SPACE_ARM))
-        .containsExactly(0, 8, 16, 24, 32, 40);
+                Lane.SPACE_ARM,
+                Lane.SWITCHES,
+                Lane.DEPARTURES,
+                Lane.STAYS_ON_KERNEL))
+        .containsExactly(0, 8, 16, 24, 32, 40, 44, 48, 52);
     assertThat(
             List.of(
-                Lane.INVITED, Lane.READER_STATE, Lane.URGENT_INLINE, Lane.DATA_ARM, Lane.CANARY))
-        .containsExactly(128, 132, 136, 140, 144);
+                Lane.INVITATIONS,
+                Lane.READER_STATE,
+                Lane.URGENT_INLINE,
+                Lane.DATA_ARM,
+                Lane.CANARY,
+                Lane.RECEIVE_BUFFER,
+                Lane.IN_KERNEL_READ))
+        .containsExactly(128, 132, 136, 140, 144, 152, 156);
     assertThat(List.of(Lane.BYTES_SENT, Lane.BYTES_READ, Lane.BACKLOG_HEAD, Lane.HEADER_BYTES))
         .containsExactly(256, 384, 392, 512);
     assertThat(List.of(Lane.OPEN, Lane.CLOSED, Lane.RESET, Lane.BROKEN, Lane.STATE_BITS))

@@ -1,6 +1,7 @@
 package io.ringway.internal.device.shm.stream;
 
 import static java.nio.channels.SelectionKey.OP_READ;
+import static java.nio.channels.SelectionKey.OP_WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.spi.Link;
@@ -8,6 +9,8 @@ import io.ringway.internal.spi.LinkContract;
 import io.ringway.internal.spi.LinkFlow;
 import io.ringway.internal.stats.Counter;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The contract, and what shared memory can promise beyond it. */
 abstract class ShmLinkContract extends LinkContract {
@@ -86,7 +89,115 @@ abstract class ShmLinkContract extends LinkContract {
       link.release();
     }
     settle();
-
+    fixture().tick();
     assertThat(reservedBytes()).isZero();
+  }
+
+  @Test
+  void aClosedWriterPaysForItsPagesUntilTheyAreRead() {
+    LinkFlow flow = outward();
+    long bothLanes = reservedBytes();
+    flow.fill();
+    long whileFull = reservedBytes();
+    near().close(false);
+    near().release();
+    settle();
+    fixture().tick();
+    assertThat(fixture().near().releases()).isOne();
+    assertThat(reservedBytes()).isEqualTo(whileFull);
+
+    assertThat(flow.drain()).isEqualTo(Link.ENDED);
+    assertThat(flow.outstanding()).isZero();
+    fixture().tick();
+    assertThat(reservedBytes()).isEqualTo(bothLanes / 2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"8192, 8192, 32768", "16384, 65536, 163840", "2304, 1152, 4608"})
+  void socketBuffersBoundAWriterWhoGoesOnOnceAThirdIsRead(int send, int receive, int window) {
+    near().setBufferSizes(send, 65_536);
+    far().setBufferSizes(0, receive);
+    LinkFlow flow = outward();
+    flow.fill();
+    assertThat(flow.outstanding()).isEqualTo(window);
+    assertThat(near().leaveIfShortOfMemory()).isFalse();
+
+    flow.read(window / 3 - 1);
+    assertThat(near().isReady(OP_WRITE)).isFalse();
+    flow.read(1);
+    assertThat(near().isReady(OP_WRITE)).isTrue();
+    assertThat(flow.write(window)).isEqualTo(window / 3);
+  }
+
+  @Test
+  void aLargerSendBufferLetsAHeldBackWriterGoOn() {
+    near().setBufferSizes(8192, 65_536);
+    far().setBufferSizes(0, 8192);
+    LinkFlow flow = outward();
+    flow.fill();
+    near().setBufferSizes(16_384, 65_536);
+    assertThat(near().isReady(OP_WRITE)).isTrue();
+    assertThat(flow.write(50_000)).isEqualTo(16_384);
+  }
+
+  @Test
+  void aFullLaneIsNoReasonToLeave() {
+    outward().fill();
+    assertThat(near().leaveIfShortOfMemory()).isFalse();
+  }
+
+  @Test
+  void aWriterWithNoMemoryLeavesAndReturnsAnyNumberOfTimes() {
+    LinkFlow flow = outward();
+    shm().spendBudget();
+    for (long kernelBytes : new long[] {0, 0, 700, 5_000_000_000L}) {
+      flow.fill();
+      assertThat(near().leaveIfShortOfMemory()).isTrue();
+      assertThat(near().isSwitchInvited()).isFalse();
+      assertThat(flow.drain()).isEqualTo(Link.LEFT);
+      assertThat(flow.outstanding()).isZero();
+      assertThat(far().isReady(OP_READ)).isTrue();
+
+      far().followToKernel();
+      assertThat(far().isReady(OP_READ)).isFalse();
+      assertThat(far().announcedKernelBytes()).isEqualTo(Link.UNDECIDED);
+      far().inviteSwitch();
+      assertThat(near().isSwitchInvited()).isTrue();
+      near().announceSwitch(kernelBytes);
+      assertThat(far().announcedKernelBytes()).isEqualTo(kernelBytes);
+    }
+    assertThat(shm().stats().total(Counter.RING_KERNEL_RETURNS)).isEqualTo(4);
+  }
+
+  @Test
+  void theKernelsBytesComeBeforeTheEndOfAWriterThatHasLeft() {
+    LinkFlow flow = outward();
+    shm().spendBudget();
+    flow.fill();
+    assertThat(near().leaveIfShortOfMemory()).isTrue();
+    near().announceSwitch(Link.NEVER);
+    near().close(false);
+    assertThat(far().announcedKernelBytes()).isZero();
+    assertThat(flow.drain()).isEqualTo(Link.LEFT);
+    far().followToKernel();
+    assertThat(far().announcedKernelBytes()).isEqualTo(Link.NEVER);
+  }
+
+  @Test
+  void aWriterDoesNotLeaveDuringAKernelReadThatKnowsNoBound() {
+    assertThat(far().beforeKernelRead()).isEqualTo(Link.UNDECIDED);
+    LinkFlow flow = outward();
+    shm().spendBudget();
+    flow.fill();
+    assertThat(near().leaveIfShortOfMemory()).isFalse();
+    assertThat(near().isReady(OP_WRITE)).isFalse();
+    near().armEvent(OP_WRITE);
+
+    far().afterKernelRead();
+    settle();
+    assertThat(fixture().near().takeEvents()).isPositive();
+    assertThat(near().isReady(OP_WRITE)).isTrue();
+    assertThat(flow.write(50_000)).isZero();
+    assertThat(near().leaveIfShortOfMemory()).isTrue();
   }
 }

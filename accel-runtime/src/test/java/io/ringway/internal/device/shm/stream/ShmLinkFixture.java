@@ -1,5 +1,7 @@
 package io.ringway.internal.device.shm.stream;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.shm.doorbell.PeerDoorbells;
 import io.ringway.internal.device.shm.doorbell.ReadyQueues;
@@ -14,17 +16,20 @@ import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.FakeConnection;
 import io.ringway.internal.spi.LinkFixture;
+import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Two links on real shared memory, each with a session that has no control socket. */
 final class ShmLinkFixture implements LinkFixture {
   /** A service thread never ends, so all fixtures share one. */
   private static final ServiceLoop LOOP = new ServiceLoop(new Log(Settings.of(Map.of())));
 
+  private static final long BUDGET_BYTES = 64 << 20;
   private static final int NEAR_SLOT = 3;
   private static final int FAR_SLOT = 70;
 
@@ -42,7 +47,7 @@ final class ShmLinkFixture implements LinkFixture {
   ShmLinkFixture(String rq) throws IOException {
     Settings settings =
         Settings.of(Map.of("ringway.rq", rq, "ringway.backlog.size", "256k", "ringway.spin", "0"));
-    MemoryBudget budget = new MemoryBudget(64 << 20, stats);
+    MemoryBudget budget = new MemoryBudget(BUDGET_BYTES, stats);
     services = new Services(settings, stats, new Log(settings), LOOP, budget);
     LaneShape shape = LaneShape.of(settings);
     LinkMemory.Plan leader = LinkMemory.Plan.of(true, shape, shape);
@@ -66,6 +71,12 @@ final class ShmLinkFixture implements LinkFixture {
 
   Stats stats() {
     return stats;
+  }
+
+  /** As other connections would, takes all that the budget has left. */
+  void spendBudget() {
+    assertThat(services.budget().tryReserve(BUDGET_BYTES - stats.total(Counter.POOL_IN_USE)))
+        .isTrue();
   }
 
   @Override
@@ -106,6 +117,11 @@ final class ShmLinkFixture implements LinkFixture {
   @Override
   public void close() {
     settle();
+    // A link that lingers must let go of its memory before that is unmapped.
+    onServiceThread(
+        () ->
+            Stream.of(near, far).filter(end -> end.running).forEach(end -> end.link.onPeerDied()));
+    tick();
     for (End end : List.of(near, far)) {
       end.memory.mapping().unmap();
       end.peerDoorbells.close();

@@ -1,0 +1,65 @@
+package io.ringway.internal.device.shm.stream;
+
+import io.ringway.internal.ring.Ordered;
+import io.ringway.internal.spi.Link;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+
+/** The writer's side of a lane's switches, to the link and back. One thread at a time uses it. */
+final class SwitchWriter {
+  private final ByteBuffer memory;
+  private final int header;
+
+  /** The number of the stretch on the link that is next, or under way. */
+  private int stretch = 1;
+
+  private volatile boolean waitsForKernelRead;
+
+  SwitchWriter(ByteBuffer memory, Lane lane) {
+    this.memory = memory;
+    header = lane.start();
+  }
+
+  boolean isInvited() {
+    return Ordered.getIntAcquire(memory, header + Lane.INVITATIONS) == stretch;
+  }
+
+  void announce(long kernelBytes) {
+    if (kernelBytes == Link.NEVER) {
+      Ordered.putIntRelease(memory, header + Lane.STAYS_ON_KERNEL, 1);
+    } else {
+      Ordered.putLongRelease(memory, header + Lane.KERNEL_BYTES, kernelBytes);
+      Ordered.putIntRelease(memory, header + Lane.SWITCHES, stretch);
+    }
+  }
+
+  /**
+   * Ends the stretch, unless the reader is in a kernel read that began before the announcement.
+   * That read would take the next bytes out of turn.
+   */
+  boolean tryLeave() {
+    // Pairs with the fence in SwitchReader.beforeKernelRead: one side sees the other's store.
+    VarHandle.fullFence();
+    waitsForKernelRead = isReaderInKernel();
+    if (!waitsForKernelRead) {
+      Ordered.putIntRelease(memory, header + Lane.DEPARTURES, stretch++);
+    }
+    return !waitsForKernelRead;
+  }
+
+  /** The writer has no more need to leave. */
+  void stay() {
+    if (waitsForKernelRead) {
+      waitsForKernelRead = false;
+    }
+  }
+
+  /** Whether a {@link #tryLeave} that failed would now succeed. Any thread may ask. */
+  boolean canLeaveAtLast() {
+    return waitsForKernelRead && !isReaderInKernel();
+  }
+
+  private boolean isReaderInKernel() {
+    return Ordered.getIntAcquire(memory, header + Lane.IN_KERNEL_READ) != 0;
+  }
+}

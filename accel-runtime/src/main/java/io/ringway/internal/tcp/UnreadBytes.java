@@ -1,0 +1,44 @@
+package io.ringway.internal.tcp;
+
+import io.ringway.internal.spi.Link;
+import java.io.IOException;
+import java.util.function.ToLongFunction;
+
+/** Counts a stream's input that has arrived, on either path. Any thread may ask. */
+final class UnreadBytes {
+  private UnreadBytes() {}
+
+  /** What reads would return without waiting. */
+  static int available(Stream stream, Inbound inbound, KernelSocket kernel) throws IOException {
+    if (inbound.isShut() || inbound.hasSeenReset()) {
+      return 0;
+    }
+    long available;
+    if (inbound.isOnLink()) {
+      boolean kernelFollows = ask(stream, link -> link.hasSenderLeft() ? 1 : 0, 0) == 1;
+      available = onLink(stream) + (kernelFollows ? kernel.available() : 0);
+    } else {
+      // Bytes on the link count only once all the kernel's are here: some may be on their way.
+      int inKernel = kernel.available();
+      long left = ask(stream, inbound::kernelBytesLeft, -1);
+      available = inKernel + (left >= 0 && left <= inKernel ? onLink(stream) : 0);
+    }
+    return (int) Math.min(available, Integer.MAX_VALUE);
+  }
+
+  static long onLink(Stream stream) {
+    return ask(stream, Link::unreadBytes, 0);
+  }
+
+  private static long ask(Stream stream, ToLongFunction<Link> question, long answerWithoutLink) {
+    Link held = stream.retainLink();
+    if (held == null) {
+      return answerWithoutLink;
+    }
+    try {
+      return question.applyAsLong(held);
+    } finally {
+      held.release();
+    }
+  }
+}
