@@ -45,7 +45,8 @@ public final class Setting<T> {
           new Choice<>(List.of(UpgradeMode.values())),
           UpgradeMode.AUTO,
           "When a connection moves to rings: `auto` once it has shown some traffic, `eager` at"
-              + " connect, with its first I/O waiting up to 2 s for that, `off` never.");
+              + " connect, with its first write waiting up to 2 s if the peer is `eager` too,"
+              + " `off` never.");
 
   public static final Setting<Integer> UPGRADE_AFTER =
       row(
