@@ -126,7 +126,7 @@ class HandshakeFaultsIT {
   @CsvSource(
       delimiter = '|',
       value = {
-        "meet, greet 2, hear | PROTOCOL_VERSION",
+        "meet, greet 1, hear | PROTOCOL_VERSION",
         "meet, say deadbeef, hear | HANDSHAKE_FAILED",
         "meet, lead, session, bell, offer 4096 | HANDSHAKE_FAILED"
       })

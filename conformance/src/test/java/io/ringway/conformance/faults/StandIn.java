@@ -33,6 +33,7 @@ public final class StandIn {
   private static final int ADD_BELL = 7;
   private static final int RELAY_TOKEN = 1024;
   private static final int BOARDS_BYTES = 2 * 1024 * (256 + 8192);
+  private static final int SWITCHES = 44;
   private static final int INVITED = 128;
   private static final int HELLO_TICKET = 24;
   private static final int HELLO_SHAPE = 36;
@@ -89,7 +90,7 @@ public final class StandIn {
       case "lead", "follow" -> {
         leads = words[0].equals("lead");
         peersHello = receive(HELLO);
-        send(hello(1).put(shape()));
+        send(hello(2).put(shape()));
       }
       case "greet" -> send(hello(Integer.parseInt(words[1])));
       case "session" -> {
@@ -111,7 +112,10 @@ public final class StandIn {
       }
       case "accept" -> send(message(ACCEPT).putLong(TICKET).putInt(0));
       case "invite" -> link.putInt((leads ? 0 : laneBytes()) + INVITED, 1);
-      case "switch" -> link.putLong(leads ? laneBytes() : 0, Long.parseLong(words[1]) + 1);
+      case "switch" -> {
+        int lane = leads ? laneBytes() : 0;
+        link.putLong(lane, Long.parseLong(words[1])).putInt(lane + SWITCHES, 1);
+      }
       case "ring" -> ringRelay();
       case "say" -> send(ByteBuffer.allocate(64).put(HexFormat.of().parseHex(words[1])));
       case "hear" -> receive(-1);

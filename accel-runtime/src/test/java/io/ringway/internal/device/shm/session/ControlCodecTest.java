@@ -34,7 +34,7 @@ class ControlCodecTest {
   private static final Map<ControlMessage, String> SAMPLES =
       Map.of(
           new Hello(new UUID(1, 2), 3, true, SHAPE),
-          "52574159 00000001 0000000000000001 0000000000000002 0000000000000003 00000001"
+          "52574159 00000002 0000000000000001 0000000000000002 0000000000000003 00000001"
               + SHAPE_HEX,
           new ForeignHello(9),
           "52574159 00000009",
