@@ -15,6 +15,7 @@ import java.util.function.IntConsumer;
  * <pre>
  * queue + 0    sleeper  int   the id while the owner sleeps; the ringer clears it
  *       + 8    summary  long  a bit for each word below; the ringer sets it after that word
+ *       + 240  heard    int   how many of the peer's selector doorbells the owner has read of; queue 0
  *       + 248  canary   long  a constant, in queue 0 alone; the owner writes and checks it
  *       + 256  words    long  a bit for each slot; the owner clears both by exchange
  * </pre>
@@ -29,6 +30,7 @@ public record ReadyQueues(ByteBuffer memory, int start) {
   private static final int SUMMARY = Long.BYTES;
   private static final int WORDS = 2 * APART_BYTES;
   private static final int CANARY = WORDS - Long.BYTES;
+  private static final int HEARD = CANARY - Long.BYTES;
   private static final long CANARY_VALUE = 0x42656C6C73L;
   private static final int QUEUE_BYTES = WORDS + SLOTS / Byte.SIZE;
 
@@ -45,6 +47,16 @@ public record ReadyQueues(ByteBuffer memory, int start) {
   /** Overwritten queues wake nobody, so their sleepers cannot find that out for themselves. */
   public boolean isIntact() {
     return Ordered.getLongAcquire(memory, queueAt(SERVICE_DOORBELL) + CANARY) == CANARY_VALUE;
+  }
+
+  /** Owner. Tells the peer that one more of its doorbells has left the control socket. */
+  public void countDoorbellHeard() {
+    Ordered.putIntRelease(memory, queueAt(SERVICE_DOORBELL) + HEARD, doorbellsHeard() + 1);
+  }
+
+  /** Wraps around, and may be garbage. */
+  public int doorbellsHeard() {
+    return Ordered.getIntAcquire(memory, queueAt(SERVICE_DOORBELL) + HEARD);
   }
 
   /** Ringer. Returns whether the owner sleeps, and this caller must signal its descriptor. */

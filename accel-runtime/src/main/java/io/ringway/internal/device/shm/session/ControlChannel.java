@@ -1,6 +1,7 @@
 package io.ringway.internal.device.shm.session;
 
 import io.ringway.internal.os.ControlSocket;
+import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
@@ -121,8 +122,7 @@ public final class ControlChannel {
   private void flush() throws IOException {
     while (!outgoing.isEmpty()) {
       Outgoing next = outgoing.element();
-      boolean withFd = next.fd != NO_FD && next.bytes.position() == 0;
-      if (socket.send(next.bytes, withFd ? new int[] {next.fd} : new int[0]) == 0) {
+      if (sendSome(next) == 0) {
         break;
       }
       if (!next.bytes.hasRemaining()) {
@@ -133,6 +133,21 @@ public final class ControlChannel {
       awaitsRoom = !awaitsRoom;
       loop.watchWritable(socket.fd(), awaitsRoom);
     }
+  }
+
+  private int sendSome(Outgoing message) throws IOException {
+    if (message.fd != NO_FD && message.bytes.position() == 0) {
+      try {
+        return socket.send(message.bytes, new int[] {message.fd});
+      } catch (ErrnoException e) {
+        // Paused peers can use up the descriptors that a user may have in transit. This peer then
+        // does without, as it does when it has no room for one.
+        if (e.errno() != ErrnoException.ETOOMANYREFS) {
+          throw e;
+        }
+      }
+    }
+    return socket.send(message.bytes, new int[0]);
   }
 
   private void onReady() {

@@ -33,16 +33,13 @@ public final class Session implements SlotHost, ControlChannel.Listener {
   private final Mapping mapping;
   private final ReadyQueues readyQueues;
   private final PeerDoorbells peerDoorbells;
+  private final OwnDoorbells ownDoorbells;
   private final int serviceEventFd;
   private final Map<Integer, SlotOwner> owners = new HashMap<>();
   private final BitSet slots = new BitSet();
 
   /** The session itself, each slot and each doorbell keep the ready queues mapped. */
   private final RefCount references = new RefCount();
-
-  // Guarded by the bit set.
-  private final BitSet doorbellIndexes = new BitSet();
-  private int doorbellGeneration = 1;
 
   private volatile boolean over;
   private int trimsLeft;
@@ -55,15 +52,15 @@ public final class Session implements SlotHost, ControlChannel.Listener {
     linux = sessions.linux();
     mapping = linux.map(memoryFd, MEMORY_BYTES);
     readyQueues = new ReadyQueues(mapping.buffer(), leader ? 0 : ReadyQueues.BYTES);
-    peerDoorbells =
-        new PeerDoorbells(linux, new ReadyQueues(mapping.buffer(), leader ? ReadyQueues.BYTES : 0));
+    ReadyQueues peersQueues = new ReadyQueues(mapping.buffer(), leader ? ReadyQueues.BYTES : 0);
+    peerDoorbells = new PeerDoorbells(linux, peersQueues);
+    ownDoorbells = new OwnDoorbells(linux, peersQueues);
     try {
       serviceEventFd = linux.createEventFd();
     } catch (IOException e) {
       mapping.unmap();
       throw e;
     }
-    doorbellIndexes.set(ReadyQueues.indexOf(ReadyQueues.SERVICE_DOORBELL));
     readyQueues.plantCanary();
   }
 
@@ -131,33 +128,37 @@ public final class Session implements SlotHost, ControlChannel.Listener {
 
   @Override
   public int takeDoorbellId() {
-    synchronized (doorbellIndexes) {
-      int index = doorbellIndexes.nextClearBit(0);
-      if (index == ReadyQueues.DOORBELLS || !references.retain()) {
-        return NO_DOORBELL;
-      }
-      doorbellIndexes.set(index);
-      doorbellGeneration = doorbellGeneration % (Integer.MAX_VALUE / ReadyQueues.DOORBELLS) + 1;
-      return doorbellGeneration * ReadyQueues.DOORBELLS + index;
+    if (!references.retain()) {
+      return NO_DOORBELL;
     }
+    int doorbellId = ownDoorbells.takeId();
+    if (doorbellId == NO_DOORBELL) {
+      services().loop().execute(this::release);
+    }
+    return doorbellId;
   }
 
   @Override
   public void announceDoorbell(int doorbellId, int eventFd) {
-    services().loop().execute(() -> channel.send(new AddBell(doorbellId), eventFd));
+    ownDoorbells.add(doorbellId, eventFd);
+    services().loop().execute(this::tellOfDoorbells);
   }
 
   @Override
   public void returnDoorbellId(int doorbellId) {
-    services().loop().execute(() -> retireDoorbell(doorbellId));
+    ownDoorbells.returnId(doorbellId);
+    services().loop().execute(this::onDoorbellReturned);
   }
 
-  private void retireDoorbell(int doorbellId) {
-    channel.send(new RemoveBell(doorbellId));
-    synchronized (doorbellIndexes) {
-      doorbellIndexes.clear(ReadyQueues.indexOf(doorbellId));
-    }
+  private void onDoorbellReturned() {
+    tellOfDoorbells();
     release();
+  }
+
+  private void tellOfDoorbells() {
+    if (!over) {
+      ownDoorbells.tell(channel);
+    }
   }
 
   private void release() {
@@ -171,6 +172,7 @@ public final class Session implements SlotHost, ControlChannel.Listener {
     linux.drainEventFd(serviceEventFd);
     readyQueues.prepareToSleep(ReadyQueues.SERVICE_DOORBELL, 0);
     readyQueues.collect(ReadyQueues.SERVICE_DOORBELL, ReadyQueues.SLOTS, this::passOnEvent);
+    tellOfDoorbells(); // The peer is running, and may have rung here for want of one of them.
   }
 
   private void passOnEvent(int slot) {
@@ -218,6 +220,9 @@ public final class Session implements SlotHost, ControlChannel.Listener {
   }
 
   private void addDoorbell(int doorbellId, int fd) throws IOException {
+    if (doorbellId != ReadyQueues.SERVICE_DOORBELL) {
+      readyQueues.countDoorbellHeard();
+    }
     try {
       if (fd == ControlChannel.NO_FD) {
         throw new RefusedException(Refusal.DESCRIPTORS);

@@ -10,6 +10,14 @@ import org.junit.jupiter.api.Test;
 /** A change to any of these figures needs a new protocol version. */
 class ReadyQueuesTest {
   @Test
+  void theCountOfDoorbellsHeardHasItsPlace() {
+    ByteBuffer shared = ByteBuffer.allocateDirect(256).order(ByteOrder.nativeOrder());
+    new ReadyQueues(shared, 0).countDoorbellHeard();
+
+    assertThat(shared.getInt(240)).isEqualTo(1);
+  }
+
+  @Test
   void aReadyQueueKeepsItsOffsets() {
     ByteBuffer memory = ByteBuffer.allocateDirect(32 * 1024).order(ByteOrder.nativeOrder());
     ReadyQueues readyQueues = new ReadyQueues(memory, 4096);
