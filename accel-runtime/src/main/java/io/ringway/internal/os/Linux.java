@@ -89,6 +89,9 @@ public interface Linux {
   /** How many descriptors this process may have open. */
   long descriptorLimit();
 
+  /** Whether this process could open so many more descriptors now. Opens none to find out. */
+  boolean hasFreeDescriptors(int count);
+
   /** Listens on an abstract Unix name, given without its leading zero. Null if it is taken. */
   @Nullable ControlListener listen(String abstractName) throws IOException;
 

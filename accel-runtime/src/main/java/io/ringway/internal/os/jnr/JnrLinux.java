@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** {@link Linux} through jnr. */
 public final class JnrLinux implements Linux {
   private static final int POLLERR = 0x8;
+  private static final int POLLNVAL = 0x20;
+  private static final int NUMBERS_PER_POLL = 256;
   private static final int SOL_SOCKET = 1;
   private static final int SO_ERROR = 4;
   private static final int MSG_PEEK = 0x2;
@@ -168,6 +170,26 @@ public final class JnrLinux implements Linux {
     long[] softAndHard = new long[2];
     C.getrlimit(RLIMIT_NOFILE, softAndHard);
     return softAndHard[0] < 0 ? Long.MAX_VALUE : softAndHard[0];
+  }
+
+  /** The kernel gives out the lowest free number, so a search from the top is usually one call. */
+  @Override
+  public boolean hasFreeDescriptors(int count) {
+    int[] pollFds = new int[2 * NUMBERS_PER_POLL];
+    int free = 0;
+    for (int end = (int) Math.min(descriptorLimit(), Integer.MAX_VALUE);
+        end > 0 && free < count; ) {
+      int numbers = Math.min(end, NUMBERS_PER_POLL);
+      for (int i = 0; i < numbers; i++) {
+        pollFds[2 * i] = --end;
+        pollFds[2 * i + 1] = 0;
+      }
+      C.poll(pollFds, numbers, 0);
+      for (int i = 0; i < numbers; i++) {
+        free += (pollFds[2 * i + 1] >>> Short.SIZE & POLLNVAL) != 0 ? 1 : 0;
+      }
+    }
+    return free >= count;
   }
 
   @Override

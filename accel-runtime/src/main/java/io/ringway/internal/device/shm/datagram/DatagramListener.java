@@ -5,7 +5,6 @@ import io.ringway.internal.device.shm.session.RendezvousName;
 import io.ringway.internal.device.shm.session.Sessions;
 import io.ringway.internal.os.ControlListener;
 import io.ringway.internal.os.ControlSocket;
-import io.ringway.internal.os.Linux;
 import io.ringway.internal.stats.Reason;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,6 +22,7 @@ final class DatagramListener {
   private final ShmDatagramPort port;
   private final ShmDatagramDevice device;
   private boolean wanted;
+  private boolean paidFor;
   private int retries;
   private @Nullable String name;
   private @Nullable ControlListener listener;
@@ -70,9 +70,11 @@ final class DatagramListener {
       return;
     }
     try {
-      Linux.requireSpareDescriptors();
+      device.sessions().descriptors().takeForName();
+      paidFor = true;
       ControlListener opened = device.sessions().linux().listen(due);
       if (opened == null) {
+        close();
         retryLater(); // The port's last owner has yet to let go of the name.
         return;
       }
@@ -114,6 +116,10 @@ final class DatagramListener {
       device.loop().unwatch(listener.fd());
       listener.close();
     }
+    if (paidFor) {
+      device.sessions().descriptors().release(1);
+    }
+    paidFor = false;
     listener = null;
     name = null;
   }

@@ -30,6 +30,7 @@ final class RingAdmission extends Rendezvous {
   void begin(ControlSocket socket) throws IOException {
     try {
       open(socket);
+      payForSocket();
       port.device().loop().after(RingRequest.TIMEOUT_MILLIS, this::onEnd);
     } catch (RefusedException e) {
       onFailure(e);

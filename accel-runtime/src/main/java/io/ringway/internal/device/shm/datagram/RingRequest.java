@@ -110,6 +110,7 @@ final class RingRequest extends Rendezvous implements Sessions.Follower {
   private void greet(ControlSocket socket, InetSocketAddress local) throws IOException {
     route.port().socket().explain(Reason.UPGRADING);
     open(socket);
+    payForSocket();
     InetSocketAddress source = sourceAddress(local);
     ticket = sessions.awaitOffer(this);
     sendHello(ticket, false);

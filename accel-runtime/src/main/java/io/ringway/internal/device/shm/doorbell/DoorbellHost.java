@@ -11,7 +11,10 @@ public interface DoorbellHost {
   /** This process's, which the peer fills. */
   ReadyQueues readyQueues();
 
-  /** Returns {@link #NO_DOORBELL} if all are taken. The caller holds a link of this session. */
+  /**
+   * Returns {@link #NO_DOORBELL} if no id or descriptor is left. The caller holds a link of this
+   * session.
+   */
   int takeDoorbellId();
 
   /** Gives the peer the eventfd with which to ring. Takes over the descriptor. */

@@ -13,6 +13,8 @@ public final class PeerDoorbells {
   private final AtomicReferenceArray<@Nullable Remote> doorbells =
       new AtomicReferenceArray<>(ReadyQueues.DOORBELLS);
 
+  private int ofSelectors;
+
   public PeerDoorbells(Linux linux, ReadyQueues readyQueues) {
     this.linux = linux;
     this.readyQueues = readyQueues;
@@ -39,6 +41,11 @@ public final class PeerDoorbells {
     replace(ReadyQueues.indexOf(doorbellId), new Remote(doorbellId, eventFd));
   }
 
+  /** How many descriptors are held for the peer's selectors. Service thread. */
+  public int ofSelectors() {
+    return ofSelectors;
+  }
+
   public void remove(int doorbellId) {
     Remote doorbell = doorbells.get(ReadyQueues.indexOf(doorbellId));
     if (doorbell != null && doorbell.doorbellId == doorbellId) {
@@ -54,6 +61,9 @@ public final class PeerDoorbells {
 
   private void replace(int index, @Nullable Remote doorbell) {
     Remote old = doorbells.getAndSet(index, doorbell);
+    if (index != ReadyQueues.indexOf(ReadyQueues.SERVICE_DOORBELL)) {
+      ofSelectors += (doorbell == null ? 0 : 1) - (old == null ? 0 : 1);
+    }
     if (old != null) {
       old.close();
     }

@@ -25,6 +25,7 @@ final class OwnDoorbells {
   private static final int MAX_UNREAD = 8;
 
   private final Linux linux;
+  private final DescriptorBudget descriptors;
   private final ReadyQueues peersQueues;
 
   // Guarded by this.
@@ -35,7 +36,8 @@ final class OwnDoorbells {
   private int generation = 1;
   private int everTold;
 
-  OwnDoorbells(Linux linux, ReadyQueues peersQueues) {
+  OwnDoorbells(Linux linux, DescriptorBudget descriptors, ReadyQueues peersQueues) {
+    this.descriptors = descriptors;
     this.linux = linux;
     this.peersQueues = peersQueues;
     indexes.set(ReadyQueues.indexOf(ReadyQueues.SERVICE_DOORBELL));
@@ -43,7 +45,7 @@ final class OwnDoorbells {
 
   synchronized int takeId() {
     int index = indexes.nextClearBit(0);
-    if (index == ReadyQueues.DOORBELLS) {
+    if (index == ReadyQueues.DOORBELLS || !descriptors.tryTakeForDoorbell()) {
       return DoorbellHost.NO_DOORBELL;
     }
     indexes.set(index);
@@ -53,6 +55,7 @@ final class OwnDoorbells {
 
   /** Takes over the descriptor. */
   synchronized void add(int doorbellId, int eventFd) {
+    descriptors.count(1);
     untoldEventFds.put(doorbellId, eventFd);
   }
 
@@ -60,10 +63,12 @@ final class OwnDoorbells {
     Integer eventFd = untoldEventFds.remove(doorbellId);
     if (eventFd != null) {
       linux.close(eventFd);
+      descriptors.release(1);
     }
     if (told.remove(doorbellId)) {
       retired.add(doorbellId);
     }
+    descriptors.release(1);
     indexes.clear(ReadyQueues.indexOf(doorbellId));
   }
 
@@ -91,6 +96,7 @@ final class OwnDoorbells {
       int eventFd = next.getValue();
       news.add(() -> channel.send(new AddBell(doorbellId), eventFd));
       untold.remove();
+      descriptors.release(1);
       told.add(doorbellId);
       everTold++;
     }

@@ -21,6 +21,8 @@ public abstract class Rendezvous implements ControlChannel.Listener {
   /** Null before the meeting, and once the socket is closed or has become a session. */
   private @Nullable ControlChannel channel;
 
+  private boolean paidFor;
+
   protected Rendezvous(Sessions sessions) {
     this.sessions = sessions;
   }
@@ -33,6 +35,20 @@ public abstract class Rendezvous implements ControlChannel.Listener {
     channel = new ControlChannel(sessions.linux(), sessions.services(), socket, this);
     if (!sessions.trusts(socket.peerUid())) {
       throw new RefusedException(Refusal.UNTRUSTED);
+    }
+  }
+
+  /** Counts the socket against the budget, for a kind of meeting that has no cap of its own. */
+  protected final void payForSocket() throws RefusedException {
+    sessions.descriptors().take(1);
+    paidFor = true;
+  }
+
+  private void forgetChannel() {
+    channel = null;
+    if (paidFor) {
+      paidFor = false;
+      sessions.descriptors().release(1);
     }
   }
 
@@ -58,7 +74,7 @@ public abstract class Rendezvous implements ControlChannel.Listener {
   /** The socket becomes the session with this peer, or is closed for the one that exists. */
   protected final Session leadSession(UUID peer) throws IOException {
     Session session = sessions.leadSession(Objects.requireNonNull(channel), peer);
-    channel = null;
+    forgetChannel();
     return session;
   }
 
@@ -66,7 +82,7 @@ public abstract class Rendezvous implements ControlChannel.Listener {
   protected final Session followSession(int memoryFd) throws IOException {
     Session session =
         new Session(sessions, Objects.requireNonNull(channel), requireFd(memoryFd), false);
-    channel = null;
+    forgetChannel();
     try {
       session.start();
     } catch (IOException e) {
@@ -107,7 +123,7 @@ public abstract class Rendezvous implements ControlChannel.Listener {
   protected final void closeChannel() {
     if (channel != null) {
       channel.close();
-      channel = null;
+      forgetChannel();
     }
   }
 }

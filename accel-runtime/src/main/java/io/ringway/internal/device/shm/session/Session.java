@@ -27,7 +27,11 @@ public final class Session implements SlotHost, ControlChannel.Listener {
   /** Giving back a link's pages takes some 15 µs, and the service thread has more urgent work. */
   private static final int TRIMS_PER_TICK = 128;
 
+  /** The control socket, and the eventfd of each service thread. */
+  private static final int DESCRIPTORS = 3;
+
   private final Sessions sessions;
+  private final DescriptorBudget descriptors;
   private final Linux linux;
   private final ControlChannel channel;
   private final Mapping mapping;
@@ -43,6 +47,7 @@ public final class Session implements SlotHost, ControlChannel.Listener {
 
   private volatile boolean over;
   private int trimsLeft;
+  private int peerDoorbellsPaidFor;
 
   /** On success the session has taken over the channel, and the caller must {@link #start} it. */
   Session(Sessions sessions, ControlChannel channel, int memoryFd, boolean leader)
@@ -50,18 +55,30 @@ public final class Session implements SlotHost, ControlChannel.Listener {
     this.sessions = sessions;
     this.channel = channel;
     linux = sessions.linux();
+    descriptors = sessions.descriptors();
     mapping = linux.map(memoryFd, MEMORY_BYTES);
     readyQueues = new ReadyQueues(mapping.buffer(), leader ? 0 : ReadyQueues.BYTES);
     ReadyQueues peersQueues = new ReadyQueues(mapping.buffer(), leader ? ReadyQueues.BYTES : 0);
     peerDoorbells = new PeerDoorbells(linux, peersQueues);
-    ownDoorbells = new OwnDoorbells(linux, peersQueues);
+    ownDoorbells = new OwnDoorbells(linux, descriptors, peersQueues);
     try {
-      serviceEventFd = linux.createEventFd();
+      serviceEventFd = takeDescriptors();
     } catch (IOException e) {
       mapping.unmap();
       throw e;
     }
     readyQueues.plantCanary();
+  }
+
+  /** Returns the service thread's eventfd. */
+  private int takeDescriptors() throws IOException {
+    descriptors.take(DESCRIPTORS);
+    try {
+      return linux.createEventFd();
+    } catch (IOException e) {
+      descriptors.release(DESCRIPTORS);
+      throw e;
+    }
   }
 
   void start() throws IOException {
@@ -208,6 +225,7 @@ public final class Session implements SlotHost, ControlChannel.Listener {
     } else if (message instanceof RemoveBell removed
         && removed.token() != ReadyQueues.SERVICE_DOORBELL) {
       peerDoorbells.remove(removed.token());
+      refundPeerDoorbells();
     } else if (message instanceof Offer offer) {
       sessions.onOffer(this, offer, fd);
     } else if (message instanceof Accept accept) {
@@ -230,6 +248,12 @@ public final class Session implements SlotHost, ControlChannel.Listener {
       if (!linux.isEventFd(fd)) {
         throw new ProtocolException("a bell that is no eventfd");
       }
+      if (ReadyQueues.indexOf(doorbellId) != ReadyQueues.indexOf(ReadyQueues.SERVICE_DOORBELL)) {
+        if (!descriptors.tryTakeForDoorbell()) {
+          return;
+        }
+        peerDoorbellsPaidFor++;
+      }
       peerDoorbells.add(doorbellId, linux.duplicate(fd));
     } catch (IOException e) {
       // The service thread's doorbell stands in for any other that this process has no descriptor
@@ -238,7 +262,14 @@ public final class Session implements SlotHost, ControlChannel.Listener {
           || Refusal.causedBy(e) != Refusal.DESCRIPTORS) {
         throw e;
       }
+    } finally {
+      refundPeerDoorbells();
     }
+  }
+
+  private void refundPeerDoorbells() {
+    descriptors.release(peerDoorbellsPaidFor - peerDoorbells.ofSelectors());
+    peerDoorbellsPaidFor = peerDoorbells.ofSelectors();
   }
 
   @Override
@@ -266,6 +297,8 @@ public final class Session implements SlotHost, ControlChannel.Listener {
     services().loop().unwatch(serviceEventFd);
     linux.close(serviceEventFd);
     peerDoorbells.close();
+    refundPeerDoorbells();
+    descriptors.release(DESCRIPTORS);
     sessions.sessionEnded(this, refusal);
     release();
   }

@@ -47,7 +47,12 @@ public final class Sessions {
   }
 
   /** What needs the native bindings, or is slow to make. */
-  private record Started(Linux linux, SecureRandom random, UUID processId, long descriptorLimit) {}
+  private record Started(
+      Linux linux,
+      SecureRandom random,
+      UUID processId,
+      long descriptorLimit,
+      DescriptorBudget descriptors) {}
 
   private final Services services;
   private final Listener listener;
@@ -80,7 +85,9 @@ public final class Sessions {
       Linux.requireSpareDescriptors();
       services.budget().prepare();
       long descriptorLimit = linux.descriptorLimit();
-      started = new Started(linux, new SecureRandom(), UUID.randomUUID(), descriptorLimit);
+      DescriptorBudget descriptors = new DescriptorBudget(linux, descriptorLimit);
+      started =
+          new Started(linux, new SecureRandom(), UUID.randomUUID(), descriptorLimit, descriptors);
       services.loop().everySecond(this::onTick);
     }
   }
@@ -93,6 +100,10 @@ public final class Sessions {
 
   public long descriptorLimit() {
     return Objects.requireNonNull(started).descriptorLimit;
+  }
+
+  public DescriptorBudget descriptors() {
+    return Objects.requireNonNull(started).descriptors;
   }
 
   public Services services() {

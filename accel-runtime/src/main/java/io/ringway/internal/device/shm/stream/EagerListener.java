@@ -1,5 +1,7 @@
 package io.ringway.internal.device.shm.stream;
 
+import io.ringway.internal.device.shm.session.DescriptorBudget;
+import io.ringway.internal.device.shm.session.RefusedException;
 import io.ringway.internal.device.shm.session.RendezvousName;
 import io.ringway.internal.device.shm.session.Sessions;
 import io.ringway.internal.os.ControlListener;
@@ -14,11 +16,13 @@ import java.net.InetSocketAddress;
  */
 final class EagerListener {
   private final ServiceLoop loop;
+  private final DescriptorBudget descriptors;
   private final ControlListener name;
   private boolean held = true;
 
-  private EagerListener(ServiceLoop loop, ControlListener name) {
-    this.loop = loop;
+  private EagerListener(Sessions sessions, ControlListener name) {
+    loop = sessions.services().loop();
+    descriptors = sessions.descriptors();
     this.name = name;
   }
 
@@ -28,11 +32,18 @@ final class EagerListener {
     if (name == null) {
       return () -> {};
     }
-    EagerListener advertised = new EagerListener(sessions.services().loop(), name);
+    EagerListener advertised = new EagerListener(sessions, name);
+    try {
+      advertised.descriptors.takeForName();
+    } catch (RefusedException e) {
+      name.close();
+      return () -> {};
+    }
     try {
       advertised.loop.watch(name.fd(), advertised::onVisitor);
     } catch (IOException e) {
       name.close();
+      advertised.descriptors.release(1);
       throw e;
     }
     return advertised::withdraw;
@@ -67,6 +78,7 @@ final class EagerListener {
       held = false;
       loop.unwatch(name.fd());
       name.close();
+      descriptors.release(1);
     }
   }
 }

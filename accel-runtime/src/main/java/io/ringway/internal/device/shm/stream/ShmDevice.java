@@ -47,6 +47,10 @@ public final class ShmDevice implements Device, Sessions.Listener {
       connection.fallBack(Reason.TOO_MANY_HANDSHAKES);
       return;
     }
+    if (!sessions.descriptors().hasSpare()) {
+      connection.fallBack(Reason.NO_DESCRIPTORS);
+      return;
+    }
     Handshake handshake = new Handshake(this, connection);
     byConnection.put(connection, handshake);
     // Half of the places are kept for visits. Otherwise two busy processes could fill theirs with
