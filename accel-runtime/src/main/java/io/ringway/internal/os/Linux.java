@@ -31,7 +31,8 @@ public interface Linux {
 
   /**
    * Maps a memfd, perhaps a peer's, after checking that no access to it can ever fault. The
-   * descriptor stays the caller's, and the mapping does not need it.
+   * descriptor stays the caller's, and the mapping does not need it. {@link MappingBudget} may
+   * refuse.
    */
   Mapping map(int fd, int size) throws IOException;
 

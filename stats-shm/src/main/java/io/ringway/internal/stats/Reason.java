@@ -32,6 +32,8 @@ public enum Reason {
       "The native call library (jnr) did not load, most often because the temp folder is mounted noexec. Point java.io.tmpdir at a folder that allows execution."),
   NO_DESCRIPTORS(
       "The process had no file descriptor to spare for the upgrade. Raise its limit (ulimit -n)."),
+  NO_MAPPINGS(
+      "This process or its peer was near its limit of memory mappings, and each ring takes one. Raise vm.max_map_count."),
   MEMORY_LIMIT("This process had reached its limit of ring memory. Raise ringway.memory.limit."),
   PEER_MEMORY_LIMIT(
       "The peer had reached its limit of ring memory. Raise ringway.memory.limit in the peer."),

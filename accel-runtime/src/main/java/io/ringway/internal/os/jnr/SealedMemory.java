@@ -5,6 +5,7 @@ import static io.ringway.internal.os.jnr.Native.C;
 import static io.ringway.internal.os.jnr.Native.check;
 
 import io.ringway.internal.os.Mapping;
+import io.ringway.internal.os.MappingBudget;
 import java.io.IOException;
 
 /** Makes, checks and maps memfds. */
@@ -26,6 +27,7 @@ final class SealedMemory implements Mapping.Pages {
   private static final int MADV_REMOVE = 9;
 
   private final int pageSize = C.getpagesize();
+  private final MappingBudget budget = new MappingBudget();
 
   int create(String name, long size) throws IOException {
     long result = C.syscall(ARCHITECTURE.memfdCreateCall, name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
@@ -58,8 +60,14 @@ final class SealedMemory implements Mapping.Pages {
     if (statfs[0] != TMPFS_MAGIC) {
       throw new IOException("Shared memory is made of huge pages, which can fault");
     }
-    long address = check("mmap", C.mmap(null, size, PROT_READ_WRITE, MAP_SHARED, fd, 0));
-    return new Mapping(Native.view(address, size), address, this);
+    budget.take();
+    try {
+      long address = check("mmap", C.mmap(null, size, PROT_READ_WRITE, MAP_SHARED, fd, 0));
+      return new Mapping(Native.view(address, size), address, this);
+    } catch (IOException e) {
+      budget.release();
+      throw e;
+    }
   }
 
   @Override
@@ -75,5 +83,6 @@ final class SealedMemory implements Mapping.Pages {
   @Override
   public void unmap(long address, int length) {
     C.munmap(address, length);
+    budget.release();
   }
 }

@@ -1,6 +1,7 @@
 package io.ringway.internal.device.shm.session;
 
 import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.os.MappingBudget;
 import io.ringway.internal.stats.Reason;
 import java.io.IOException;
 
@@ -12,7 +13,8 @@ public enum Refusal {
   MEMORY(4, Reason.MEMORY_LIMIT, Reason.PEER_MEMORY_LIMIT),
   DESCRIPTORS(5, Reason.NO_DESCRIPTORS, Reason.NO_DESCRIPTORS),
   BUSY(6, Reason.TOO_MANY_HANDSHAKES, Reason.TOO_MANY_HANDSHAKES),
-  DECLINED(7, Reason.PLAIN_PEER, Reason.PLAIN_PEER);
+  DECLINED(7, Reason.PLAIN_PEER, Reason.PLAIN_PEER),
+  MAPPINGS(8, Reason.NO_MAPPINGS, Reason.NO_MAPPINGS);
 
   final int code;
   public final Reason here;
@@ -36,6 +38,9 @@ public enum Refusal {
   public static Refusal causedBy(IOException failure) {
     if (failure instanceof RefusedException refused) {
       return refused.refusal;
+    }
+    if (failure instanceof MappingBudget.ExhaustedException) {
+      return MAPPINGS;
     }
     return ErrnoException.isOutOfDescriptors(failure) ? DESCRIPTORS : FAILED;
   }
