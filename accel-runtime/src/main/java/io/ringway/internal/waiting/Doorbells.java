@@ -4,6 +4,7 @@ import io.ringway.internal.jdk.SelectorParking;
 import io.ringway.internal.jdk.VirtualThreads;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.SelectableChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.spi.SelectorProvider;
@@ -40,7 +41,10 @@ public final class Doorbells {
   }
 
   public void add(Object source, Doorbell doorbell) throws ClosedChannelException {
-    doorbell.channel().register(kernel, SelectionKey.OP_READ, doorbell);
+    SelectableChannel channel = doorbell.channel();
+    if (channel != null) {
+      channel.register(kernel, SelectionKey.OP_READ, doorbell);
+    }
     bySource.put(source, doorbell);
     all = bySource.values().toArray(new Doorbell[0]);
   }

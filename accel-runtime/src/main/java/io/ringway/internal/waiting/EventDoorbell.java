@@ -6,6 +6,7 @@ import io.ringway.internal.os.Poller;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.SelectableChannel;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The half of a {@link Doorbell} that every device shares: an eventfd that ends a selector's sleep.
@@ -15,7 +16,15 @@ public abstract class EventDoorbell implements Doorbell {
   private final Linux linux;
   private final int eventFd;
   private final boolean channelIsEpollSet;
-  private final SelectableChannel channel;
+  private final @Nullable SelectableChannel channel;
+
+  /** For a process with no descriptor to spare. It has no eventfd, and cannot be signalled. */
+  protected EventDoorbell(Linux linux) {
+    this.linux = linux;
+    eventFd = -1;
+    channelIsEpollSet = false;
+    channel = null;
+  }
 
   /**
    * If {@code alsoWakers} has descriptors, each of them ends the sleep too while it is readable.
@@ -59,7 +68,7 @@ public abstract class EventDoorbell implements Doorbell {
   }
 
   @Override
-  public final SelectableChannel channel() {
+  public final @Nullable SelectableChannel channel() {
     return channel;
   }
 
@@ -74,7 +83,9 @@ public abstract class EventDoorbell implements Doorbell {
       linux.close(eventFd);
     }
     try {
-      channel.close();
+      if (channel != null) {
+        channel.close();
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -9,12 +9,13 @@ import java.util.function.BooleanSupplier;
 
 /**
  * A shared word that says who wants to hear of data, or of space: nobody, a thread asleep on the
- * word itself, or a doorbell, by its id. If two arm it, it names the service thread's doorbell, and
- * that thread wakes them both.
+ * word itself, or a doorbell, by its id. If two arm it, the service thread wakes them both. If one
+ * of them may be a selector, the word says so, and the ringer lists the slot in every ready queue.
  */
 public final class ArmWord {
   private static final int NOBODY = 0;
   private static final int THREAD = 1;
+  private static final int SEVERAL = 2;
 
   private final Linux linux;
   private final ByteBuffer memory;
@@ -38,11 +39,19 @@ public final class ArmWord {
     while (true) {
       int current = Ordered.getIntAcquire(memory, offset);
       int next =
-          current == NOBODY || current == doorbellId ? doorbellId : ReadyQueues.SERVICE_DOORBELL;
+          current == NOBODY || current == doorbellId ? doorbellId : both(current, doorbellId);
       if (Ordered.compareAndSetInt(memory, offset, current, next)) {
         return next;
       }
     }
+  }
+
+  private static int both(int first, int second) {
+    return hasNoSelector(first) && hasNoSelector(second) ? ReadyQueues.SERVICE_DOORBELL : SEVERAL;
+  }
+
+  private static boolean hasNoSelector(int armed) {
+    return armed == THREAD || armed == ReadyQueues.SERVICE_DOORBELL;
   }
 
   /** Waiting side. */
@@ -76,6 +85,9 @@ public final class ArmWord {
     if (doorbellId == THREAD) {
       linux.futexWake(address);
       return true;
+    }
+    if (doorbellId == SEVERAL) {
+      return doorbells.ringAll(peerSlot);
     }
     return doorbellId != NOBODY && doorbells.ring(doorbellId, peerSlot);
   }

@@ -11,11 +11,13 @@ public interface DoorbellHost {
   /** This process's, which the peer fills. */
   ReadyQueues readyQueues();
 
-  /**
-   * Returns {@link #NO_DOORBELL} if no id or descriptor is left. The caller holds a link of this
-   * session.
-   */
+  /** Returns {@link #NO_DOORBELL} if all are taken. The caller holds a link of this session. */
   int takeDoorbellId();
+
+  /** Whether this doorbell may have an eventfd. It is paid for until the id is returned. */
+  default boolean affordEventFd(int doorbellId) {
+    return true;
+  }
 
   /** Gives the peer the eventfd with which to ring. Takes over the descriptor. */
   void announceDoorbell(int doorbellId, int eventFd);

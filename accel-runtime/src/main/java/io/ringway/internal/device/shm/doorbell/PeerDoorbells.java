@@ -22,11 +22,13 @@ public final class PeerDoorbells {
 
   /**
    * Returns whether it took a system call. A doorbell whose descriptor has not arrived is rung
-   * through the service thread's, so a selector never has to wait for its own to be known.
+   * through the service thread's, so a selector never has to wait for its own to be known. Its
+   * ready queue is filled here even so, or a {@code selectNow} would miss what is already written.
    */
   boolean ring(int doorbellId, int slot) {
     Remote doorbell = doorbells.get(ReadyQueues.indexOf(doorbellId));
     if (doorbell == null || doorbell.doorbellId != doorbellId) {
+      readyQueues.list(doorbellId, slot);
       doorbell = doorbells.get(ReadyQueues.indexOf(ReadyQueues.SERVICE_DOORBELL));
     }
     if (doorbell == null || !readyQueues.mark(doorbell.doorbellId, slot)) {
@@ -34,6 +36,12 @@ public final class PeerDoorbells {
     }
     doorbell.signal();
     return true;
+  }
+
+  /** For a word that several armed. Every selector sees the slot, and the sleepers are woken. */
+  boolean ringAll(int slot) {
+    readyQueues.listForEverySelector(slot);
+    return ring(ReadyQueues.SERVICE_DOORBELL, slot);
   }
 
   /** Takes over the descriptor. */

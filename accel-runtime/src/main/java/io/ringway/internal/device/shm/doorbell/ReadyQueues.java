@@ -16,6 +16,7 @@ import java.util.function.IntConsumer;
  * queue + 0    sleeper  int   the id while the owner sleeps; the ringer clears it
  *       + 8    summary  long  a bit for each word below; the ringer sets it after that word
  *       + 240  heard    int   how many of the peer's selector doorbells the owner has read of; queue 0
+ *       + 244  in use   int   queues from this index on have no selector; the owner's; queue 0
  *       + 248  canary   long  a constant, in queue 0 alone; the owner writes and checks it
  *       + 256  words    long  a bit for each slot; the owner clears both by exchange
  * </pre>
@@ -31,6 +32,7 @@ public record ReadyQueues(ByteBuffer memory, int start) {
   private static final int WORDS = 2 * APART_BYTES;
   private static final int CANARY = WORDS - Long.BYTES;
   private static final int HEARD = CANARY - Long.BYTES;
+  private static final int IN_USE = HEARD + Integer.BYTES;
   private static final long CANARY_VALUE = 0x42656C6C73L;
   private static final int QUEUE_BYTES = WORDS + SLOTS / Byte.SIZE;
 
@@ -59,12 +61,31 @@ public record ReadyQueues(ByteBuffer memory, int start) {
     return Ordered.getIntAcquire(memory, queueAt(SERVICE_DOORBELL) + HEARD);
   }
 
-  /** Ringer. Returns whether the owner sleeps, and this caller must signal its descriptor. */
-  boolean mark(int doorbellId, int slot) {
+  /** Owner, before it arms with an id of a new index. */
+  public void setQueuesInUse(int count) {
+    Ordered.putIntRelease(memory, queueAt(SERVICE_DOORBELL) + IN_USE, count);
+  }
+
+  /** Ringer. Wakes nobody. A selector ignores a slot that it does not watch. */
+  void listForEverySelector(int slot) {
+    int inUse = Ordered.getIntAcquire(memory, queueAt(SERVICE_DOORBELL) + IN_USE);
+    for (int index = 1; index < Math.min(inUse, DOORBELLS); index++) {
+      list(index, slot);
+    }
+  }
+
+  /** Ringer. Wakes nobody. */
+  void list(int doorbellId, int slot) {
     int queue = queueAt(doorbellId);
     int word = slot / Long.SIZE;
     Ordered.getAndOrLong(memory, queue + WORDS + word * Long.BYTES, 1L << slot);
     Ordered.getAndOrLong(memory, queue + SUMMARY + word / Long.SIZE * Long.BYTES, 1L << word);
+  }
+
+  /** Ringer. Returns whether the owner sleeps, and this caller must signal its descriptor. */
+  boolean mark(int doorbellId, int slot) {
+    list(doorbellId, slot);
+    int queue = queueAt(doorbellId);
     return Ordered.getIntAcquire(memory, queue + SLEEPER) == doorbellId
         && Ordered.compareAndSetInt(memory, queue + SLEEPER, doorbellId, 0);
   }

@@ -24,7 +24,15 @@ final class SelectorDoorbell extends EventDoorbell implements IntConsumer {
     readyQueues = session.readyQueues();
   }
 
-  /** The selector's doorbell for this session, or null if there is no id or descriptor for one. */
+  /** A ready queue alone. The service thread ends this selector's sleep. */
+  private SelectorDoorbell(DoorbellHost session, int doorbellId) {
+    super(session.linux());
+    this.session = session;
+    this.doorbellId = doorbellId;
+    readyQueues = session.readyQueues();
+  }
+
+  /** The selector's doorbell for this session, or null if there is no id for one. */
   static @Nullable SelectorDoorbell of(Doorbells doorbells, DoorbellHost session) {
     if (doorbells.of(session) instanceof SelectorDoorbell existing) {
       return existing;
@@ -33,20 +41,27 @@ final class SelectorDoorbell extends EventDoorbell implements IntConsumer {
     if (doorbellId == DoorbellHost.NO_DOORBELL) {
       return null;
     }
-    SelectorDoorbell doorbell = null;
+    SelectorDoorbell doorbell = open(doorbells, session, doorbellId);
     try {
-      doorbell = new SelectorDoorbell(session, doorbellId, doorbells);
-      session.announceDoorbell(doorbellId, doorbell.duplicateEventFd());
       doorbells.add(session, doorbell);
       return doorbell;
     } catch (IOException e) {
-      if (doorbell != null) {
-        doorbell.close();
-      } else {
-        session.returnDoorbellId(doorbellId);
-      }
+      doorbell.close();
       return null;
     }
+  }
+
+  private static SelectorDoorbell open(Doorbells doorbells, DoorbellHost session, int doorbellId) {
+    SelectorDoorbell doorbell = null;
+    try {
+      if (session.affordEventFd(doorbellId)) {
+        doorbell = new SelectorDoorbell(session, doorbellId, doorbells);
+        session.announceDoorbell(doorbellId, doorbell.duplicateEventFd());
+      }
+    } catch (IOException outOfDescriptors) {
+      // The peer never hears of this doorbell, and rings the service thread's instead.
+    }
+    return doorbell != null ? doorbell : new SelectorDoorbell(session, doorbellId);
   }
 
   int doorbellId() {

@@ -26,17 +26,21 @@ final class OwnDoorbells {
 
   private final Linux linux;
   private final DescriptorBudget descriptors;
+  private final ReadyQueues ownQueues;
   private final ReadyQueues peersQueues;
 
   // Guarded by this.
   private final BitSet indexes = new BitSet();
+  private final BitSet paidFor = new BitSet();
   private final Map<Integer, Integer> untoldEventFds = new LinkedHashMap<>();
   private final Set<Integer> told = new HashSet<>();
   private final List<Integer> retired = new ArrayList<>();
   private int generation = 1;
   private int everTold;
 
-  OwnDoorbells(Linux linux, DescriptorBudget descriptors, ReadyQueues peersQueues) {
+  OwnDoorbells(
+      Linux linux, DescriptorBudget descriptors, ReadyQueues ownQueues, ReadyQueues peersQueues) {
+    this.ownQueues = ownQueues;
     this.descriptors = descriptors;
     this.linux = linux;
     this.peersQueues = peersQueues;
@@ -45,12 +49,19 @@ final class OwnDoorbells {
 
   synchronized int takeId() {
     int index = indexes.nextClearBit(0);
-    if (index == ReadyQueues.DOORBELLS || !descriptors.tryTakeForDoorbell()) {
+    if (index == ReadyQueues.DOORBELLS) {
       return DoorbellHost.NO_DOORBELL;
     }
     indexes.set(index);
+    ownQueues.setQueuesInUse(indexes.length());
     generation = generation % (Integer.MAX_VALUE / ReadyQueues.DOORBELLS) + 1;
     return generation * ReadyQueues.DOORBELLS + index;
+  }
+
+  synchronized boolean affordEventFd(int doorbellId) {
+    boolean paid = descriptors.tryTakeForDoorbell();
+    paidFor.set(ReadyQueues.indexOf(doorbellId), paid);
+    return paid;
   }
 
   /** Takes over the descriptor. */
@@ -68,8 +79,13 @@ final class OwnDoorbells {
     if (told.remove(doorbellId)) {
       retired.add(doorbellId);
     }
-    descriptors.release(1);
-    indexes.clear(ReadyQueues.indexOf(doorbellId));
+    int index = ReadyQueues.indexOf(doorbellId);
+    if (paidFor.get(index)) {
+      paidFor.clear(index);
+      descriptors.release(1);
+    }
+    indexes.clear(index);
+    ownQueues.setQueuesInUse(indexes.length());
   }
 
   /** Service thread. Sends what has changed, as far as the peer keeps up. */

@@ -60,7 +60,7 @@ public final class Session implements SlotHost, ControlChannel.Listener {
     readyQueues = new ReadyQueues(mapping.buffer(), leader ? 0 : ReadyQueues.BYTES);
     ReadyQueues peersQueues = new ReadyQueues(mapping.buffer(), leader ? ReadyQueues.BYTES : 0);
     peerDoorbells = new PeerDoorbells(linux, peersQueues);
-    ownDoorbells = new OwnDoorbells(linux, descriptors, peersQueues);
+    ownDoorbells = new OwnDoorbells(linux, descriptors, readyQueues, peersQueues);
     try {
       serviceEventFd = takeDescriptors();
     } catch (IOException e) {
@@ -153,6 +153,11 @@ public final class Session implements SlotHost, ControlChannel.Listener {
       services().loop().execute(this::release);
     }
     return doorbellId;
+  }
+
+  @Override
+  public boolean affordEventFd(int doorbellId) {
+    return ownDoorbells.affordEventFd(doorbellId);
   }
 
   @Override

@@ -37,4 +37,23 @@ class ReadyQueuesTest {
     assertThat(List.of(ReadyQueues.BYTES, ReadyQueues.SLOTS, ReadyQueues.SERVICE_DOORBELL))
         .containsExactly(1024 * 8448, 65_536, 1024);
   }
+
+  @Test
+  void aSlotIsListedInEveryQueueInUseWhateverThatCountSays() {
+    ByteBuffer shared = ByteBuffer.allocateDirect(ReadyQueues.BYTES).order(ByteOrder.nativeOrder());
+    ReadyQueues all = new ReadyQueues(shared, 0);
+    all.setQueuesInUse(3);
+    all.listForEverySelector(5);
+
+    assertThat(shared.getInt(244)).isEqualTo(3);
+    assertThat(List.of(0, 1, 2, 3))
+        .filteredOn(index -> !all.prepareToSleep(index, 64))
+        .containsExactly(1, 2);
+
+    all.setQueuesInUse(Integer.MAX_VALUE);
+    all.listForEverySelector(5);
+
+    assertThat(all.prepareToSleep(ReadyQueues.DOORBELLS - 1, 64)).isFalse();
+    assertThat(all.prepareToSleep(0, 64)).isTrue();
+  }
 }
