@@ -10,8 +10,6 @@ import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.Services;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.NetworkInterface;
-import java.net.SocketException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -71,11 +69,7 @@ public final class Sessions {
   }
 
   public static boolean isLocal(InetAddress address) {
-    try {
-      return address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
-    } catch (SocketException e) {
-      return false;
-    }
+    return address.isLoopbackAddress() || AddressProbe.isOwn(address);
   }
 
   /** Loads the native bindings, the first time. */
