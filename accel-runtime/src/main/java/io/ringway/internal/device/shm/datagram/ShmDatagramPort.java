@@ -1,6 +1,7 @@
 package io.ringway.internal.device.shm.datagram;
 
 import io.ringway.internal.config.Role;
+import io.ringway.internal.config.Settings;
 import io.ringway.internal.spi.DatagramBinding;
 import io.ringway.internal.spi.DatagramEndpoint;
 import io.ringway.internal.spi.DatagramPort;
@@ -116,6 +117,13 @@ final class ShmDatagramPort implements DatagramPort {
 
   @Override
   public void onChanged(DatagramBinding before, DatagramBinding after) {
+    Settings settings = device.sessions().services().settings();
+    if (after.receiveBufferBytes() > before.receiveBufferBytes()
+        && !DatagramLane.of(settings, after).equals(DatagramLane.of(settings, before))) {
+      // The kernel has the new room now, and each sender comes back for a deeper ring.
+      generation.incrementAndGet();
+      inbound.forEach(InboundRing::askSenderToLeave);
+    }
     Reason barred = barOf(after);
     boolean peerChanged = !Objects.equals(before.remote(), after.remote());
     if (barred == barredBy && !peerChanged) {
