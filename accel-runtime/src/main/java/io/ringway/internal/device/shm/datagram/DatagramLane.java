@@ -63,23 +63,48 @@ record DatagramLane(RingGeometry geometry) {
   /** The kernel charges each datagram more than this against a socket's buffer. */
   private static final int ROOM_BYTES_PER_DATAGRAM = 512;
 
+  /** Shorter parts would cost more entries than the room that they save is worth. */
+  private static final int LEAST_PART_BYTES = 8 << 10;
+
+  /** The reader posts used buffers again in batches of this many, or of a quarter of the ring. */
+  private static final int MOST_UNPOSTED_BUFFERS = 16;
+
   /** The configured shape, deepened where it could not do this socket's job. */
   static DatagramLane of(Settings settings, DatagramBinding binding) {
     RingGeometry ring = LaneShape.of(settings).geometry();
-    int packetsInLongest = LONGEST_DATAGRAM / ring.maxPacketBytes() + 1;
+    int packetsInLongest = LONGEST_DATAGRAM / partBytes(ring) + 1;
     int rqDepth = Math.max(ring.rqDepth(), LEAST_BUFFER_AREA_BYTES / ring.bufferBytes());
     int cqDepth = Math.max(ring.cqDepth(), 2 * packetsInLongest);
     if (settings.get(Setting.RQ_DEPTH) == 0) {
       int room = binding.enlargedRoomBytes();
       int datagrams = room / ROOM_BYTES_PER_DATAGRAM;
       int forCount = Math.max(datagrams, USUAL_SMALL_DATAGRAMS) / ring.stridesPerBuffer();
-      int wanted = Math.max(forCount, room / ring.bufferBytes());
-      int most = Math.min(RingGeometry.MAX_DEPTH, MOST_ROOM_BYTES / ring.bufferBytes());
+      int wanted = Math.max(forCount, depthForLongDatagrams(ring, binding));
+      int most = Math.min(RingGeometry.MAX_DEPTH, 2 * MOST_ROOM_BYTES / ring.bufferBytes());
       rqDepth = Math.max(rqDepth, Math.min(wanted, most));
       cqDepth = Math.max(cqDepth, datagrams);
     }
     return new DatagramLane(
         new RingGeometry(ring.strideBytes(), ring.stridesPerBuffer(), rqDepth, cqDepth));
+  }
+
+  /**
+   * A datagram that does not fit in the rest of a buffer goes in parts of this length. Whole, one
+   * of just over half a buffer would waste the other half.
+   */
+  static int partBytes(RingGeometry ring) {
+    return Math.min(ring.maxPacketBytes(), Math.max(LEAST_PART_BYTES, ring.bufferBytes() / 4));
+  }
+
+  /** The kernel may take one datagram beyond its room, which is twice what Java reports. */
+  private static int depthForLongDatagrams(RingGeometry ring, DatagramBinding binding) {
+    long room = Math.min(2L * binding.receiveBufferBytes(), MOST_ROOM_BYTES) + LONGEST_DATAGRAM;
+    long leastFill = Math.max(ring.bufferBytes() / 2, ring.bufferBytes() - partBytes(ring));
+    int depth = 4;
+    while ((depth - Math.min(MOST_UNPOSTED_BUFFERS, depth / 4)) * leastFill < room) {
+      depth *= 2;
+    }
+    return depth;
   }
 
   RingLayout ring() {

@@ -34,6 +34,7 @@ final class OutboundRing implements SlotOwner {
   private final ArmWord dataWait;
   private final Slot counters;
   private final int longestPacket;
+  private final int partBytes;
   private final int longestDatagram;
 
   private volatile boolean receiverDied;
@@ -63,6 +64,7 @@ final class OutboundRing implements SlotOwner {
     String manager = CqManager.nameFor(lane.geometry());
     counters = session.services().stats().openRing(socket.counters(), manager, route.target());
     longestPacket = lane.geometry().maxPacketBytes();
+    partBytes = DatagramLane.partBytes(lane.geometry());
     longestDatagram =
         route.target().getAddress() instanceof Inet6Address
             ? DatagramLane.LONGEST_DATAGRAM
@@ -78,7 +80,7 @@ final class OutboundRing implements SlotOwner {
       return false;
     }
     try {
-      if (length <= longestPacket ? writeWhole(datagram, length) : writeInParts(datagram, length)) {
+      if (goesWhole(length) ? writeWhole(datagram, length) : writeInParts(datagram, length)) {
         publishedBytes += length;
         Ordered.putLongRelease(memory, DatagramLane.PUBLISHED_BYTES, publishedBytes);
         Ordered.putLongRelease(memory, DatagramLane.PUBLISHED, ++published);
@@ -133,6 +135,10 @@ final class OutboundRing implements SlotOwner {
     return isClosed();
   }
 
+  private boolean goesWhole(int length) {
+    return length <= partBytes || length <= Math.min(longestPacket, writer.bytesLeftInBuffer());
+  }
+
   private boolean writeWhole(ByteBuffer datagram, int length) throws CorruptRingException {
     int offset = writer.claim(length);
     if (offset == RingWriter.FULL) {
@@ -144,11 +150,11 @@ final class OutboundRing implements SlotOwner {
   }
 
   private boolean writeInParts(ByteBuffer datagram, int length) throws CorruptRingException {
-    if (!writer.hasRoomForParts(length, longestPacket)) {
+    if (!writer.hasRoomForParts(length, partBytes)) {
       return false;
     }
     for (int done = 0; done < length; ) {
-      int part = Math.min(length - done, longestPacket);
+      int part = Math.min(length - done, partBytes);
       memory.put(writer.claim(part), datagram, datagram.position() + done, part);
       done += part;
       writer.commitPart(part, flowTag, done < length);
