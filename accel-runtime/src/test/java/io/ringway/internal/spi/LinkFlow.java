@@ -118,7 +118,7 @@ public final class LinkFlow {
   private static ByteBuffer bytesAt(long offset, int length) {
     ByteBuffer bytes = allocate(length + 5).position(5);
     for (long at = offset; at < offset + length; at++) {
-      bytes.put((byte) (at * 0x9E3779B97F4A7C15L >>> 56));
+      bytes.put((byte) ((at * 0x9E3779B97F4A7C15L) >>> 56));
     }
     return bytes.position(5);
   }
