@@ -30,6 +30,18 @@ public interface Receiver {
   default void afterKernelRead() {}
 
   /**
+   * All that has been read from the kernel. If this end dies, its peer knows what it left unread.
+   */
+  default void reportKernelBytesRead(long total) {}
+
+  /**
+   * Whether the peer ended in a reset, which the kernel cannot know if the cause lay on the link.
+   */
+  default boolean hasPeerReset() {
+    return false;
+  }
+
+  /**
    * Once a read has returned {@link Link#LEFT}: begins the next stretch, with no invitation yet.
    */
   default void followToKernel() {}

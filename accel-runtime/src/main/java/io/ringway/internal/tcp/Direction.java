@@ -6,6 +6,7 @@ import io.ringway.internal.waiting.ChoreLock;
 import io.ringway.internal.waiting.Spinner;
 import io.ringway.internal.waiting.Wait;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.locks.LockSupport;
@@ -175,6 +176,17 @@ abstract sealed class Direction implements Wait, BooleanSupplier, ChoreLock.Chor
 
   final void unpark() {
     LockSupport.unpark(parked);
+  }
+
+  static long nanosUntil(long deadline) throws SocketTimeoutException {
+    if (deadline == FOREVER) {
+      return FOREVER;
+    }
+    long left = deadline - System.nanoTime();
+    if (left <= 0) {
+      throw new SocketTimeoutException("Read timed out");
+    }
+    return left;
   }
 
   /** Whether a wait is over. */

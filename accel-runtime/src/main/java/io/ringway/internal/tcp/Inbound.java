@@ -120,6 +120,7 @@ final class Inbound extends Direction {
     if (isOnLink() || stream.isClosed()) {
       return;
     }
+    link.reportKernelBytesRead(kernelBytes);
     if (!invited) {
       invited = true;
       link.inviteSwitch();
@@ -230,6 +231,9 @@ final class Inbound extends Direction {
         return readKernelOnce(targets, offset, count, deadline, napMillis);
       }
       ByteBuffer[] front = Buffers.front(targets, offset, announced - kernelBytes);
+      if (front.length == 0 && stream.isClosed()) {
+        throw new AsynchronousCloseException(); // A closed stream does not switch.
+      }
       long read =
           front.length == 0 ? 0 : readKernelOnce(front, 0, front.length, deadline, napMillis);
       Buffers.skip(targets, offset, read);
@@ -278,7 +282,9 @@ final class Inbound extends Direction {
     if (hasSwitched()) {
       return true;
     }
-    if (read < 0 && !isShut() && announced() > kernelBytes) {
+    if (read < 0
+        && !isShut()
+        && (resetSeen || announced() > kernelBytes || stream.takeHiddenReset())) {
       throw reset();
     }
     return false;
@@ -372,16 +378,5 @@ final class Inbound extends Direction {
   private SocketException reset() {
     resetSeen = true;
     return new SocketException("Connection reset");
-  }
-
-  private static long nanosUntil(long deadline) throws SocketTimeoutException {
-    if (deadline == FOREVER) {
-      return FOREVER;
-    }
-    long left = deadline - System.nanoTime();
-    if (left <= 0) {
-      throw new SocketTimeoutException("Read timed out");
-    }
-    return left;
   }
 }

@@ -21,6 +21,8 @@ import java.nio.channels.SelectionKey;
  * memory.
  */
 final class Outbound extends Direction {
+  private static final String BROKEN_PIPE = "Broken pipe";
+
   private final KernelSocket kernel;
   private final SocketSlot counters;
   private final ByteBuffer[] single = new ByteBuffer[1];
@@ -33,6 +35,7 @@ final class Outbound extends Direction {
   private boolean endSent;
   private boolean wroteToClosedPeer;
   private volatile boolean trimDue;
+  private volatile boolean swallowedReset;
 
   Outbound(
       Stream stream, StreamOwner owner, KernelSocket kernel, SocketSlot counters, Spinner spin) {
@@ -149,6 +152,11 @@ final class Outbound extends Direction {
     }
   }
 
+  /** Whether a write took the kernel's one notice of a reset, but had bytes to report instead. */
+  boolean hasSwallowedReset() {
+    return swallowedReset;
+  }
+
   boolean staysOnKernelForUrgentData() {
     return sentUrgentData;
   }
@@ -203,7 +211,6 @@ final class Outbound extends Direction {
     return code < 0 && code != Link.BROKEN;
   }
 
-  /** A reader's timed read makes the JDK's blocking write return short, so this one loops. */
   private long writeKernel(ByteBuffer[] sources, int offset, int count) throws IOException {
     long total;
     try {
@@ -211,14 +218,28 @@ final class Outbound extends Direction {
     } catch (IOException e) {
       throw reconcile(e);
     }
+    return owner.isBlocking() ? total + writeRestToKernel(sources, offset, count) : total;
+  }
+
+  /**
+   * For a write that has taken some bytes already. A reader's timed read makes the JDK's blocking
+   * write return short, so this one loops.
+   */
+  private long writeRestToKernel(ByteBuffer[] sources, int offset, int count) throws IOException {
+    long total = 0;
     try {
-      while (owner.isBlocking() && Buffers.remaining(sources, offset, count) > 0) {
+      for (boolean more = true;
+          more && Buffers.remaining(sources, offset, count) > 0;
+          more = owner.isBlocking()) {
         total += countKernelWrite(kernel.write(sources, offset, count));
       }
     } catch (ClosedByInterruptException e) {
       throw e;
     } catch (IOException e) {
-      // As the kernel does, report the bytes that went. The next write fails in its turn.
+      // As the kernel does, report the bytes that went, and leave the failure to the next call.
+      if (!(e instanceof ClosedChannelException) && !BROKEN_PIPE.equals(e.getMessage())) {
+        swallowedReset = true;
+      }
     }
     return total;
   }
@@ -227,7 +248,11 @@ final class Outbound extends Direction {
   private IOException reconcile(IOException kernelFailure) {
     Link link = stream.link();
     if (!(kernelFailure instanceof ClosedChannelException)) {
-      return stream.takeResetNotice() || link == null ? kernelFailure : brokenPipe();
+      boolean first = stream.takeResetNotice();
+      if (first && swallowedReset) {
+        return resetByPeer();
+      }
+      return first || link == null ? kernelFailure : brokenPipe();
     }
     if (link != null && isShut()) {
       swallowReset(link);
@@ -310,16 +335,9 @@ final class Outbound extends Direction {
       throws IOException {
     decided = false;
     switchToKernel();
-    try {
-      return taken + writeKernel(sources, offset, count);
-    } catch (ClosedByInterruptException e) {
-      throw e;
-    } catch (IOException e) {
-      if (taken == 0) {
-        throw e;
-      }
-      return taken;
-    }
+    return taken == 0
+        ? writeKernel(sources, offset, count)
+        : taken + writeRestToKernel(sources, offset, count);
   }
 
   private int give(Link link, ByteBuffer source) {
@@ -351,12 +369,16 @@ final class Outbound extends Direction {
       return countLinkWrite(offered);
     }
     if ((code == Link.RESET || code == Link.BROKEN) && stream.takeResetNotice()) {
-      throw new IOException("Connection reset by peer");
+      throw resetByPeer();
     }
     throw brokenPipe();
   }
 
+  private static IOException resetByPeer() {
+    return new IOException("Connection reset by peer");
+  }
+
   private static IOException brokenPipe() {
-    return new IOException("Broken pipe");
+    return new IOException(BROKEN_PIPE);
   }
 }

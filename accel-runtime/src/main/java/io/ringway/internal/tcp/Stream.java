@@ -330,6 +330,15 @@ public final class Stream {
     return resetNotice.getAndSet(false);
   }
 
+  /**
+   * For the reader, at the kernel's clean end: whether that hides a reset which nobody has told.
+   */
+  boolean takeHiddenReset() {
+    Link current = link;
+    return (outbound.hasSwallowedReset() || (current != null && current.hasPeerReset()))
+        && takeResetNotice();
+  }
+
   boolean isUpgradingEagerly() {
     return upgrade.isEagerlyUnderWay();
   }

@@ -23,6 +23,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -111,6 +112,21 @@ class SwitchRaceTest {
     assertThat(targets[1].position()).isOne();
     assertThat(targets[1].clear()).isEqualTo(ByteBuffer.wrap(new byte[] {3, 0, 0}));
     assertThat(readByte()).isEqualTo(FROM_LINK);
+  }
+
+  @Test
+  void aCloseAsTheSwitchIsAnnouncedEndsABlockingReadWithAnException() {
+    AtomicInteger looks = new AtomicInteger();
+    // The attach looks once, and the read once more before it turns to the kernel.
+    attach(
+        () -> {
+          if (looks.incrementAndGet() == 3) {
+            stream.close(false);
+          }
+          return looks.get() < 3 ? Link.UNDECIDED : 0;
+        });
+    assertThatThrownBy(() -> stream.read(ByteBuffer.allocate(1)))
+        .isInstanceOf(AsynchronousCloseException.class);
   }
 
   @Test

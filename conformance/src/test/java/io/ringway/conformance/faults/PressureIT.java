@@ -5,12 +5,14 @@ import static java.net.StandardSocketOptions.SO_SNDBUF;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.conformance.harness.Await;
+import io.ringway.conformance.harness.Background;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.conformance.harness.RingPair;
 import io.ringway.internal.stats.Counter;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import org.junit.jupiter.api.Tag;
@@ -62,6 +64,65 @@ class PressureIT {
       }
       assertThat(reader.ask("select", "tight")).isEqualTo(Puppet.END);
       assertThat(reader.number("received", "tight")).isEqualTo(sent);
+    }
+  }
+
+  @Tag("slow")
+  @Test
+  void aPeerThatDiesWithKernelBytesUnreadResets() throws Exception {
+    try (Actor victim = new Actor();
+        Actor writer = new Actor(Actor.eager().set("memory.limit", TIGHT_LIMIT))) {
+      Wire.onRings("tight", victim, writer);
+      writer.must("write", "tight", 1_200_000);
+      victim.must("read", "tight", 800_000);
+      assertThat(writer.stats().read().total(Counter.RING_KERNEL_RETURNS)).isOne();
+      victim.child.kill();
+      assertThat(writer.ask("read", "tight", Actor.FOREVER)).isEqualTo(Actor.RESET);
+    }
+  }
+
+  @Tag("slow")
+  @Test
+  void aPeerThatHasLeftAndDiesWithItsRingUnreadResets() throws Exception {
+    try (Actor reader = new Actor();
+        Actor victim = new Actor(Actor.eager().set("memory.limit", TIGHT_LIMIT))) {
+      Wire.onRings("tight", reader, victim);
+      long before = reader.number("received", "tight");
+      victim.must("write", "tight", 1_200_000);
+      reader.must("write", "tight", 10);
+      victim.child.kill();
+      assertThat(reader.ask("read", "tight", Actor.FOREVER)).isEqualTo(Actor.RESET);
+      assertThat(reader.number("received", "tight")).isEqualTo(before + 1_200_000);
+    }
+  }
+
+  @Tag("slow")
+  @Test
+  void aResetThatEndsABlockedKernelWriteIsNotTakenForACleanEnd() throws Exception {
+    try (Child child =
+        Jvm.on(Jdk.first()).ringway().set("memory.limit", TIGHT_LIMIT).start(CutShort.class)) {
+      assertThat(child.finish()).containsExactly("2 returns", Actor.RESET);
+    }
+  }
+
+  /** Both ends go back to the kernel, and one closes with bytes both unread and unsent. */
+  static final class CutShort {
+    private CutShort() {}
+
+    public static void main(String[] arguments) throws Exception {
+      try (RingPair pair = RingPair.open()) {
+        pair.far().write(ByteBuffer.allocate(1_200_000));
+        Background<Integer> write =
+            Background.blockedIn(() -> pair.near().write(ByteBuffer.allocate(32 << 20)));
+        System.out.println(
+            ProcessStats.own().read().total(Counter.RING_KERNEL_RETURNS) + " returns");
+        pair.far().close();
+        assertThat(write.result()).isLessThan(32 << 20);
+        pair.near().socket().getInputStream().readAllBytes();
+        System.out.println("a clean end");
+      } catch (SocketException e) {
+        System.out.println(e.getMessage());
+      }
     }
   }
 

@@ -17,7 +17,7 @@ import io.ringway.internal.ring.RingLayout;
  * 128  reader status    invitations, reader state, urgent inline, data arm word, canary,
  *                       receive buffer, in kernel read
  * 256  writer progress  bytes sent
- * 384  reader progress  bytes read, backlog head
+ * 384  reader progress  bytes read, backlog head, kernel bytes read
  * 512  the hot ring     see {@link RingLayout}
  *      the backlog      a sparse byte FIFO, from a page boundary
  * </pre>
@@ -67,6 +67,7 @@ record Lane(int start, LaneShape shape) {
   static final int BYTES_SENT = 2 * APART_BYTES;
   static final int BYTES_READ = 3 * APART_BYTES;
   static final int BACKLOG_HEAD = BYTES_READ + Long.BYTES;
+  static final int KERNEL_BYTES_READ = BACKLOG_HEAD + Long.BYTES;
   static final int HEADER_BYTES = 4 * APART_BYTES;
 
   static final int OPEN = 0;

@@ -152,6 +152,10 @@ final class LaneReader {
     return Ordered.getLongAcquire(memory, header + Lane.CANARY) == CANARY_VALUE;
   }
 
+  void reportKernelBytesRead(long total) {
+    Ordered.putLongRelease(memory, header + Lane.KERNEL_BYTES_READ, total);
+  }
+
   void setReceiveBuffer(int bytes) {
     Ordered.putIntRelease(memory, header + Lane.RECEIVE_BUFFER, bytes);
   }

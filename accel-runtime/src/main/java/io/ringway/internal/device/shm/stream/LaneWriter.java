@@ -105,6 +105,7 @@ final class LaneWriter {
     long left = wanted;
     sourceIndex = offset;
     shortOfMemory = false;
+    int sendBufferAtStart = sendBuffer;
     while (left > 0) {
       long allowed = Math.min(left, roomInWindow(left));
       if (allowed <= 0) {
@@ -122,6 +123,9 @@ final class LaneWriter {
         }
       }
       left -= taken;
+    }
+    if (sendBuffer != sendBufferAtStart) {
+      forgetWindow(); // The stores above may have overwritten the setter's.
     }
     return wanted - left;
   }
@@ -144,6 +148,10 @@ final class LaneWriter {
   /** Any thread may call it. */
   void setSendBuffer(int bytes) {
     sendBuffer = bytes;
+    forgetWindow();
+  }
+
+  private void forgetWindow() {
     windowEnd = 0;
     resumeAt = 0;
   }
@@ -260,6 +268,14 @@ final class LaneWriter {
   long undeliveredBytes() {
     long read = bytesRead();
     return Math.max(0, Ordered.getLongAcquire(memory, header + Lane.BYTES_SENT) - read);
+  }
+
+  /** Whether the reader is known to be behind on either path. Any thread may ask. */
+  boolean hasUnread(long kernelBytesSent) {
+    // The reader reports its kernel bytes from its first invitation on.
+    return undeliveredBytes() > 0
+        || (Ordered.getIntAcquire(memory, header + Lane.INVITATIONS) != 0
+            && Ordered.getLongAcquire(memory, header + Lane.KERNEL_BYTES_READ) < kernelBytesSent);
   }
 
   /** Changes whenever either side moves. Any thread may ask. */

@@ -201,7 +201,8 @@ abstract class LinkLife implements Link, SlotOwner {
   @Override
   public final void onPeerDied() {
     if (imposedEnd == 0) {
-      imposedEnd = writer.undeliveredBytes() > 0 ? RESET : ENDED;
+      imposedEnd =
+          writer.hasUnread(connection.counters().get(Counter.TX_KERNEL_BYTES)) ? RESET : ENDED;
     }
     if (aborted.get() && !severed) {
       imposedEnd = BROKEN;

@@ -86,6 +86,22 @@ final class ShmLink extends LinkLife {
   }
 
   @Override
+  public void reportKernelBytesRead(long total) {
+    reader.reportKernelBytesRead(total);
+  }
+
+  /** A peer that dies with the ring unread gets a clean end from its kernel, ahead of that news. */
+  @Override
+  public boolean canKernelOvertakeAnnouncement() {
+    return writer.undeliveredBytes() > 0;
+  }
+
+  @Override
+  public boolean hasPeerReset() {
+    return imposedEnd == RESET && reader.end() == 0;
+  }
+
+  @Override
   public boolean leaveIfShortOfMemory() {
     if (!writer.isShortOfMemory()) {
       switchOut.stay();

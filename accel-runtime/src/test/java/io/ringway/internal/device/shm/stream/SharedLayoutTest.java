@@ -35,8 +35,14 @@ class SharedLayoutTest {
                 Lane.RECEIVE_BUFFER,
                 Lane.IN_KERNEL_READ))
         .containsExactly(128, 132, 136, 140, 144, 152, 156);
-    assertThat(List.of(Lane.BYTES_SENT, Lane.BYTES_READ, Lane.BACKLOG_HEAD, Lane.HEADER_BYTES))
-        .containsExactly(256, 384, 392, 512);
+    assertThat(
+            List.of(
+                Lane.BYTES_SENT,
+                Lane.BYTES_READ,
+                Lane.BACKLOG_HEAD,
+                Lane.KERNEL_BYTES_READ,
+                Lane.HEADER_BYTES))
+        .containsExactly(256, 384, 392, 400, 512);
     assertThat(List.of(Lane.OPEN, Lane.CLOSED, Lane.RESET, Lane.BROKEN, Lane.STATE_BITS))
         .containsExactly(0, 1, 2, 3, 2);
   }
