@@ -125,7 +125,7 @@ class RunLogIT {
   @Test
   void nothingOfTheRunLogLoadsWhileItIsOff() throws Exception {
     assertThat(classesLoadedBy(Jvm.on(Jdk.first()).ringway()))
-        .contains("internal.stats.SocketSlot")
+        .contains("internal.stats.writer.SocketSlot")
         .doesNotContain("stats.runlog", "RunLogHook", "SocketCensus", "SizeCounts", "Histogram");
   }
 
