@@ -47,8 +47,8 @@ class OwnAddressesIT {
 
         host.run("ip", "route", "add", "local", "10.9.0.0/16", "dev", "lo");
         assertThat(judge.ask("10.9.0.1"))
-            .as("local, though no interface lists it")
-            .isEqualTo("true");
+            .as("routed here, but no interface has it")
+            .isEqualTo("false");
       }
     }
   }

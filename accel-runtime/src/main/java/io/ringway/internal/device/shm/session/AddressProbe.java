@@ -12,8 +12,9 @@ import java.nio.channels.DatagramChannel;
 import java.nio.channels.spi.SelectorProvider;
 
 /**
- * Asks the kernel's routing whether an address is this host's, with a socket that sends nothing.
- * Listing the interfaces is slow where there are many, and a remembered list goes stale.
+ * Whether an interface of this host has an address. Listing the interfaces is slow where there are
+ * many, and a remembered list goes stale. So the routing is asked first, with a socket that sends
+ * nothing, and that rules out every remote peer.
  */
 final class AddressProbe {
   private static final SelectorProvider KERNEL = JdkInternals.newDefaultProvider();
@@ -26,7 +27,9 @@ final class AddressProbe {
       return false;
     }
     try {
-      return address instanceof Inet4Address ? isOwnIpv4(address) : isOwnIpv6(address);
+      // A local route can also cover addresses that no interface has.
+      return (address instanceof Inet4Address ? isOwnIpv4(address) : isOwnIpv6(address))
+          && isListed(address);
     } catch (IOException | UnsupportedOperationException notOurs) {
       return false;
     } catch (SecurityException mayNotProbe) {
