@@ -40,6 +40,8 @@
     <!-- Short runs end before the optimising compiler has paid off. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <fuzz.runs>1000</fuzz.runs>
+    <!-- Error Prone reads the tests only under -Pslow. This option does nothing, as javac takes no empty one. -->
+    <linter.of.tests>-XDnone</linter.of.tests>
   </properties>
 
   <dependencyManagement>
@@ -195,6 +197,7 @@
         <excludedGroups/>
         <argLine/>
         <fuzz.runs>10000</fuzz.runs>
+        <linter.of.tests>${errorprone} -Xep:NullAway:OFF</linter.of.tests>
       </properties>
     </profile>
     <!-- Formatter, linter and nullness checker. -Dquick leaves them out. -->
@@ -251,7 +254,7 @@
                     <arg>-Xlint:all,-processing,-classfile,-path,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone} -Xep:NullAway:OFF</arg>
+                    <arg>${linter.of.tests}</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(300)
+@Tag("slow")
 class SuiteIT {
   @TempDir Path folder;
 
@@ -46,7 +47,6 @@ class SuiteIT {
   }
 
   @Test
-  @Tag("slow")
   void ringwayLeftOnTheKernelIsCalledOut() throws Exception {
     Invocation run =
         java(
@@ -63,7 +63,6 @@ class SuiteIT {
   }
 
   @Test
-  @Tag("slow")
   void demoPrintsEveryComparison() throws Exception {
     Invocation run = java("demo");
 

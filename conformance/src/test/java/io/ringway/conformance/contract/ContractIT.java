@@ -16,13 +16,13 @@ import org.junit.jupiter.api.TestFactory;
 class ContractIT {
   @TestFactory
   Stream<DynamicNode> everyVariantKeepsTheContract() {
-    return Jdk.all().stream().flatMap(jdk -> variantsFor(jdk).map(variant -> run(variant, jdk)));
+    return Jdk.all().stream().flatMap(jdk -> variants().map(variant -> run(variant, jdk)));
   }
 
-  private static Stream<Variant> variantsFor(Jdk jdk) {
-    return Effort.full() || jdk.equals(Jdk.first())
+  private static Stream<Variant> variants() {
+    return Effort.full()
         ? Stream.of(Variant.JDK, Variant.KERNEL, Variant.STRIDING, Variant.REGULAR)
-        : Stream.of(Variant.JDK, Variant.STRIDING);
+        : Stream.of(Variant.STRIDING);
   }
 
   private static DynamicNode run(Variant variant, Jdk jdk) {

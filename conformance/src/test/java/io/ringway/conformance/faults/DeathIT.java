@@ -62,7 +62,6 @@ class DeathIT {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  @Tag("smoke")
   void aKillUnderLoadEndsEveryStreamInOrder(boolean victimServes) throws Exception {
     try (Actor victim = new Actor(Actor.brief(Jdk.last()).ringway().set("upgrade", "eager"))) {
       List<Wire> wires = new ArrayList<>();

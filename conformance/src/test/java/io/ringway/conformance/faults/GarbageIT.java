@@ -41,7 +41,6 @@ class GarbageIT {
 
   @ParameterizedTest
   @CsvSource({"noise, read, select", "zeros, select, read", "ones, write, write"})
-  @Tag("smoke")
   void garbageInARingResetsThatConnectionAlone(String kind, String serverCall, String clientCall)
       throws Exception {
     long errors = errorCompletions();

@@ -10,9 +10,11 @@ import io.ringway.conformance.harness.Variant;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.parser.Snapshot;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("slow")
 class RacesIT {
   @ParameterizedTest
   @MethodSource("io.ringway.conformance.harness.Jdk#all")

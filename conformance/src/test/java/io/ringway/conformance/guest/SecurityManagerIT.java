@@ -85,7 +85,6 @@ class SecurityManagerIT {
   }
 
   @Test
-  @Tag("smoke")
   void aManagerThatArrivesAfterTheFirstChannelStopsNoSocket() throws Exception {
     try (Child child = under(LATER, false, ALL_ACTIONS).start(Chat.class)) {
       Chats.run(child, "pipe", "sandbox");
