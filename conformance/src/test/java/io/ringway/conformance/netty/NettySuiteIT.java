@@ -30,6 +30,12 @@ class NettySuiteIT {
   private static final String CLASSES =
       "(?!.*(sctp|udt|TrafficShaping|SocketConnectionAttempt)).*Test";
 
+  /**
+   * Races with the timer of Netty's own scaler, which may suspend the executor again before the
+   * test looks. It fails so on DefaultEventLoop too, which uses no provider.
+   */
+  private static final String RACY = "testSubmittingTaskWakesUpSuspendedExecutor";
+
   /** The classes about a stream's bytes and its end, which take seconds instead of minutes. */
   private static final String STREAM_CLASSES =
       ".*Socket(Echo|AutoRead|CancelWrite|ConditionalWritability|FileRegion|HalfClosed|Rst|ShutdownOutputBy.*)Test";
@@ -62,6 +68,7 @@ class NettySuiteIT {
     return outcomes.stream()
         .filter(outcome -> outcome.status() == Status.SUCCESSFUL)
         .map(Outcome::test)
+        .filter(test -> !test.contains(RACY))
         .toList();
   }
 
