@@ -129,6 +129,9 @@ class PackagedJarIT {
         wrapper,
         jdk + "/bin/java",
         "--enable-native-access=ALL-UNNAMED",
+        // A compiler thread that reads the cgroup's files holds a descriptor, and then frees it.
+        "-XX:-UseContainerSupport",
+        "-XX:-UseDynamicNumberOfCompilerThreads",
         "-Djava.io.tmpdir=" + temp,
         "-cp",
         classPath,
