@@ -36,6 +36,18 @@ public interface Linux {
    */
   Mapping map(int fd, int size) throws IOException;
 
+  /** The same, for the first {@code size} bytes of a memfd that has {@code fileSize}. */
+  Mapping mapStart(int fd, int size, long fileSize) throws IOException;
+
+  /**
+   * Maps more of a memfd that {@link #mapStart} has checked. It reads no file, so {@link
+   * MappingBudget} counts it but cannot refuse it.
+   */
+  Region mapMore(int fd, long offset, long size) throws IOException;
+
+  /** From the kernel's generator, which is much quicker to start than the JDK's. */
+  long randomLong() throws IOException;
+
   void close(int fd);
 
   int duplicate(int fd) throws IOException;

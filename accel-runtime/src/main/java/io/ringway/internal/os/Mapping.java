@@ -42,10 +42,10 @@ public final class Mapping {
   public synchronized void discard(int offset, int length) {
     Objects.checkFromIndexSize(offset, length, buffer.capacity());
     long pageMask = -pages.pageSize();
-    long start = (offset + ~pageMask) & pageMask;
-    long end = (offset + length) & pageMask;
+    long start = (address + offset + ~pageMask) & pageMask;
+    long end = (address + offset + length) & pageMask;
     if (!unmapped && start < end) {
-      pages.discard(address + start, (int) (end - start));
+      pages.discard(start, (int) (end - start));
     }
   }
 

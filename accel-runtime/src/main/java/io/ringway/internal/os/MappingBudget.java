@@ -42,6 +42,11 @@ public final class MappingBudget {
     own++;
   }
 
+  /** For the few mappings that follow from one that was granted. */
+  public synchronized void count() {
+    own++;
+  }
+
   public synchronized void release() {
     own--;
   }

@@ -9,6 +9,7 @@ import io.ringway.internal.os.ControlSocket;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.Mapping;
 import io.ringway.internal.os.Poller;
+import io.ringway.internal.os.Region;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
@@ -65,7 +66,24 @@ public final class JnrLinux implements Linux {
 
   @Override
   public Mapping map(int fd, int size) throws IOException {
-    return memory.map(fd, size);
+    return memory.map(fd, size, size);
+  }
+
+  @Override
+  public Mapping mapStart(int fd, int size, long fileSize) throws IOException {
+    return memory.map(fd, size, fileSize);
+  }
+
+  @Override
+  public Region mapMore(int fd, long offset, long size) throws IOException {
+    return memory.mapMore(fd, offset, size);
+  }
+
+  @Override
+  public long randomLong() throws IOException {
+    long[] value = new long[1];
+    check("getentropy", C.getentropy(value, Long.BYTES));
+    return value[0];
   }
 
   @Override

@@ -72,6 +72,8 @@ public interface LibC {
 
   long recvmsg(int fd, long message, int flags);
 
+  int getentropy(@Out long[] bytes, long length);
+
   int geteuid();
 
   int getrlimit(int resource, @Out long[] softAndHard);

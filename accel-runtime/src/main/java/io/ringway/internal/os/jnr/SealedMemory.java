@@ -6,7 +6,9 @@ import static io.ringway.internal.os.jnr.Native.check;
 
 import io.ringway.internal.os.Mapping;
 import io.ringway.internal.os.MappingBudget;
+import io.ringway.internal.os.Region;
 import java.io.IOException;
+import java.util.Objects;
 
 /** Makes, checks and maps memfds. */
 final class SealedMemory implements Mapping.Pages {
@@ -25,6 +27,7 @@ final class SealedMemory implements Mapping.Pages {
   private static final int PROT_READ_WRITE = 3;
   private static final int MAP_SHARED = 1;
   private static final int MADV_REMOVE = 9;
+  private static final int MADV_DONTDUMP = 16;
 
   private final int pageSize = C.getpagesize();
   private final MappingBudget budget = new MappingBudget();
@@ -42,7 +45,7 @@ final class SealedMemory implements Mapping.Pages {
     }
   }
 
-  Mapping map(int fd, int size) throws IOException {
+  Mapping map(int fd, int size, long fileSize) throws IOException {
     // Seals first: a size read before them could still change.
     int seals = check("F_GET_SEALS", C.fcntl(fd, F_GET_SEALS, 0));
     if ((seals & F_SEAL_SHRINK) == 0) {
@@ -52,8 +55,8 @@ final class SealedMemory implements Mapping.Pages {
       throw new IOException("Shared memory is sealed against writing");
     }
     long actualSize = check("lseek", C.lseek(fd, 0, SEEK_END));
-    if (actualSize != size) {
-      throw new IOException("Shared memory has " + actualSize + " bytes, not " + size);
+    if (actualSize != fileSize) {
+      throw new IOException("Shared memory has " + actualSize + " bytes, not " + fileSize);
     }
     long[] statfs = new long[STATFS_LONGS];
     check("fstatfs", C.fstatfs(fd, statfs));
@@ -70,6 +73,13 @@ final class SealedMemory implements Mapping.Pages {
     }
   }
 
+  Region mapMore(int fd, long offset, long size) throws IOException {
+    long address = check("mmap", C.mmap(null, size, PROT_READ_WRITE, MAP_SHARED, fd, offset));
+    C.madvise(address, size, MADV_DONTDUMP); // A core dump would fill in every hole.
+    budget.count();
+    return new MappedRegion(address, size);
+  }
+
   @Override
   public int pageSize() {
     return pageSize;
@@ -84,5 +94,42 @@ final class SealedMemory implements Mapping.Pages {
   public void unmap(long address, int length) {
     C.munmap(address, length);
     budget.release();
+  }
+
+  private final class MappedRegion implements Region, Mapping.Pages {
+    private final long start;
+    private final long size;
+
+    MappedRegion(long start, long size) {
+      this.start = start;
+      this.size = size;
+    }
+
+    @Override
+    public Mapping slice(long offset, int length) {
+      Objects.checkFromIndexSize(offset, length, size);
+      return new Mapping(Native.view(start + offset, length), start + offset, this);
+    }
+
+    @Override
+    public int pageSize() {
+      return pageSize;
+    }
+
+    @Override
+    public void discard(long address, int length) {
+      SealedMemory.this.discard(address, length);
+    }
+
+    @Override
+    public void unmap(long address, int length) {
+      throw new IllegalStateException("a slice is unmapped with its region");
+    }
+
+    @Override
+    public void unmap() {
+      C.munmap(start, size);
+      budget.release();
+    }
   }
 }
