@@ -47,7 +47,7 @@ class BindingsTest {
     SealedMemory memory = new SealedMemory();
     int page = memory.pageSize();
     int fd = memory.create("test", 2L * page);
-    var whole = memory.map(fd, 2 * page);
+    var whole = memory.map(fd, 2 * page, 2L * page);
     whole.buffer().putInt(page, 42);
     long secondPage = Native.check("mmap", Native.C.mmap(null, page, 1, 1, fd, page));
     assertThat(Native.view(secondPage, page).getInt(0)).isEqualTo(42);
@@ -66,7 +66,7 @@ class BindingsTest {
     int fd = (int) Native.C.syscall(Native.ARCHITECTURE.memfdCreateCall, "test", MFD_ALLOW_SEALING);
     Native.C.ftruncate(fd, 4096);
     Native.C.fcntl(fd, F_ADD_SEALS, seals);
-    assertThatThrownBy(() -> new SealedMemory().map(fd, 4096)).hasMessageContaining(reason);
+    assertThatThrownBy(() -> new SealedMemory().map(fd, 4096, 4096)).hasMessageContaining(reason);
     Native.C.close(fd);
   }
 }
