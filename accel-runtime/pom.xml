@@ -27,10 +27,6 @@
       <artifactId>jnr-ffi</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.github.jnr</groupId>
-      <artifactId>jnr-unixsocket</artifactId>
-    </dependency>
-    <dependency>
       <groupId>io.ringway</groupId>
       <artifactId>stats-shm</artifactId>
       <version>${project.version}</version>

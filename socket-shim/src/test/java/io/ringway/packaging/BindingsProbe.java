@@ -10,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 
 /** Run in a JVM of its own: uses the packaged bindings, and prints what came of it. */
 final class BindingsProbe {
@@ -48,7 +47,7 @@ final class BindingsProbe {
     if (JdkInternals.descriptorOf(JdkInternals.wrapDescriptor(jdk, event)) != event) {
       throw new IOException("wrong descriptor");
     }
-    String name = "ringway-test/" + UUID.randomUUID();
+    String name = "ringway-test/" + linux.randomLong();
     try (ControlListener listener = linux.listen(name);
         ControlSocket client = linux.connect(name);
         ControlSocket server = listener.accept()) {

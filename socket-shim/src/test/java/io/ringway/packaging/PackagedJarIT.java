@@ -87,6 +87,21 @@ class PackagedJarIT {
   }
 
   @Test
+  void sameHostCallsLoadNothingThatIsSlowToStart() throws Exception {
+    String loaded =
+        run(
+            List.of(),
+            OWN_JDK + "/bin/java",
+            "-verbose:class",
+            "-cp",
+            PROBE_AND_JAR,
+            BindingsProbe.class.getName());
+    assertThat(loaded)
+        .contains("read 42", " com.kenai.jffi.Invoker ")
+        .doesNotContain(" jnr.ffi.", " org.objectweb.", "StubLoader", "SecureRandom");
+  }
+
+  @Test
   void worksBesideALoadedJnr() throws Exception {
     String withJnr = PROBE_AND_JAR + ":" + System.getProperty("java.class.path");
     assertThat(probe(List.of(), OWN_JDK, withJnr, "own-jnr")).isEqualTo("read 42");

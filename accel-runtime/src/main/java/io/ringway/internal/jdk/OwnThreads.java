@@ -3,6 +3,7 @@ package io.ringway.internal.jdk;
 import java.io.IOException;
 import java.security.PrivilegedAction;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -24,8 +25,9 @@ public final class OwnThreads {
   }
 
   /** Work that may fail. */
-  public interface Job<T> {
-    T run() throws IOException;
+  public interface Job<T> extends Callable<T> {
+    @Override
+    T call() throws IOException;
   }
 
   /**
@@ -33,11 +35,11 @@ public final class OwnThreads {
    * had, the caller's does the job.
    */
   public static <T> T call(String name, Job<T> job) throws IOException {
-    FutureTask<T> task = new FutureTask<>(job::run);
+    FutureTask<T> task = new FutureTask<>(job);
     try {
       create(name, task).start();
     } catch (OutOfMemoryError | SecurityException noThread) {
-      return job.run();
+      return job.call();
     }
     try {
       return awaitThroughInterrupts(task);

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Linux {
   /**
-   * Loads the native bindings on the first call, which takes a few hundred milliseconds: keep it
-   * off the application's threads. Later calls give the same result, or the same failure, at once.
-   * Only a lack of descriptors is tried again.
+   * Loads the native bindings on the first call, which takes tens of milliseconds: keep it off the
+   * application's threads. Later calls give the same result, or the same failure, at once. Only a
+   * lack of descriptors is tried again.
    */
   static Linux load() throws IOException {
     return NativeBindings.load(Linux.class, "JnrLinux");

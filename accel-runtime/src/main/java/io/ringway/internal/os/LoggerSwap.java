@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.List;
 
 /**
- * Some classes of jffi and jnr get a java.util.logging logger as they load. That would fix the log
+ * Some classes of jnr-ffi get a java.util.logging logger as they load. That would fix the log
  * manager and its configuration before the program has chosen them, so they get a {@code
  * LazyLogger} instead.
  */
 final class LoggerSwap {
-  private static final List<String> EAGER_CLASSES =
-      List.of("com.kenai.jffi.internal.StubLoader", "jnr.ffi.util.ref.");
+  private static final String EAGER_PACKAGE = "jnr.ffi.util.ref.";
 
   /** The constants of a class file that name the logger's type: class, field and getters. */
   private static final List<String> CONSTANTS =
@@ -23,7 +22,7 @@ final class LoggerSwap {
   private LoggerSwap() {}
 
   static byte[] apply(String className, byte[] classFile) {
-    if (EAGER_CLASSES.stream().noneMatch(className::startsWith)) {
+    if (!className.startsWith(EAGER_PACKAGE)) {
       return classFile;
     }
     String bytes = new String(classFile, ISO_8859_1);

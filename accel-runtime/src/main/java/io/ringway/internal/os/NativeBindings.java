@@ -39,15 +39,24 @@ final class NativeBindings {
       throws IOException {
     Object outcome = outcomes.get(api);
     if (outcome == null) {
-      // jnr starts a thread, and a failure is remembered with its backtrace. Neither may come from
+      // jnr-ffi starts a thread, and a failure is remembered with its backtrace. Neither may come
+      // from
       // one of the program's threads, whose class loaders they would hold.
-      outcome = OwnThreads.call("ringway-load", () -> attempt(implementation));
+      outcome = OwnThreads.call("ringway-load", new Attempt(implementation));
       outcomes.put(api, outcome);
     }
     if (outcome instanceof IOException failure) {
       throw new IOException(failure.getMessage(), failure.getCause());
     }
     return api.cast(outcome);
+  }
+
+  /** Not a lambda, since linking one delays the first link. */
+  private record Attempt(String implementation) implements OwnThreads.Job<Object> {
+    @Override
+    public Object call() throws IOException {
+      return attempt(implementation);
+    }
   }
 
   /** Returns the outcome to remember, and throws one that may pass. */

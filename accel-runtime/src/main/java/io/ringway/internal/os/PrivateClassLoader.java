@@ -1,18 +1,14 @@
 package io.ringway.internal.os;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.Field;
 import java.net.URL;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.security.PrivilegedActionException;
 import java.security.PrivilegedExceptionAction;
-import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,13 +27,10 @@ final class PrivateClassLoader extends ClassLoader {
       List.of(NativeBindings.PACKAGE, "jnr.", "com.kenai.", "org.objectweb.asm.");
 
   private static final String JFFI_LIBRARY = "libjffi-1.2.so";
-  private static final String JFFI_BOOT_FILE = "boot.properties";
 
   static {
     registerAsParallelCapable();
   }
-
-  private final ByteArrayOutputStream jffiBootFile = new ByteArrayOutputStream();
 
   /** Files are named from here: asking for each as a resource would search every JDK module. */
   private final URL folder;
@@ -67,37 +60,35 @@ final class PrivateClassLoader extends ClassLoader {
     return new PrivateClassLoader(new URL(found, wayUp));
   }
 
-  /**
-   * Left alone, jffi takes its native library from the system's folders or the class path, where it
-   * may find another version. Before that it asks for {@link #JFFI_BOOT_FILE}, which names ours.
-   */
   private void loadJffi() throws IOException, ReflectiveOperationException {
-    Path temp = Files.createTempDirectory("ringway-").toAbsolutePath();
+    Path temp = createTempFolder();
     Path library = temp.resolve(JFFI_LIBRARY);
     try {
       extract(library);
-      // Not Properties.store, whose date would fix the time zone before the program had chosen it.
-      StringBuilder line = new StringBuilder("jffi.boot.library.path=");
-      for (char letter : temp.toString().toCharArray()) {
-        line.append("\\u").append(HexFormat.of().toHexDigits(letter));
-      }
-      jffiBootFile.writeBytes(line.toString().getBytes(US_ASCII));
-      runStubLoader();
+      loadClass(NativeBindings.PACKAGE + "JffiLibrary")
+          .getMethod("load", String.class)
+          .invoke(null, library.toString());
     } finally {
       Files.deleteIfExists(library);
       Files.delete(temp);
     }
   }
 
-  /** Does the work of jffi's Init, which would also start the application's StubLoader. */
-  private void runStubLoader() throws IOException, ReflectiveOperationException {
-    Class<?> stubLoader = loadClass("com.kenai.jffi.internal.StubLoader");
-    if (stubLoader.getMethod("getFailureCause").invoke(null) instanceof Throwable cause) {
-      throw new IOException("jffi's native library did not load", cause);
+  /**
+   * Files.createTempDirectory would start the security providers for its name. The name need not be
+   * secret: the folder is new or the call fails, and no other user can enter it.
+   */
+  private static Path createTempFolder() throws IOException {
+    Path parent = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+    var ownerOnly =
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+    while (true) {
+      try {
+        return Files.createDirectory(parent.resolve("ringway-" + System.nanoTime()), ownerOnly);
+      } catch (FileAlreadyExistsException taken) {
+        // The clock gives another name.
+      }
     }
-    Field loaded = loadClass("com.kenai.jffi.Init").getDeclaredField("loaded");
-    loaded.setAccessible(true);
-    loaded.setBoolean(null, true);
   }
 
   private static void extract(Path library) throws IOException {
@@ -120,13 +111,6 @@ final class PrivateClassLoader extends ClassLoader {
   }
 
   @Override
-  public @Nullable InputStream getResourceAsStream(String name) {
-    return name.equals(JFFI_BOOT_FILE)
-        ? new ByteArrayInputStream(jffiBootFile.toByteArray())
-        : super.getResourceAsStream(name);
-  }
-
-  @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     if (!isPrivate(name)) {
       return super.loadClass(name, resolve);
@@ -141,8 +125,13 @@ final class PrivateClassLoader extends ClassLoader {
   @SuppressWarnings("removal")
   private Class<?> define(String name) throws ClassNotFoundException {
     try {
-      PrivilegedExceptionAction<Class<?>> reading = () -> read(name);
-      return java.security.AccessController.doPrivileged(reading);
+      return java.security.AccessController.doPrivileged(
+          new PrivilegedExceptionAction<Class<?>>() {
+            @Override
+            public Class<?> run() throws IOException {
+              return read(name);
+            }
+          });
     } catch (PrivilegedActionException e) {
       throw new ClassNotFoundException(name, e.getException());
     }

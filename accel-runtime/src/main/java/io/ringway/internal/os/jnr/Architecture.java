@@ -1,13 +1,14 @@
 package io.ringway.internal.os.jnr;
 
 /** What differs between the processors that Ringway runs on. Every other constant is common. */
-public enum Architecture {
-  X86_64(319, 202, 321, 3, 1),
-  AARCH64(279, 98, 280, 4, 2);
+enum Architecture {
+  X86_64(319, 202, 321, 318, 3, 1),
+  AARCH64(279, 98, 280, 278, 4, 2);
 
   final int memfdCreateCall;
   final int futexCall;
-  public final int bpfCall;
+  final int bpfCall;
+  final int getRandomCall;
 
   /** The size of struct epoll_event in ints. Only x86-64 packs it. */
   final int epollEventInts;
@@ -15,10 +16,16 @@ public enum Architecture {
   final int epollDataIndex;
 
   Architecture(
-      int memfdCreateCall, int futexCall, int bpfCall, int epollEventInts, int epollDataIndex) {
+      int memfdCreateCall,
+      int futexCall,
+      int bpfCall,
+      int getRandomCall,
+      int epollEventInts,
+      int epollDataIndex) {
     this.memfdCreateCall = memfdCreateCall;
     this.futexCall = futexCall;
     this.bpfCall = bpfCall;
+    this.getRandomCall = getRandomCall;
     this.epollEventInts = epollEventInts;
     this.epollDataIndex = epollDataIndex;
   }

@@ -1,6 +1,5 @@
 package io.ringway.internal.os.jnr;
 
-import static io.ringway.internal.os.jnr.Native.ARCHITECTURE;
 import static io.ringway.internal.os.jnr.Native.C;
 import static io.ringway.internal.os.jnr.Native.check;
 
@@ -10,15 +9,18 @@ import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.Mapping;
 import io.ringway.internal.os.Poller;
 import io.ringway.internal.os.Region;
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** {@link Linux} through jnr. */
+/** {@link Linux} through jffi. */
 public final class JnrLinux implements Linux {
   private static final int POLLERR = 0x8;
   private static final int POLLNVAL = 0x20;
@@ -34,6 +36,7 @@ public final class JnrLinux implements Linux {
   private static final int RLIMIT_NOFILE = 7;
   private static final int SOCKADDR_STORAGE_BYTES = 128;
   private static final int USUAL_OVERFLOW_UID = 65_534;
+  private static final String OVERFLOW_UID_FILE = "/proc/sys/kernel/overflowuid";
   private static final long NANOS_PER_SECOND = 1_000_000_000;
 
   private final SealedMemory memory = new SealedMemory();
@@ -42,20 +45,16 @@ public final class JnrLinux implements Linux {
   /** Takes the counts of drained eventfds. Nobody reads it, so all threads can share it. */
   private final long drainSink = Native.allocateZeroed(Long.BYTES);
 
-  /** Also loads jnr-unixsocket, so that its cost and its failures come now, not in a handshake. */
-  public JnrLinux() throws IOException {
-    try {
-      Class.forName("jnr.unixsocket.Native");
-    } catch (ClassNotFoundException e) {
-      throw new IOException("jnr-unixsocket is missing", e);
-    }
-  }
+  public JnrLinux() throws IOException {}
 
   private static int readOverflowUid() throws IOException {
-    try {
-      return Integer.parseInt(Files.readAllLines(Path.of("/proc/sys/kernel/overflowuid")).get(0));
-    } catch (NoSuchFileException hiddenBySandbox) {
-      return USUAL_OVERFLOW_UID;
+    if (!new File(OVERFLOW_UID_FILE).exists()) {
+      return USUAL_OVERFLOW_UID; // A sandbox hides it.
+    }
+    try (InputStream in = new FileInputStream(OVERFLOW_UID_FILE)) {
+      byte[] text = new byte[16];
+      int length = Math.max(0, in.read(text));
+      return Integer.parseInt(new String(text, 0, length, StandardCharsets.US_ASCII).trim());
     }
   }
 
@@ -82,7 +81,7 @@ public final class JnrLinux implements Linux {
   @Override
   public long randomLong() throws IOException {
     long[] value = new long[1];
-    check("getentropy", C.getentropy(value, Long.BYTES));
+    check("getrandom", C.getrandom(value, Long.BYTES, 0));
     return value[0];
   }
 
@@ -125,16 +124,16 @@ public final class JnrLinux implements Linux {
   @Override
   public void futexWait(long address, int expected, long timeoutNanos) {
     if (timeoutNanos == 0) {
-      C.syscall(ARCHITECTURE.futexCall, address, FUTEX_WAIT, expected, 0);
+      C.futex(address, FUTEX_WAIT, expected);
     } else if (timeoutNanos > 0) {
       long[] timespec = {timeoutNanos / NANOS_PER_SECOND, timeoutNanos % NANOS_PER_SECOND};
-      C.syscall(ARCHITECTURE.futexCall, address, FUTEX_WAIT, expected, timespec);
+      C.futex(address, FUTEX_WAIT, expected, timespec);
     }
   }
 
   @Override
   public void futexWake(long address) {
-    C.syscall(ARCHITECTURE.futexCall, address, FUTEX_WAKE, Integer.MAX_VALUE, 0);
+    C.futex(address, FUTEX_WAKE, Integer.MAX_VALUE);
   }
 
   @Override
@@ -158,8 +157,7 @@ public final class JnrLinux implements Linux {
   @Override
   public int takeError(int fd) {
     ByteBuffer errno = Block.struct(Integer.BYTES);
-    NetLibC.NET.getsockopt(
-        fd, SOL_SOCKET, SO_ERROR, Block.arrayOf(errno), new int[] {Integer.BYTES});
+    C.getsockopt(fd, SOL_SOCKET, SO_ERROR, Block.arrayOf(errno), new int[] {Integer.BYTES});
     return errno.getInt(0);
   }
 

@@ -20,7 +20,7 @@ public final class JnrSocketDrops implements SocketDrops {
   public long of(int descriptor) {
     byte[] info = new byte[MEMINFO_BYTES];
     int[] length = {info.length};
-    if (NetLibC.NET.getsockopt(descriptor, SOL_SOCKET, SO_MEMINFO, info, length) != 0
+    if (Native.C.getsockopt(descriptor, SOL_SOCKET, SO_MEMINFO, info, length) != 0
         || length[0] < MEMINFO_BYTES) {
       return UNKNOWN;
     }

@@ -1,12 +1,11 @@
 package io.ringway.internal.os.jnr;
 
-import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 
 /**
- * The methods of {@link Logger} that jffi and jnr call; see {@code os.LoggerSwap}. It starts
- * java.util.logging only for a failure, and drops their tracing.
+ * The methods of {@link Logger} that jnr-ffi calls; see {@code os.LoggerSwap}. It starts
+ * java.util.logging only for a failure.
  */
 public final class LazyLogger {
   private final String name;
@@ -26,8 +25,4 @@ public final class LazyLogger {
   public void log(Level level, String message, Throwable thrown) {
     Logger.getLogger(name).log(level, message, thrown);
   }
-
-  public void finest(String trace) {}
-
-  public void finest(Supplier<String> trace) {}
 }

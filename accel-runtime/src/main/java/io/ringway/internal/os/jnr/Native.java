@@ -1,11 +1,10 @@
 package io.ringway.internal.os.jnr;
 
+import com.kenai.jffi.LastError;
 import com.kenai.jffi.MemoryIO;
 import io.ringway.internal.os.ErrnoException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import jnr.ffi.LibraryLoader;
-import jnr.ffi.Runtime;
 
 /** The loaded C library, and its way of reporting errors. */
 public final class Native {
@@ -15,16 +14,19 @@ public final class Native {
   /** O_NONBLOCK, and equally the NONBLOCK flag of sockets and eventfds. */
   public static final int NONBLOCK = 0x800;
 
-  public static final Architecture ARCHITECTURE = Architecture.current();
-  public static final LibC C = LibraryLoader.create(LibC.class).failImmediately().load("c");
+  static final Architecture ARCHITECTURE = Architecture.current();
+  public static final LibC C = new LibC();
 
-  private static final Runtime RUNTIME = Runtime.getRuntime(C);
+  private static final LastError LAST_ERROR = LastError.getInstance();
+
+  /** Loaded now, since that takes permissions which the program's threads may lack. */
+  static final MemoryIO MEMORY = MemoryIO.getInstance();
 
   private Native() {}
 
   /** The errno of this thread's last native call. */
   public static int errno() {
-    return RUNTIME.getLastError();
+    return LAST_ERROR.get();
   }
 
   static ErrnoException failure(String call, int errno) {
@@ -53,6 +55,6 @@ public final class Native {
 
   /** A buffer in native byte order over memory that stays the caller's. */
   public static ByteBuffer view(long address, int size) {
-    return MemoryIO.getInstance().newDirectByteBuffer(address, size).order(ByteOrder.nativeOrder());
+    return MEMORY.newDirectByteBuffer(address, size).order(ByteOrder.nativeOrder());
   }
 }

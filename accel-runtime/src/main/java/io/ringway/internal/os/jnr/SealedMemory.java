@@ -1,6 +1,5 @@
 package io.ringway.internal.os.jnr;
 
-import static io.ringway.internal.os.jnr.Native.ARCHITECTURE;
 import static io.ringway.internal.os.jnr.Native.C;
 import static io.ringway.internal.os.jnr.Native.check;
 
@@ -33,8 +32,7 @@ final class SealedMemory implements Mapping.Pages {
   private final MappingBudget budget = new MappingBudget();
 
   int create(String name, long size) throws IOException {
-    long result = C.syscall(ARCHITECTURE.memfdCreateCall, name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    int fd = (int) check("memfd_create", result);
+    int fd = check("memfd_create", C.memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING));
     try {
       check("ftruncate", C.ftruncate(fd, size));
       check("F_ADD_SEALS", C.fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL));
@@ -65,7 +63,7 @@ final class SealedMemory implements Mapping.Pages {
     }
     budget.take();
     try {
-      long address = check("mmap", C.mmap(null, size, PROT_READ_WRITE, MAP_SHARED, fd, 0));
+      long address = check("mmap", C.mmap(0, size, PROT_READ_WRITE, MAP_SHARED, fd, 0));
       return new Mapping(Native.view(address, size), address, this);
     } catch (IOException e) {
       budget.release();
@@ -74,7 +72,7 @@ final class SealedMemory implements Mapping.Pages {
   }
 
   Region mapMore(int fd, long offset, long size) throws IOException {
-    long address = check("mmap", C.mmap(null, size, PROT_READ_WRITE, MAP_SHARED, fd, offset));
+    long address = check("mmap", C.mmap(0, size, PROT_READ_WRITE, MAP_SHARED, fd, offset));
     C.madvise(address, size, MADV_DONTDUMP); // A core dump would fill in every hole.
     budget.count();
     return new MappedRegion(address, size);

@@ -10,14 +10,17 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
-import jnr.unixsocket.Credentials;
-import jnr.unixsocket.UnixSocketChannel;
-import jnr.unixsocket.UnixSocketOptions;
 
 final class UnixControlSocket implements ControlSocket {
   private static final int MSG_NOSIGNAL = 0x4000;
   private static final int MSG_CMSG_CLOEXEC = 0x4000_0000;
   private static final int NAME_OFFSET = 2;
+  private static final int SOL_SOCKET = 1;
+  private static final int SO_PEERCRED = 17;
+
+  private static final int UCRED_PID = 0;
+  private static final int UCRED_UID = UCRED_PID + Integer.BYTES;
+  private static final int UCRED_BYTES = UCRED_UID + 2 * Integer.BYTES;
 
   /** More than a sockaddr_un, which has no room for the terminator of the longest path. */
   private static final int ADDRESS_BYTES = 128;
@@ -26,21 +29,23 @@ final class UnixControlSocket implements ControlSocket {
   private final int peerUid;
   private final int peerPid;
 
-  private UnixControlSocket(Descriptor socket, Credentials peer) {
+  private UnixControlSocket(Descriptor socket, ByteBuffer credentials) {
     this.socket = socket;
-    peerUid = peer.getUid();
-    peerPid = peer.getPid();
+    peerUid = credentials.getInt(UCRED_UID);
+    peerPid = credentials.getInt(UCRED_PID);
   }
 
   /** Takes over a connected socket, and closes it on failure. */
   static ControlSocket adopt(Descriptor socket) throws IOException {
-    try {
-      UnixSocketChannel view = UnixSocketChannel.fromFD(socket.number());
-      return new UnixControlSocket(socket, view.getOption(UnixSocketOptions.SO_PEERCRED));
-    } catch (IOException | RuntimeException e) {
+    ByteBuffer credentials = Block.struct(UCRED_BYTES);
+    int[] length = {UCRED_BYTES};
+    if (C.getsockopt(socket.number(), SOL_SOCKET, SO_PEERCRED, Block.arrayOf(credentials), length)
+        == -1) {
+      int errno = Native.errno();
       socket.close();
-      throw new IOException("Cannot read the peer's credentials: " + e, e);
+      throw Native.failure("SO_PEERCRED", errno);
     }
+    return new UnixControlSocket(socket, credentials);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.ringway.internal.os.jnr;
 
 import static io.ringway.internal.os.ErrnoException.EADDRINUSE;
+import static io.ringway.internal.os.ErrnoException.EAGAIN;
 import static io.ringway.internal.os.ErrnoException.ECONNREFUSED;
 import static io.ringway.internal.os.jnr.Native.C;
 import static io.ringway.internal.os.jnr.Native.check;
@@ -9,14 +10,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import io.ringway.internal.os.ControlListener;
 import io.ringway.internal.os.ControlSocket;
 import java.io.IOException;
-import jnr.unixsocket.UnixSocketAddress;
-import jnr.unixsocket.UnixSocketChannel;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Opens control sockets. jnr-unixsocket binds, connects and reads credentials, but on descriptors
- * that are made and closed here: its own would not be close-on-exec.
- */
+/** Opens control sockets. */
 final class UnixSockets {
   static final int FLAGS = Native.CLOEXEC | Native.NONBLOCK;
 
@@ -24,13 +21,13 @@ final class UnixSockets {
   private static final int SOCK_STREAM = 1;
   private static final int BACKLOG = 128;
 
-  /** sun_path has 108 bytes, and jnr-unixsocket wants a zero at both ends. */
+  /** What fits sun_path's 108 bytes with a zero at both ends. */
   private static final int LONGEST_NAME = 106;
 
   private UnixSockets() {}
 
   static @Nullable ControlListener listen(String abstractName) throws IOException {
-    UnixSocketAddress address = address(abstractName);
+    byte[] address = address(abstractName);
     Descriptor socket = open();
     ControlListener listener = null;
     try {
@@ -47,47 +44,41 @@ final class UnixSockets {
   }
 
   static @Nullable ControlSocket connect(String abstractName) throws IOException {
-    UnixSocketAddress address = address(abstractName);
+    byte[] address = address(abstractName);
     Descriptor socket = open();
-    boolean connected = false;
-    try {
-      // A Unix connect is never left pending: false means that the backlog is full.
-      connected = UnixSocketChannel.fromFD(socket.number()).connect(address);
-    } catch (IOException e) {
-      int errno = Native.errno();
-      if (errno != ECONNREFUSED) {
-        throw Native.failure("connect", errno);
-      }
-    } finally {
-      if (!connected) {
-        socket.close();
-      }
+    if (C.connect(socket.number(), address, address.length) == 0) {
+      return UnixControlSocket.adopt(socket);
     }
-    return connected ? UnixControlSocket.adopt(socket) : null;
+    int errno = Native.errno();
+    socket.close();
+    // A Unix connect is never left pending: EAGAIN means that the backlog is full.
+    if (errno != ECONNREFUSED && errno != EAGAIN) {
+      throw Native.failure("connect", errno);
+    }
+    return null;
   }
 
-  private static boolean bind(int fd, UnixSocketAddress address) throws IOException {
-    try {
-      UnixSocketChannel.fromFD(fd).bind(address);
-      return true;
-    } catch (IOException e) {
-      // jnr-unixsocket has called strerror since, so only its text still tells the errno.
-      if (String.valueOf(e.getMessage()).endsWith(C.strerror(EADDRINUSE))) {
-        return false;
-      }
-      throw e;
+  private static boolean bind(int fd, byte[] address) throws IOException {
+    int result = C.bind(fd, address, address.length);
+    if (result == -1 && Native.errno() == EADDRINUSE) {
+      return false;
     }
+    check("bind", result);
+    return true;
   }
 
   private static Descriptor open() throws IOException {
     return new Descriptor(check("socket", C.socket(AF_UNIX, SOCK_STREAM | FLAGS, 0)));
   }
 
-  private static UnixSocketAddress address(String name) throws IOException {
+  /** A sockaddr_un that ends with the name, since every byte of an abstract one counts. */
+  private static byte[] address(String name) throws IOException {
     if (name.isEmpty() || name.length() > LONGEST_NAME || !US_ASCII.newEncoder().canEncode(name)) {
       throw new IOException(
           "An abstract name is 1 to " + LONGEST_NAME + " ASCII characters, unlike " + name);
     }
-    return new UnixSocketAddress("\0" + name);
+    ByteBuffer address = Block.struct(Short.BYTES + 1 + name.length());
+    return Block.arrayOf(
+        address.putShort((short) AF_UNIX).put((byte) 0).put(name.getBytes(US_ASCII)));
   }
 }

@@ -3,6 +3,7 @@ package io.ringway.internal.os.jnr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ringway.internal.os.ErrnoException;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
@@ -49,11 +50,24 @@ class BindingsTest {
     int fd = memory.create("test", 2L * page);
     var whole = memory.map(fd, 2 * page, 2L * page);
     whole.buffer().putInt(page, 42);
-    long secondPage = Native.check("mmap", Native.C.mmap(null, page, 1, 1, fd, page));
+    long secondPage = Native.check("mmap", Native.C.mmap(0, page, 1, 1, fd, page));
     assertThat(Native.view(secondPage, page).getInt(0)).isEqualTo(42);
     memory.unmap(secondPage, page);
     whole.unmap();
     Native.C.close(fd);
+  }
+
+  @Test
+  void errnoOutlastsTheCopyingOfArrays() {
+    assertThat(Native.C.getpeername(-1, new byte[16], new int[] {16})).isEqualTo(-1);
+    assertThat(Native.errno()).isEqualTo(ErrnoException.EBADF);
+  }
+
+  @Test
+  void aMissingFunctionIsNamed() {
+    assertThatThrownBy(() -> new CFunction("no_such_function"))
+        .isInstanceOf(UnsatisfiedLinkError.class)
+        .hasMessageContaining("no_such_function");
   }
 
   @ParameterizedTest
@@ -63,7 +77,7 @@ class BindingsTest {
     "18, sealed against writing"
   })
   void memoryWithTheWrongSealsIsNotMapped(int seals, String reason) {
-    int fd = (int) Native.C.syscall(Native.ARCHITECTURE.memfdCreateCall, "test", MFD_ALLOW_SEALING);
+    int fd = Native.C.memfd_create("test", MFD_ALLOW_SEALING);
     Native.C.ftruncate(fd, 4096);
     Native.C.fcntl(fd, F_ADD_SEALS, seals);
     assertThatThrownBy(() -> new SealedMemory().map(fd, 4096, 4096)).hasMessageContaining(reason);

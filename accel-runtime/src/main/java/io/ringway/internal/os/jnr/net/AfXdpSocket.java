@@ -2,7 +2,6 @@ package io.ringway.internal.os.jnr.net;
 
 import static io.ringway.internal.os.jnr.Native.C;
 import static io.ringway.internal.os.jnr.Native.check;
-import static io.ringway.internal.os.jnr.NetLibC.NET;
 
 import io.ringway.internal.os.XdpSocket;
 import io.ringway.internal.os.jnr.Block;
@@ -118,19 +117,23 @@ final class AfXdpSocket implements XdpSocket {
   }
 
   private long map(int length, int flags, int file, long offset) throws IOException {
-    long address = check("mmap", C.mmap(null, length, PROT_READ_WRITE, flags, file, offset));
+    long address = check("mmap", C.mmap(0, length, PROT_READ_WRITE, flags, file, offset));
     mappings.add(new Mapped(address, length));
     return address;
   }
 
   private static void setOption(int socket, String name, int option, ByteBuffer value)
       throws IOException {
-    check(name, NET.setsockopt(socket, SOL_XDP, option, Block.arrayOf(value), value.capacity()));
+    check(name, C.setsockopt(socket, SOL_XDP, option, Block.arrayOf(value), value.capacity()));
   }
 
   private long[] getOption(String name, int option, int longs) throws IOException {
+    ByteBuffer struct = Block.struct(longs * Long.BYTES);
+    check(
+        name,
+        C.getsockopt(fd, SOL_XDP, option, Block.arrayOf(struct), new int[] {struct.capacity()}));
     long[] value = new long[longs];
-    check(name, NET.getsockopt(fd, SOL_XDP, option, value, new int[] {longs * Long.BYTES}));
+    struct.asLongBuffer().get(value);
     return value;
   }
 
@@ -183,17 +186,17 @@ final class AfXdpSocket implements XdpSocket {
   private void bind(int socket, short flags, int interfaceIndex, int queue) throws IOException {
     ByteBuffer address = Block.struct(SOCKADDR_BYTES).putShort((short) AF_XDP);
     address.putShort(flags).putInt(interfaceIndex).putInt(queue).putInt(fd);
-    check("AF_XDP bind", NET.bind(socket, Block.arrayOf(address), SOCKADDR_BYTES));
+    check("AF_XDP bind", C.bind(socket, Block.arrayOf(address), SOCKADDR_BYTES));
   }
 
   @Override
   public int wakeSender() {
-    return NET.send(sendFd, 0, 0, MSG_DONTWAIT) == -1 ? Native.errno() : 0;
+    return C.send(sendFd, 0, 0, MSG_DONTWAIT) == -1 ? Native.errno() : 0;
   }
 
   @Override
   public void wakeReceiver() {
-    NET.recv(fd, 0, 0, MSG_DONTWAIT);
+    C.recv(fd, 0, 0, MSG_DONTWAIT);
   }
 
   @Override

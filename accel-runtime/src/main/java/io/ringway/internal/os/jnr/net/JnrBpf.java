@@ -1,6 +1,6 @@
 package io.ringway.internal.os.jnr.net;
 
-import static io.ringway.internal.os.jnr.NetLibC.NET;
+import static io.ringway.internal.os.jnr.Native.C;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.ringway.internal.os.Bpf;
@@ -87,9 +87,6 @@ public final class JnrBpf implements Bpf {
   }
 
   private static int call(String name, int command, ByteBuffer attributes) throws IOException {
-    int number = Native.ARCHITECTURE.bpfCall;
-    return (int)
-        Native.check(
-            name, NET.syscall(number, command, Block.arrayOf(attributes), ATTRIBUTE_BYTES));
+    return (int) Native.check(name, C.bpf(command, Block.arrayOf(attributes), ATTRIBUTE_BYTES));
   }
 }

@@ -1,6 +1,6 @@
 package io.ringway.internal.os.jnr.net;
 
-import static io.ringway.internal.os.jnr.NetLibC.NET;
+import static io.ringway.internal.os.jnr.Native.C;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ringway.internal.os.Links;
@@ -114,7 +114,7 @@ public final class JnrLinks implements Links {
   private void ethtool(String name, Block command) throws IOException {
     ByteBuffer request = Block.struct(IFREQ_BYTES).put(name.getBytes(UTF_8));
     request.putLong(IFREQ_DATA, command.address());
-    Native.check("SIOCETHTOOL", NET.ioctl(netlink.fd(), SIOCETHTOOL, Block.arrayOf(request)));
+    Native.check("SIOCETHTOOL", C.ioctl(netlink.fd(), SIOCETHTOOL, Block.arrayOf(request)));
   }
 
   private static ByteBuffer request(int index) {

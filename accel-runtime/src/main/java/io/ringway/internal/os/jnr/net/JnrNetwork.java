@@ -1,12 +1,11 @@
 package io.ringway.internal.os.jnr.net;
 
-import static io.ringway.internal.os.jnr.NetLibC.NET;
+import static io.ringway.internal.os.jnr.Native.C;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ringway.internal.os.Network;
 import io.ringway.internal.os.jnr.Block;
 import io.ringway.internal.os.jnr.Native;
-import io.ringway.internal.os.jnr.NetLibC;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -100,7 +99,7 @@ public final class JnrNetwork implements Network {
     try (Block channels = Block.of(CHANNELS_BYTES)) {
       ByteBuffer counts = channels.bytes().putInt(ETHTOOL_GCHANNELS);
       ByteBuffer request = Block.struct(IFREQ_BYTES).put(terminated(name));
-      NET.ioctl(
+      C.ioctl(
           netlink.fd(),
           SIOCETHTOOL,
           Block.arrayOf(request.putLong(IFREQ_DATA, channels.address())));
@@ -140,8 +139,7 @@ public final class JnrNetwork implements Network {
     byte[] address = new byte[Integer.BYTES];
     int[] length = {address.length};
     Native.check(
-        "IP_MULTICAST_IF",
-        NetLibC.NET.getsockopt(socket, IPPROTO_IP, IP_MULTICAST_IF, address, length));
+        "IP_MULTICAST_IF", C.getsockopt(socket, IPPROTO_IP, IP_MULTICAST_IF, address, length));
     return ByteBuffer.wrap(address).getInt();
   }
 

@@ -5,8 +5,12 @@ import jnr.ffi.annotations.In;
 import jnr.ffi.annotations.Out;
 
 /**
- * libucp, as ucp/api/ucp.h declares it, under the rules of {@link LibC}. A {@code ucs_status_t} is
- * one byte. A parameter struct is an array of longs, since UCX reads only the fields in its mask.
+ * libucp, as ucp/api/ucp.h declares it. A pointer or a size is a long, and a {@code ucs_status_t}
+ * is one byte. A parameter struct is an array of longs, since UCX reads only the fields in its
+ * mask.
+ *
+ * <p>No method may take exactly six primitives: on x86-64, jnr-ffi's stub for that shape corrupts
+ * the sixth. Make one of them a {@link Pointer}.
  */
 public interface LibUcp {
   String ucp_get_version_string();
