@@ -102,6 +102,20 @@ class PackagedJarIT {
   }
 
   @Test
+  void worksWhenTheJarIsUnpacked() throws Exception {
+    Path unpacked = folder.resolve("unpacked");
+    try (JarFile jar = new JarFile(JAR)) {
+      for (JarEntry entry : jar.stream().filter(entry -> !entry.isDirectory()).toList()) {
+        Path file = unpacked.resolve(entry.getName());
+        Files.createDirectories(file.getParent());
+        Files.copy(jar.getInputStream(entry), file);
+      }
+    }
+    String classPath = PROBE_AND_JAR.replace(JAR, unpacked.toString());
+    assertThat(probe(List.of(), OWN_JDK, classPath, "")).isEqualTo("read 42");
+  }
+
+  @Test
   void worksBesideALoadedJnr() throws Exception {
     String withJnr = PROBE_AND_JAR + ":" + System.getProperty("java.class.path");
     assertThat(probe(List.of(), OWN_JDK, withJnr, "own-jnr")).isEqualTo("read 42");

@@ -1,15 +1,21 @@
 package io.ringway.internal.os;
 
+import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.CodeSource;
 import java.security.PrivilegedActionException;
 import java.security.PrivilegedExceptionAction;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * to its classes by name. socket-shim/pom.xml fills the folder.
  */
 final class PrivateClassLoader extends ClassLoader {
-  private static final String FOLDER = "/META-INF/ringway/private/";
+  private static final String FOLDER = "META-INF/ringway/private/";
 
   /** Not ".class", so that class path scanners and repackaging tools leave the files alone. */
   private static final String CLASS_SUFFIX = ".bytecode";
@@ -32,10 +38,33 @@ final class PrivateClassLoader extends ClassLoader {
     registerAsParallelCapable();
   }
 
-  /** Files are named from here: asking for each as a resource would search every JDK module. */
-  private final URL folder;
+  private final Folder folder;
 
-  private PrivateClassLoader(URL folder) {
+  private interface Folder {
+    InputStream open(String file) throws IOException;
+  }
+
+  /** A plain jar, which is much quicker to read than to reach through a URL. */
+  private record InJar(ZipFile jar) implements Folder {
+    @Override
+    public InputStream open(String file) throws IOException {
+      ZipEntry entry = jar.getEntry(FOLDER + file);
+      if (entry == null) {
+        throw new FileNotFoundException(file);
+      }
+      return jar.getInputStream(entry);
+    }
+  }
+
+  /** Anywhere else, such as a nested jar. Asking for each file would search every JDK module. */
+  private record AtUrl(URL root) implements Folder {
+    @Override
+    public InputStream open(String file) throws IOException {
+      return new URL(root, file).openStream();
+    }
+  }
+
+  private PrivateClassLoader(Folder folder) {
     super("ringway-private", PrivateClassLoader.class.getClassLoader());
     this.folder = folder;
   }
@@ -52,12 +81,34 @@ final class PrivateClassLoader extends ClassLoader {
   /** The same, for classes that use neither jnr nor jffi. */
   static ClassLoader createWithoutNativeCode() throws IOException {
     String landmark = fileOf(NativeBindings.PACKAGE + "JnrLinux");
-    URL found = hidden(landmark);
+    ZipFile jar = ownJarWith(FOLDER + landmark);
+    if (jar != null) {
+      return new PrivateClassLoader(new InJar(jar));
+    }
+    URL found = PrivateClassLoader.class.getResource("/" + FOLDER + landmark);
     if (found == null) {
       return PrivateClassLoader.class.getClassLoader();
     }
     String wayUp = "../".repeat(Path.of(landmark).getNameCount() - 1);
-    return new PrivateClassLoader(new URL(found, wayUp));
+    return new PrivateClassLoader(new AtUrl(new URL(found, wayUp)));
+  }
+
+  /** The JDK shares one descriptor among all who open the same jar. */
+  private static @Nullable ZipFile ownJarWith(String entry) {
+    try {
+      CodeSource source = PrivateClassLoader.class.getProtectionDomain().getCodeSource();
+      if (source == null || source.getLocation() == null) {
+        return null;
+      }
+      ZipFile jar = new ZipFile(new File(source.getLocation().toURI()));
+      if (jar.getEntry(entry) != null) {
+        return jar;
+      }
+      jar.close();
+      return null;
+    } catch (IOException | URISyntaxException | IllegalArgumentException notAPlainJar) {
+      return null;
+    }
   }
 
   private void loadJffi() throws IOException, ReflectiveOperationException {
@@ -91,15 +142,13 @@ final class PrivateClassLoader extends ClassLoader {
     }
   }
 
-  private static void extract(Path library) throws IOException {
+  private void extract(Path library) throws IOException {
     String arch = System.getProperty("os.arch", "").replace("amd64", "x86_64");
     String platform = arch + "-" + System.getProperty("os.name");
-    URL packaged = hidden("jni/" + platform + "/" + JFFI_LIBRARY);
-    if (packaged == null) {
-      throw new IOException("ringway.jar has no native library for " + platform);
-    }
-    try (InputStream in = packaged.openStream()) {
+    try (InputStream in = folder.open("jni/" + platform + "/" + JFFI_LIBRARY)) {
       Files.copy(in, library);
+    } catch (FileNotFoundException e) {
+      throw new IOException("ringway.jar has no native library for " + platform);
     }
     // On a noexec mount the kernel denies this right whatever the file's mode.
     if (library.toFile().setExecutable(true) && !Files.isExecutable(library)) {
@@ -138,7 +187,7 @@ final class PrivateClassLoader extends ClassLoader {
   }
 
   private Class<?> read(String name) throws IOException {
-    try (InputStream in = new URL(folder, fileOf(name)).openStream()) {
+    try (InputStream in = folder.open(fileOf(name))) {
       byte[] bytes = LoggerSwap.apply(name, in.readAllBytes());
       return defineClass(name, bytes, 0, bytes.length, getClass().getProtectionDomain());
     }
@@ -155,9 +204,5 @@ final class PrivateClassLoader extends ClassLoader {
 
   private static String fileOf(String className) {
     return className.replace('.', '/') + CLASS_SUFFIX;
-  }
-
-  private static @Nullable URL hidden(String path) {
-    return PrivateClassLoader.class.getResource(FOLDER + path);
   }
 }
