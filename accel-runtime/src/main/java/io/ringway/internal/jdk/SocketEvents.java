@@ -32,7 +32,7 @@ public final class SocketEvents {
     JdkSocketEvent.WRITE.end(start, bytes, peer, 0);
   }
 
-  private static boolean hasStarted() {
+  public static boolean hasStarted() {
     return HAS_RECORDER && FlightRecorder.isInitialized();
   }
 }

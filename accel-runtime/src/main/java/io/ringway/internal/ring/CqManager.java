@@ -100,14 +100,6 @@ public abstract sealed class CqManager permits RegularCqManager, StridingCqManag
     Cqe.tailAcquire(memory, entryAt(position + 1));
   }
 
-  /** Loads what the next read will use, and returns a sum of no meaning. Any thread may call it. */
-  public final long warm() {
-    return rq.position()
-        + counters.get(Counter.RING_PACKETS)
-        + memory.get(nextOffset)
-        + memory.get(entryAt(position));
-  }
-
   public final int packetOffset() {
     return packetOffset;
   }

@@ -42,7 +42,8 @@ public final class Ordered {
     return (long) LONG.getAndSet(memory, offset, value);
   }
 
-  public static long getAndOrLong(ByteBuffer memory, int offset, long bits) {
-    return (long) LONG.getAndBitwiseOr(memory, offset, bits);
+  public static boolean compareAndSetLong(
+      ByteBuffer memory, int offset, long expected, long value) {
+    return LONG.compareAndSet(memory, offset, expected, value);
   }
 }

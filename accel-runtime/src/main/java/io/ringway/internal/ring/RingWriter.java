@@ -48,6 +48,19 @@ public final class RingWriter {
     cqDepth = layout.geometry().cqDepth();
   }
 
+  /** For a ring whose reader has yet to open it: posts what that reader will post first. */
+  public void postFirstBuffers() {
+    if (memory.getLong(layout.postedOffset()) != 0) {
+      // The last user's pages were not discarded, as locked memory never is.
+      memory.put(layout.start(), new byte[layout.buffersOffset() - layout.start()]);
+    }
+    int rqDepth = layout.geometry().rqDepth();
+    for (int buffer = 0; buffer < rqDepth; buffer++) {
+      Ordered.putIntRelease(memory, layout.rqOffset() + buffer * Integer.BYTES, buffer);
+    }
+    Ordered.putLongRelease(memory, layout.postedOffset(), rqDepth);
+  }
+
   /** The longest packet that would need no new buffer. */
   public int bytesLeftInBuffer() {
     return stridesLeft << strideShift;
@@ -64,13 +77,6 @@ public final class RingWriter {
       return FULL;
     }
     return nextOffset();
-  }
-
-  /**
-   * Loads what the next claim will use, and returns a sum of no meaning. Any thread may call it.
-   */
-  public long warm() {
-    return stridesLeft == 0 ? 0 : memory.get(entryAt(cqPosition)) + memory.get(nextOffset());
   }
 
   private int nextOffset() {

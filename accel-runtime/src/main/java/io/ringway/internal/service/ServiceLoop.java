@@ -20,13 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The process's one service thread: tasks, timers and descriptors. It loads no native code until a
- * device asks for {@link #linux}. Any thread may call {@link #execute}; once it has started, the
- * rest is for its tasks.
+ * device asks for {@link #linux}. Any thread may call {@link #execute} and {@link #soon}; once it
+ * has started, the rest is for its tasks.
  */
 public final class ServiceLoop {
   private static final int TASKS_PER_TURN = 256;
   private static final long TICK_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  private static final long SOON_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+  /** How late the first of those tasks may be, so that many share one wake-up. */
+  private static final long SOON_SLACK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   private record Timer(long dueNanos, Runnable task) implements Comparable<Timer> {
     @Override
@@ -40,12 +45,14 @@ public final class ServiceLoop {
   private final Log log;
   private final Thread thread;
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+  private final Queue<Timer> unhurried = new ConcurrentLinkedQueue<>();
   private final AtomicBoolean asleep = new AtomicBoolean();
   private final PriorityQueue<Timer> timers = new PriorityQueue<>();
   private final List<Runnable> everySecond = new ArrayList<>();
   private final Map<Integer, Runnable> handlers = new HashMap<>();
   private final int[] readyFds = new int[64];
   private volatile @Nullable Epoll epoll;
+  private volatile boolean wakesSoon;
 
   // Not a timer, since setting one again needs room in the heap.
   private long nextTickNanos = System.nanoTime() + TICK_NANOS;
@@ -65,6 +72,21 @@ public final class ServiceLoop {
 
   public void execute(Runnable task) {
     tasks.add(task);
+    wake();
+  }
+
+  /**
+   * Runs the task in 20 to 30 ms. A connection that lasts less than a millisecond cannot afford to
+   * wake this thread, which would also take the core of one of its ends.
+   */
+  public void soon(Runnable task) {
+    unhurried.add(new Timer(System.nanoTime() + SOON_NANOS, task));
+    if (!wakesSoon) {
+      wake();
+    }
+  }
+
+  private void wake() {
     if (asleep.getAndSet(false)) {
       Epoll current = epoll;
       if (current == null) {
@@ -170,16 +192,28 @@ public final class ServiceLoop {
   private long nanosUntilDue() {
     Timer first = timers.peek();
     long now = System.nanoTime();
-    return Math.min(nextTickNanos - now, first == null ? TICK_NANOS : first.dueNanos - now);
+    long nanos = Math.min(nextTickNanos - now, first == null ? TICK_NANOS : first.dueNanos - now);
+    wakesSoon = false; // Before the look, so that a task that it misses brings its own wake-up.
+    Timer oldest = unhurried.peek();
+    if (oldest == null) {
+      return nanos;
+    }
+    wakesSoon = true;
+    return Math.min(nanos, oldest.dueNanos + SOON_SLACK_NANOS - now);
+  }
+
+  private void runDue(Queue<Timer> queue) {
+    while (!queue.isEmpty() && queue.element().dueNanos - System.nanoTime() <= 0) {
+      runGuarded(queue.remove().task);
+    }
   }
 
   private void turn() throws IOException {
     for (int i = 0; i < TASKS_PER_TURN && !tasks.isEmpty(); i++) {
       runGuarded(tasks.remove());
     }
-    while (!timers.isEmpty() && timers.element().dueNanos - System.nanoTime() <= 0) {
-      runGuarded(timers.remove().task);
-    }
+    runDue(timers);
+    runDue(unhurried);
     if (nextTickNanos - System.nanoTime() <= 0) {
       tick();
     }

@@ -11,6 +11,9 @@ public interface Connection {
 
   InetSocketAddress remoteAddress();
 
+  /** Whether this end connected, rather than accepted. */
+  boolean isClient();
+
   SocketSlot counters();
 
   /** Whether the channel is open and its kernel socket's descriptor passes the test. */

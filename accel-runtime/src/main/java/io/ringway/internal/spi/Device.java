@@ -2,9 +2,18 @@ package io.ringway.internal.spi;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
 
-/** A way to move a connection off the kernel. It is called on the service thread alone. */
+/**
+ * A way to move a connection off the kernel. The service thread calls it, except where a method
+ * says so.
+ */
 public interface Device {
+  /** Comes ahead of {@link #upgrade}, on any thread. Null if the peer cannot be guessed. */
+  default @Nullable Meeting meetKnownPeer(Connection connection) {
+    return null;
+  }
+
   /** Whether the peer's address is one that this device serves. Loads no native code. */
   boolean reaches(Connection connection);
 

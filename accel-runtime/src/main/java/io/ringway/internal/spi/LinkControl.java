@@ -12,14 +12,6 @@ import java.util.function.BooleanSupplier;
 public interface LinkControl {
   DataPath path();
 
-  /**
-   * Loads the cache lines that a read and a write will use, so that their misses overlap. The
-   * result means nothing, but a caller that dropped it would let the compiler drop the loads.
-   */
-  default long warm() {
-    return 0;
-  }
-
   /** Whether a read or a write would return anything but 0. */
   boolean isReady(int op);
 

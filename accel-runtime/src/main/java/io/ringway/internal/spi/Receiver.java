@@ -1,11 +1,27 @@
 package io.ringway.internal.spi;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The receiving half of a {@link Link}. One thread at a time calls it. */
 public interface Receiver {
   /** Lets the peer's output switch, and raises an event at the peer. */
   void inviteSwitch();
+
+  /** The same, but with no event if the peer can find the invitation at its next write. */
+  default void inviteSwitchQuietly() {
+    inviteSwitch();
+  }
+
+  /** The peer's promise, or 0. A reader that has got exactly so far may switch unannounced. */
+  default long promisedKernelBytes() {
+    return 0;
+  }
+
+  /** Null if the link has no quicker way than {@link #read}. */
+  default @Nullable QuickReader quickReader() {
+    return null;
+  }
 
   /** The peer's announcement: a count, {@link Link#NEVER} or {@link Link#UNDECIDED}. */
   long announcedKernelBytes();

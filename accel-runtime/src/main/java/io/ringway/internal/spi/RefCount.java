@@ -7,7 +7,15 @@ public final class RefCount {
   private final AtomicInteger count = new AtomicInteger(1);
 
   public boolean retain() {
-    return count.getAndUpdate(users -> users == 0 ? 0 : users + 1) > 0;
+    int users = count.get();
+    while (users > 0 && !count.compareAndSet(users, users + 1)) {
+      users = count.get();
+    }
+    return users > 0;
+  }
+
+  public boolean isReleased() {
+    return count.get() == 0;
   }
 
   /** Returns whether this was the last user. */

@@ -1,6 +1,7 @@
 package io.ringway.internal.spi;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The sending half of a {@link Link}. One thread at a time calls it. */
 public interface Sender {
@@ -11,6 +12,23 @@ public interface Sender {
    * Link#NEVER}, and raises an event at the peer.
    */
   void announceSwitch(long kernelBytes);
+
+  /**
+   * Comes before a write to the kernel which, if it goes through whole, is this stretch's last. Its
+   * bytes wake the reader, so the announcement that follows needs no event. After a short write, 0
+   * takes the promise back.
+   */
+  default void promiseSwitch(long kernelBytes) {}
+
+  /** Null if the link has no quicker way than {@link #write(ByteBuffer)}. */
+  default @Nullable QuickWriter quickWriter() {
+    return null;
+  }
+
+  /** Ends this stretch, unless that is not possible now. The next bytes go through the kernel. */
+  default boolean tryLeave() {
+    return false;
+  }
 
   /** Returns the bytes taken, 0 if there is no room, or a negative code. */
   int write(ByteBuffer source);

@@ -1,7 +1,10 @@
 package io.ringway.internal.tcp;
 
+import io.ringway.internal.jdk.SocketEvents;
 import io.ringway.internal.jdk.VirtualThreads;
 import io.ringway.internal.spi.Link;
+import io.ringway.internal.spi.QuickLane;
+import io.ringway.internal.trace.Tracer;
 import io.ringway.internal.waiting.ChoreLock;
 import io.ringway.internal.waiting.Spinner;
 import io.ringway.internal.waiting.Wait;
@@ -17,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * What the two directions of a stream share: one user at a time, and waiting on the link. Closing,
  * switching and trimming never wait for that user: they are the chores of a {@link ChoreLock}.
  */
-abstract sealed class Direction implements Wait, BooleanSupplier, ChoreLock.Chores
+@SuppressWarnings("serial") // Never serialised.
+abstract sealed class Direction extends ChoreLock implements Wait, BooleanSupplier
     permits Inbound, Outbound {
 
   final Stream stream;
@@ -25,7 +29,6 @@ abstract sealed class Direction implements Wait, BooleanSupplier, ChoreLock.Chor
 
   private final int op;
   private final Spinner spinner;
-  private final ChoreLock lock = new ChoreLock(this);
 
   private volatile boolean shut;
   private volatile @Nullable Link active;
@@ -41,6 +44,40 @@ abstract sealed class Direction implements Wait, BooleanSupplier, ChoreLock.Chor
 
   /** Brings this direction up to date with the link's state. Runs under the lock. */
   abstract void catchUpWith(Link link);
+
+  /** Ends a call that {@link #tryEnterQuickly} let in, and wakes the peer if it has asked. */
+  final void leaveQuickly(QuickLane lane) {
+    if (beginLeaving()) {
+      if (!lane.isPeerArmed()) {
+        finishLeaving();
+        return;
+      }
+      stay();
+    }
+    wakePeerAndLeave(lane);
+  }
+
+  private void wakePeerAndLeave(QuickLane lane) {
+    try {
+      if (lane.isPeerArmed()) {
+        lane.wakePeer();
+      }
+    } finally {
+      leave();
+    }
+  }
+
+  /** Whether nothing wants to see a call on its way: no trace, no recording and no interrupt. */
+  static boolean isUnobserved(boolean blocking) {
+    return !Tracer.isOn()
+        && !SocketEvents.hasStarted()
+        && !(blocking && Thread.currentThread().isInterrupted());
+  }
+
+  @Override
+  protected boolean isUsual() {
+    return active != null && !shut && !stream.isClosed();
+  }
 
   /** The link, once this direction's bytes go over it. */
   final @Nullable Link activeLink() {
@@ -61,11 +98,6 @@ abstract sealed class Direction implements Wait, BooleanSupplier, ChoreLock.Chor
     owner.recheckInSelectors();
   }
 
-  /** See {@link Link#warm}. */
-  final int warm() {
-    return lock.isDoingChores() || owner.isBlocking() ? 1 : 0;
-  }
-
   final boolean isShut() {
     return shut;
   }
@@ -76,7 +108,7 @@ abstract sealed class Direction implements Wait, BooleanSupplier, ChoreLock.Chor
 
   /** Takes the lock, which keeps the link mapped until {@link #leave}. */
   final void enter() throws ClosedChannelException {
-    lock.lock();
+    lock();
     if (stream.isClosed()) {
       leave();
       throw new ClosedChannelException();
@@ -84,7 +116,7 @@ abstract sealed class Direction implements Wait, BooleanSupplier, ChoreLock.Chor
   }
 
   final void leave() {
-    lock.unlock();
+    unlock();
   }
 
   /**
@@ -99,21 +131,12 @@ abstract sealed class Direction implements Wait, BooleanSupplier, ChoreLock.Chor
 
   /** Waits for the read or write in progress to end. */
   final void awaitIdle() {
-    lock.lock();
+    lock();
     leave();
   }
 
-  final void requestChores() {
-    lock.requestChores();
-  }
-
-  /** See {@link ChoreLock#finishChores}. */
-  final void finishChores() {
-    lock.finishChores();
-  }
-
   @Override
-  public final void doChores() {
+  protected final void doChores() {
     if (retired) {
       return;
     }

@@ -3,6 +3,7 @@ package io.ringway.internal.tcp;
 import io.ringway.internal.jdk.SocketEvents;
 import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.Link;
+import io.ringway.internal.spi.QuickReader;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.trace.Tracer;
@@ -14,12 +15,15 @@ import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The receiving direction: exactly the announced count of kernel bytes, then the link's, in turn.
  */
+@SuppressWarnings("serial") // Never serialised.
 final class Inbound extends Direction {
   /** From a kernel read: the next bytes are on the link. */
   private static final long SWITCHED = Long.MIN_VALUE;
@@ -30,8 +34,10 @@ final class Inbound extends Direction {
   private final SocketSlot counters;
   private final ByteBuffer[] single = new ByteBuffer[1];
 
+  private @Nullable QuickReader quick;
   private long kernelBytes;
   private boolean invited;
+  private boolean invitedQuietly;
   private boolean refusing;
   private volatile boolean resetSeen;
   private volatile boolean endWithheld;
@@ -41,6 +47,32 @@ final class Inbound extends Direction {
     super(stream, owner, SelectionKey.OP_READ, spin);
     this.kernel = kernel;
     this.counters = counters;
+  }
+
+  /** The usual read, or else {@link QuickReader#DECLINED}. It never waits. */
+  int readQuickly(ByteBuffer target, boolean blocking) {
+    if (!isUnobserved(blocking) || !tryEnterQuickly()) {
+      return QuickReader.DECLINED;
+    }
+    QuickReader reader = Objects.requireNonNull(quick);
+    try {
+      int read = reader.tryRead(target);
+      if (read > 0) {
+        counters.countAcceleratedRead(read);
+      } else if (blocking) {
+        return QuickReader.DECLINED;
+      } else if (read == 0) {
+        counters.add(Counter.RX_WOULD_BLOCK, 1);
+      }
+      return read;
+    } finally {
+      leaveQuickly(reader);
+    }
+  }
+
+  @Override
+  protected boolean isUsual() {
+    return quick != null && !resetSeen && super.isUsual();
   }
 
   int read(ByteBuffer target, long timeoutNanos) throws IOException {
@@ -121,19 +153,36 @@ final class Inbound extends Direction {
       return;
     }
     link.reportKernelBytesRead(kernelBytes);
-    if (!invited) {
-      invited = true;
-      link.inviteSwitch();
-    }
+    invite(link);
     long announced = link.announcedKernelBytes();
+    if (announced == Link.UNDECIDED
+        && kernelBytes > 0
+        && link.promisedKernelBytes() == kernelBytes) {
+      announced = kernelBytes;
+    }
     if (announced >= 0 && announced <= kernelBytes) {
       if (announced < kernelBytes) {
         link.abort();
       }
+      quick = link.quickReader();
       switchTo(link);
     }
     if (endWithheld && !awaitsAnnouncement()) {
       withholdEnd(false);
+    }
+  }
+
+  private void invite(Link link) {
+    boolean quietly = stream.isLinkFresh();
+    if (invited && invitedQuietly == quietly) {
+      return;
+    }
+    invited = true;
+    invitedQuietly = quietly;
+    if (quietly) {
+      link.inviteSwitchQuietly();
+    } else {
+      link.inviteSwitch();
     }
   }
 

@@ -3,6 +3,7 @@ package io.ringway.internal.tcp;
 import io.ringway.internal.jdk.SocketEvents;
 import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.Link;
+import io.ringway.internal.spi.QuickWriter;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
@@ -15,11 +16,14 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SelectionKey;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The sending direction. It switches to the link between two writes, and back when the link has no
- * memory.
+ * memory or the stream is held on the kernel.
  */
+@SuppressWarnings("serial") // Never serialised.
 final class Outbound extends Direction {
   private static final String BROKEN_PIPE = "Broken pipe";
 
@@ -27,6 +31,7 @@ final class Outbound extends Direction {
   private final SocketSlot counters;
   private final ByteBuffer[] single = new ByteBuffer[1];
 
+  private @Nullable QuickWriter quick;
   private long kernelBytes;
   private boolean lostCount;
   private boolean decided;
@@ -42,6 +47,29 @@ final class Outbound extends Direction {
     super(stream, owner, SelectionKey.OP_WRITE, spin);
     this.kernel = kernel;
     this.counters = counters;
+  }
+
+  /** The usual write, which takes all of the bytes. Returns false having taken none. */
+  boolean writeQuickly(ByteBuffer source, boolean blocking) {
+    if (!isUnobserved(blocking) || !tryEnterQuickly()) {
+      return false;
+    }
+    QuickWriter writer = Objects.requireNonNull(quick);
+    try {
+      int length = source.remaining();
+      boolean written = writer.tryWrite(source);
+      if (written) {
+        counters.countAcceleratedWrite(length);
+      }
+      return written;
+    } finally {
+      leaveQuickly(writer);
+    }
+  }
+
+  @Override
+  protected boolean isUsual() {
+    return quick != null && !kernelMayHoldBytes && !stream.isHeldOnKernel() && super.isUsual();
   }
 
   int write(ByteBuffer source) throws IOException {
@@ -168,6 +196,9 @@ final class Outbound extends Direction {
 
   @Override
   void catchUpWith(Link link) {
+    if (isOnLink() && stream.isHeldOnKernel() && !isOver() && link.tryLeave()) {
+      returnToKernel();
+    }
     if (!decided) {
       decide(link);
     }
@@ -183,26 +214,46 @@ final class Outbound extends Direction {
     }
   }
 
+  /** An interrupt closes the kernel's channel first, and hides how much of that write went. */
+  private boolean isOver() {
+    return isShut() || stream.isClosed() || !kernel.channel().isOpen();
+  }
+
   private void decide(Link link) {
-    // An interrupt closes the kernel's channel first, and hides how much of that write went.
-    boolean over = isShut() || stream.isClosed() || !kernel.channel().isOpen();
     // Read once: an invitation that comes between two reads would skip the look at the peer.
-    boolean invited = link.isSwitchInvited();
-    if (sentUrgentData || lostCount || over || (invited && hasPeerStoppedReading(link))) {
+    boolean invited = isInvited(link);
+    if (mustStay(link, invited)) {
       decided = true;
       link.announceSwitch(Link.NEVER);
       if (sentUrgentData) {
         counters.reason(Reason.URGENT_DATA);
       }
-    } else if (invited) {
-      decided = true;
-      kernelMayHoldBytes = kernelBytes > 0;
-      link.announceSwitch(kernelBytes);
-      switchTo(link);
-    }
-    if (decided) {
       stream.onOutputDecided();
+    } else if (invited && !stream.isLinkFresh()) {
+      switchNow(link);
     }
+  }
+
+  private boolean isInvited(Link link) {
+    return !stream.isHeldOnKernel() && link.isSwitchInvited();
+  }
+
+  private boolean mustStay(Link link, boolean invited) {
+    return sentUrgentData || lostCount || isOver() || (invited && hasPeerStoppedReading(link));
+  }
+
+  private void switchNow(Link link) {
+    decided = true;
+    kernelMayHoldBytes = kernelBytes > 0;
+    quick = link.quickWriter();
+    link.announceSwitch(kernelBytes);
+    switchTo(link);
+    stream.onOutputDecided();
+  }
+
+  private void returnToKernel() {
+    decided = false;
+    switchToKernel();
   }
 
   /** The kernel alone knows whether such a peer has answered an earlier write with a reset. */
@@ -211,7 +262,27 @@ final class Outbound extends Direction {
     return code < 0 && code != Link.BROKEN;
   }
 
+  /** If the reader has invited a switch, this write's bytes bring it the news at no cost. */
   private long writeKernel(ByteBuffer[] sources, int offset, int count) throws IOException {
+    Link link = decided ? null : stream.link();
+    long length = link == null ? 0 : Buffers.remaining(sources, offset, count);
+    if (link == null || length == 0 || !isInvited(link) || mustStay(link, true)) {
+      return writeAllToKernel(sources, offset, count);
+    }
+    long promised = kernelBytes + length;
+    link.promiseSwitch(promised);
+    try {
+      return writeAllToKernel(sources, offset, count);
+    } finally {
+      if (kernelBytes == promised) {
+        switchNow(link);
+      } else {
+        link.promiseSwitch(0);
+      }
+    }
+  }
+
+  private long writeAllToKernel(ByteBuffer[] sources, int offset, int count) throws IOException {
     long total;
     try {
       total = countKernelWrite(kernel.write(sources, offset, count));
@@ -281,7 +352,6 @@ final class Outbound extends Direction {
   }
 
   private void beginLinkWrite(Link link) throws IOException {
-    stream.warm(link);
     if (owner.isBlocking()) {
       failIfInterrupted();
     }
@@ -333,8 +403,7 @@ final class Outbound extends Direction {
 
   private long finishOnKernel(ByteBuffer[] sources, int offset, int count, long taken)
       throws IOException {
-    decided = false;
-    switchToKernel();
+    returnToKernel();
     return taken == 0
         ? writeKernel(sources, offset, count)
         : taken + writeRestToKernel(sources, offset, count);
@@ -352,9 +421,7 @@ final class Outbound extends Direction {
 
   private long countLinkWrite(long written) {
     if (written > 0) {
-      counters.add(Counter.TX_ACCELERATED_BYTES, written);
-      counters.add(Counter.TX_ACCELERATED_PACKETS, 1);
-      counters.recordSent(written);
+      counters.countAcceleratedWrite(written);
     }
     return written;
   }

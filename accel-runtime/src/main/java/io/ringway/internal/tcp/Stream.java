@@ -1,5 +1,6 @@
 package io.ringway.internal.tcp;
 
+import io.ringway.internal.config.Role;
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
@@ -51,17 +52,15 @@ public final class Stream {
   private boolean urgentInline;
   private boolean sendBufferIsSet;
 
-  // Hints, which any thread may write.
-  private boolean cold;
-
-  @SuppressWarnings("UnusedVariable") // See Link.warm.
-  private long warmed;
+  private volatile boolean linkFresh;
+  private volatile boolean heldOnKernel;
 
   Stream(
       Streams streams,
       StreamOwner owner,
       SocketChannel channel,
       SocketSlot counters,
+      Role role,
       InetSocketAddress local,
       InetSocketAddress remote,
       StreamTap tap) {
@@ -71,7 +70,23 @@ public final class Stream {
     kernel = new KernelSocket(channel);
     inbound = new Inbound(this, owner, kernel, counters, streams.newSpinner());
     outbound = new Outbound(this, owner, kernel, counters, streams.newSpinner());
-    upgrade = new Upgrade(streams, this, channel, counters, local, remote);
+    upgrade = new Upgrade(streams, this, channel, counters, role, local, remote);
+  }
+
+  /** The usual read. Returns {@link QuickReader#DECLINED} for any other. */
+  public int readQuickly(ByteBuffer target, boolean blocking) {
+    return inbound.readQuickly(target, blocking);
+  }
+
+  /** The usual write, which takes all of the bytes. Returns false for any other. */
+  public boolean writeQuickly(ByteBuffer source, boolean blocking) {
+    return outbound.writeQuickly(source, blocking);
+  }
+
+  /** Sends the output back to the kernel after the write in progress, or lets it switch again. */
+  public void holdOutputOnKernel(boolean held) {
+    heldOnKernel = held;
+    outbound.requestChores();
   }
 
   public int read(ByteBuffer target) throws IOException {
@@ -155,7 +170,8 @@ public final class Stream {
     Link held = needed ? retainLink() : null;
     return held == null
         ? null
-        : new StreamWatch(this, inbound, outbound, held, held.openArm(doorbells, onReady));
+        : new StreamWatch(
+            inbound, outbound, held, held.quickReader(), held.openArm(doorbells, onReady));
   }
 
   /**
@@ -265,22 +281,20 @@ public final class Stream {
     }
   }
 
-  /** A selector has stopped polling this stream, which may now drop out of the caches. */
-  void onCooled() {
-    cold = true;
+  /**
+   * Whether the link is so new that the service thread has not come to it. Until it does, a
+   * direction switches only along with a write, which wakes nobody who was not being woken anyway.
+   */
+  boolean isLinkFresh() {
+    return linkFresh;
   }
 
-  /** Among many connections, a message's cost is its cache misses, one after another. */
-  void warm(Link held) {
-    if (cold) {
-      cold = false;
-      warmed =
-          held.warm()
-              + inbound.warm()
-              + outbound.warm()
-              + counters.get(Counter.RX_ACCELERATED_BYTES)
-              + counters.get(Counter.TX_ACCELERATED_BYTES);
-    }
+  void setLinkFresh(boolean fresh) {
+    linkFresh = fresh;
+  }
+
+  boolean isHeldOnKernel() {
+    return heldOnKernel;
   }
 
   StreamTap tap() {

@@ -4,11 +4,14 @@ import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
 import io.ringway.internal.spi.Link;
+import io.ringway.internal.spi.QuickReader;
 import io.ringway.internal.waiting.Arm;
 import io.ringway.internal.waiting.Watch;
+import org.jspecify.annotations.Nullable;
 
 /** Reports each direction of a stream from the moment that it has switched. */
-record StreamWatch(Stream stream, Inbound inbound, Outbound outbound, Link link, Arm arm)
+record StreamWatch(
+    Inbound inbound, Outbound outbound, Link link, @Nullable QuickReader reader, Arm arm)
     implements Watch {
   @Override
   public int opsOffKernel() {
@@ -23,7 +26,7 @@ record StreamWatch(Stream stream, Inbound inbound, Outbound outbound, Link link,
   @Override
   public int poll(int ops) {
     int ready = 0;
-    if ((ops & OP_READ) != 0 && (link.isReady(OP_READ) || inbound.isShut())) {
+    if ((ops & OP_READ) != 0 && (isReadable() || inbound.isShut())) {
       ready = OP_READ;
     }
     if ((ops & OP_WRITE) != 0 && (link.isReady(OP_WRITE) || outbound.isShut())) {
@@ -35,12 +38,10 @@ record StreamWatch(Stream stream, Inbound inbound, Outbound outbound, Link link,
   @Override
   public void arm(int ops) {
     arm.armFor(ops);
-    stream.onCooled();
   }
 
-  @Override
-  public void warm() {
-    stream.warm(link);
+  private boolean isReadable() {
+    return reader != null ? reader.isReadable() : link.isReady(OP_READ);
   }
 
   @Override

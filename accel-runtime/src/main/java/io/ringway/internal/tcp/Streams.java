@@ -9,6 +9,7 @@ import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.Connection;
 import io.ringway.internal.spi.Device;
+import io.ringway.internal.spi.Meeting;
 import io.ringway.internal.stats.Protocol;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketState;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +32,8 @@ public final class Streams {
   private final long spinNanos;
   private final Supplier<List<Device>> deviceFactory;
 
-  // The service thread's alone.
-  private @Nullable List<Device> devices;
+  // Written by the service thread alone.
+  private volatile @Nullable List<Device> devices;
   private boolean warnedOfLoadFailure;
 
   /** The devices are made on the service thread, when the first connection needs one. */
@@ -73,7 +75,7 @@ public final class Streams {
     SocketSlot counters =
         services.stats().openSocket(Protocol.TCP, SocketState.CONNECTED, local, remote, reason);
     StreamTap tap = new StreamTap(services.tracer(), role, counters, local, remote);
-    Stream stream = new Stream(this, owner, channel, counters, local, remote, tap);
+    Stream stream = new Stream(this, owner, channel, counters, role, local, remote, tap);
     if (reason == Reason.SHORT_CONNECTION) {
       if (isEager()) {
         stream.upgrade().beginEagerly();
@@ -105,10 +107,23 @@ public final class Streams {
   }
 
   List<Device> devices() {
-    if (devices == null) {
-      devices = deviceFactory.get();
+    List<Device> made = devices;
+    if (made == null) {
+      made = deviceFactory.get();
+      devices = made;
     }
-    return devices;
+    return made;
+  }
+
+  /** Any thread may call it. */
+  @Nullable Meeting meetKnownPeer(Connection connection) {
+    for (Device device : Objects.requireNonNullElse(devices, List.<Device>of())) {
+      Meeting meeting = device.meetKnownPeer(connection);
+      if (meeting != null) {
+        return meeting;
+      }
+    }
+    return null;
   }
 
   @Nullable Device deviceFor(Connection connection) {

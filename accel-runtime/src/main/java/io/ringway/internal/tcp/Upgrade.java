@@ -1,9 +1,11 @@
 package io.ringway.internal.tcp;
 
+import io.ringway.internal.config.Role;
 import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.spi.Connection;
 import io.ringway.internal.spi.Device;
 import io.ringway.internal.spi.Link;
+import io.ringway.internal.spi.Meeting;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
@@ -26,6 +28,9 @@ final class Upgrade implements Connection {
 
   private enum Phase {
     COUNTING,
+    /** With a known peer, on the program's threads. */
+    MEETING,
+    /** On the service thread. */
     UNDER_WAY,
     OVER
   }
@@ -34,6 +39,7 @@ final class Upgrade implements Connection {
   private final Stream stream;
   private final SocketChannel channel;
   private final SocketSlot counters;
+  private final Role role;
   private final InetSocketAddress local;
   private final InetSocketAddress remote;
   private final AtomicReference<Phase> phase = new AtomicReference<>(Phase.OVER);
@@ -42,6 +48,7 @@ final class Upgrade implements Connection {
   private int operationsLeft;
 
   private volatile @Nullable CountDownLatch eagerWait;
+  private volatile @Nullable Meeting meeting;
 
   // The service thread's alone.
   private @Nullable Device device;
@@ -53,12 +60,14 @@ final class Upgrade implements Connection {
       Stream stream,
       SocketChannel channel,
       SocketSlot counters,
+      Role role,
       InetSocketAddress local,
       InetSocketAddress remote) {
     this.streams = streams;
     this.stream = stream;
     this.channel = channel;
     this.counters = counters;
+    this.role = role;
     this.local = local;
     this.remote = remote;
   }
@@ -78,10 +87,43 @@ final class Upgrade implements Connection {
   }
 
   void countOperation() {
-    if (phase.get() == Phase.COUNTING
-        && --operationsLeft <= 0
-        && phase.compareAndSet(Phase.COUNTING, Phase.UNDER_WAY)) {
+    Phase now = phase.get();
+    if (now == Phase.COUNTING && --operationsLeft <= 0) {
+      begin();
+    } else if (now == Phase.MEETING) {
+      Meeting current = meeting;
+      if (current != null) {
+        current.look();
+      }
+    }
+  }
+
+  private void begin() {
+    if (!phase.compareAndSet(Phase.COUNTING, Phase.MEETING)) {
+      return;
+    }
+    // An eager write waits for the outcome, and so takes no further step of a meeting.
+    Meeting begun = streams.isEager() ? null : streams.meetKnownPeer(this);
+    if (begun != null) {
+      stream.setLinkFresh(true);
+      meeting = begun;
+      streams.loop().soon(() -> takeOver(begun));
+    } else if (phase.compareAndSet(Phase.MEETING, Phase.UNDER_WAY)) {
       streams.onServiceThread(this::attempt);
+    }
+  }
+
+  /** Service thread. Finishes what the meeting has left undone, if the connection is still open. */
+  private void takeOver(Meeting ending) {
+    ending.end();
+    meeting = null;
+    stream.setLinkFresh(false);
+    Link link = stream.link();
+    if (link != null && !stream.isClosed()) {
+      watchForReset(link);
+      stream.wakeAll();
+    } else if (phase.compareAndSet(Phase.MEETING, Phase.UNDER_WAY)) {
+      attempt();
     }
   }
 
@@ -129,6 +171,10 @@ final class Upgrade implements Connection {
     stopWaiting();
     if (phase.getAndSet(Phase.OVER) == Phase.UNDER_WAY) {
       streams.onServiceThread(this::withdraw);
+    }
+    Meeting current = meeting;
+    if (current != null) {
+      current.end();
     }
   }
 
@@ -178,6 +224,11 @@ final class Upgrade implements Connection {
   }
 
   @Override
+  public boolean isClient() {
+    return role == Role.CLIENT;
+  }
+
+  @Override
   public SocketSlot counters() {
     return counters;
   }
@@ -214,11 +265,15 @@ final class Upgrade implements Connection {
     explain(Reason.RING_READY);
     boolean attached = stream.attach(link);
     phase.set(Phase.OVER);
-    if (attached) {
-      resetWatch = new ResetWatch(streams.loop(), stream, channel, link.path() != DataPath.SHM);
-      resetWatch.start();
+    if (attached && meeting == null) {
+      watchForReset(link);
     }
     return attached;
+  }
+
+  private void watchForReset(Link link) {
+    resetWatch = new ResetWatch(streams.loop(), stream, channel, link.path() != DataPath.SHM);
+    resetWatch.start();
   }
 
   @Override

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * A {@link ChoreLock} whose chores are tasks, each run once and in order. It is reentrant, since a
  * security manager is asked under it and may log to the very socket.
  */
-final class ChoreQueue implements ChoreLock.Chores {
-  private final ChoreLock lock = new ChoreLock(this);
+final class ChoreQueue {
+  private final ChoreLock lock = new TaskLock();
 
   private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
 
@@ -50,10 +50,18 @@ final class ChoreQueue implements ChoreLock.Chores {
     lock.requestChores();
   }
 
-  @Override
-  public void doChores() {
+  /** For the holder of the lock. */
+  void doChores() {
     for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
       task.run();
+    }
+  }
+
+  @SuppressWarnings("serial") // Never serialised.
+  private final class TaskLock extends ChoreLock {
+    @Override
+    protected void doChores() {
+      ChoreQueue.this.doChores();
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.ringway.internal.waiting;
 
+import java.lang.invoke.VarHandle;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.AbstractQueuedSynchronizer;
 
 /**
@@ -7,102 +9,157 @@ import java.util.concurrent.locks.AbstractQueuedSynchronizer;
  * never wait for it. They ask for <em>chores</em> instead, which are done at once if the lock is
  * free, and otherwise by its holder on the way out.
  *
+ * <p>All of that is one word, which also says whether the socket is in its usual state. The usual
+ * call therefore tests everything with the compare-and-set that lets it in, and leaves with one
+ * more, which is also its fence against the peer.
+ *
  * <p>It is not reentrant, and records no owner: storing a reference on each read and write would
- * cost a collector's barrier.
+ * cost a collector's barrier. The superclass only queues threads that wait.
  */
-public final class ChoreLock extends AbstractQueuedSynchronizer {
-  private static final long serialVersionUID = 1L;
+@SuppressWarnings("serial") // Never serialised.
+public abstract class ChoreLock extends AbstractQueuedSynchronizer {
+  private static final AtomicIntegerFieldUpdater<ChoreLock> WORD =
+      AtomicIntegerFieldUpdater.newUpdater(ChoreLock.class, "word");
 
-  private static final int FREE = 0;
   private static final int HELD = 1;
 
-  /** Chores do not block, so others can afford to wait for them. */
-  private static final int HELD_FOR_CHORES = 2;
+  /** With HELD. Chores do not block, so others can afford to wait for them. */
+  private static final int DOING_CHORES = 2;
+
+  private static final int CHORES_DUE = 4;
+  private static final int THREAD_QUEUED = 8;
+
+  /** What {@link #isUsual} said at the last release. */
+  private static final int USUAL = 16;
+
+  /** The holder is one load from gone, and will store to the word without looking at it. */
+  private static final int LEAVING = 32;
+
+  private volatile int word;
 
   /** Does all that has been asked for. Runs under the lock. */
-  public interface Chores {
-    void doChores();
+  protected abstract void doChores();
+
+  /**
+   * Whether {@link #tryEnterQuickly} may succeed. Runs under the lock. Another thread that changes
+   * the answer must then ask for chores.
+   */
+  protected boolean isUsual() {
+    return false;
   }
 
-  private final transient Chores chores;
-  private volatile boolean due;
-
-  public ChoreLock(Chores chores) {
-    this.chores = chores;
+  /** Takes the lock if it is free, nothing is due, nobody waits and the state is the usual one. */
+  protected final boolean tryEnterQuickly() {
+    return WORD.compareAndSet(this, USUAL, USUAL | HELD);
   }
 
-  public void lock() {
-    if (!tryAcquire(1)) {
-      acquire(1);
+  /**
+   * A full fence, for a quick call that has changed nothing about {@link #isUsual}. If it returns
+   * true, {@link #finishLeaving} or {@link #stay} must follow at once, and otherwise {@link
+   * #unlock}.
+   */
+  protected final boolean beginLeaving() {
+    if (WORD.compareAndSet(this, USUAL | HELD, LEAVING)) {
+      return true;
     }
+    VarHandle.fullFence();
+    return false;
   }
 
-  public void unlock() {
-    if (due) {
-      setState(HELD_FOR_CHORES);
-      doChoresAndRelease();
-    } else {
-      release(1);
-    }
-    if (due) {
-      tryChores();
-    }
+  protected final void finishLeaving() {
+    WORD.lazySet(this, USUAL);
+  }
+
+  protected final void stay() {
+    WORD.lazySet(this, USUAL | HELD);
+  }
+
+  public final void lock() {
+    acquire(1);
+  }
+
+  public final void unlock() {
+    release(1);
   }
 
   /** Any thread may call it, the holder too. */
-  public void requestChores() {
-    due = true;
-    tryChores();
+  public final void requestChores() {
+    int seen;
+    do {
+      seen = settledWord();
+    } while (!WORD.compareAndSet(this, seen, seen | CHORES_DUE | HELD | choresIfFree(seen)));
+    if ((seen & HELD) == 0) {
+      unlock();
+    }
   }
 
-  public boolean hasChores() {
-    return due;
+  private static int choresIfFree(int word) {
+    return (word & HELD) == 0 ? DOING_CHORES : 0;
   }
 
-  public boolean isDoingChores() {
-    return getState() == HELD_FOR_CHORES;
+  public final boolean hasChores() {
+    return (word & CHORES_DUE) != 0;
   }
 
   /** For a holder that is about to wait again. */
-  public void doDueChores() {
-    while (due) {
-      due = false;
-      chores.doChores();
+  public final void doDueChores() {
+    for (int seen = word; (seen & CHORES_DUE) != 0; seen = word) {
+      if (WORD.compareAndSet(this, seen, seen & ~CHORES_DUE)) {
+        doChores();
+      }
     }
   }
 
   /** Returns once the chores are done, unless a read or write is in progress and will do them. */
   @SuppressWarnings("ThreadPriorityCheck") // The holder may need this core to finish.
-  public void finishChores() {
-    tryChores();
-    while (due ? getState() != HELD : isDoingChores()) {
+  public final void finishChores() {
+    while ((word & DOING_CHORES) != 0) {
       Thread.yield();
-      tryChores();
     }
   }
 
-  private void tryChores() {
-    while (due && compareAndSetState(FREE, HELD_FOR_CHORES)) {
-      doChoresAndRelease();
+  @Override
+  protected final boolean tryAcquire(int ignored) {
+    while (true) {
+      int seen = settledWord();
+      boolean free = (seen & HELD) == 0;
+      if (WORD.compareAndSet(this, seen, seen | (free ? HELD : THREAD_QUEUED))) {
+        return free;
+      }
     }
   }
 
-  private void doChoresAndRelease() {
+  @Override
+  protected final boolean tryRelease(int ignored) {
+    while (true) {
+      int seen = word;
+      if ((seen & CHORES_DUE) != 0) {
+        doChoresOnTheWayOut(seen);
+      } else if (WORD.compareAndSet(this, seen, isUsual() ? USUAL : 0)) {
+        return true;
+      }
+    }
+  }
+
+  private void doChoresOnTheWayOut(int seen) {
+    if (!WORD.compareAndSet(this, seen, (seen & ~CHORES_DUE) | DOING_CHORES)) {
+      return;
+    }
     try {
-      doDueChores();
-    } finally {
-      release(1);
+      doChores();
+    } catch (RuntimeException | Error failure) {
+      unlock(); // The exception cuts this release short.
+      throw failure;
     }
   }
 
-  @Override
-  protected boolean tryAcquire(int ignored) {
-    return compareAndSetState(FREE, HELD);
-  }
-
-  @Override
-  protected boolean tryRelease(int ignored) {
-    setState(FREE);
-    return true;
+  @SuppressWarnings("ThreadPriorityCheck") // The holder may need this core to finish.
+  private int settledWord() {
+    int seen = word;
+    while (seen == LEAVING) {
+      Thread.yield();
+      seen = word;
+    }
+    return seen;
   }
 }

@@ -17,9 +17,6 @@ public interface Watch {
   /** Asks for one callback when one of these ops is ready. Poll once more after it. */
   void arm(int ops);
 
-  /** The callback has come, so the socket is about to be used, perhaps after a long rest. */
-  default void warm() {}
-
   /** The kernel has reported these ops of the same socket. */
   default void onKernelReady(int ops) {}
 

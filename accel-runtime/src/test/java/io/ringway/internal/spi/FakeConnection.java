@@ -57,6 +57,11 @@ public final class FakeConnection implements Connection {
   }
 
   @Override
+  public boolean isClient() {
+    return local.getPort() > remote.getPort();
+  }
+
+  @Override
   public SocketSlot counters() {
     return counters;
   }

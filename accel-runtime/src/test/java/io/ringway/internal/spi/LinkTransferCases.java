@@ -230,14 +230,4 @@ public interface LinkTransferCases extends LinkCases {
     assertThat(fixture().near().takeTicks()).isOne();
     assertThat(fixture().far().takeTicks()).isOne();
   }
-
-  @Test
-  default void warmingConsumesNothing() {
-    LinkFlow flow = outward();
-    flow.deliver(10);
-
-    long unused = near().warm() + far().warm();
-
-    assertThat(flow.read(20)).isEqualTo(10);
-  }
 }

@@ -239,7 +239,7 @@ class SwitchRaceTest {
                   case "close" -> closedWithReset.getAndSet(arguments[0]);
                   case "canKernelOvertakeAnnouncement" -> kernelCanOvertake;
                   case "retain" -> true;
-                  case "unreadBytes" -> 0L;
+                  case "unreadBytes", "promisedKernelBytes" -> 0L;
                   case "path" -> DataPath.SHM;
                   default -> method.getReturnType() == boolean.class ? (Object) false : null;
                 });

@@ -17,6 +17,7 @@ public final class Allowances implements BlockHoundIntegration {
           // Locks that another thread of Ringway's holds for a moment.
           in("waiting.ChoreLock", "lock"),
           in("waiting.ChoreLock", "finishChores"),
+          in("waiting.ChoreLock", "settledWord"),
           in("device.ucx.Fabric", "enter"),
           // The bounded waits that ringway.upgrade=eager asks for.
           in("tcp.Upgrade", "awaitDecision"),

@@ -7,6 +7,7 @@ import io.ringway.internal.boot.Transport;
 import io.ringway.internal.config.Role;
 import io.ringway.internal.selector.InnerKeys;
 import io.ringway.internal.selector.Wrapper;
+import io.ringway.internal.spi.QuickReader;
 import io.ringway.internal.tcp.Stream;
 import io.ringway.internal.tcp.StreamOwner;
 import io.ringway.internal.waiting.Doorbells;
@@ -146,7 +147,15 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
 
   @Override
   public int read(ByteBuffer target) throws IOException {
-    Objects.requireNonNull(target);
+    Stream current = stream;
+    int read =
+        target.isReadOnly() || current == null || !isOpen()
+            ? QuickReader.DECLINED
+            : current.readQuickly(target, isBlocking());
+    return read != QuickReader.DECLINED ? read : readInAnyState(target);
+  }
+
+  private int readInAnyState(ByteBuffer target) throws IOException {
     Stream current = connectedStream();
     try {
       return current == null ? inner.read(target) : current.read(writable(target));
@@ -188,9 +197,16 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
 
   @Override
   public int write(ByteBuffer source) throws IOException {
-    if (source.remaining() == TransferDetour.JDK_STEP_BYTES) {
+    int length = source.remaining();
+    if (length == TransferDetour.JDK_STEP_BYTES) {
       TransferDetour.suspect(source);
     }
+    Stream current = stream;
+    boolean written = current != null && isOpen() && current.writeQuickly(source, isBlocking());
+    return written ? length : writeInAnyState(source);
+  }
+
+  private int writeInAnyState(ByteBuffer source) throws IOException {
     Stream current = connectedStream();
     try {
       return current == null ? inner.write(source) : current.write(source);
@@ -236,6 +252,11 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
   /** For the channel of a {@link Socket} that the agent has made. */
   public void markAsUnderSocket() {
     underSocket = true;
+  }
+
+  /** See {@link Stream#holdOutputOnKernel}. */
+  public void holdOutputOnKernel(boolean held) throws IOException {
+    tcpStream().holdOutputOnKernel(held);
   }
 
   public int available() throws IOException {

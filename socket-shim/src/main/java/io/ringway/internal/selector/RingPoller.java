@@ -131,9 +131,7 @@ final class RingPoller {
 
     @Override
     public void run() {
-      Watch watch = key.watch;
-      if (watch != null) {
-        watch.warm();
+      if (key.watch != null) {
         makeHot(key);
       }
     }

@@ -54,6 +54,11 @@ class ReplayTest {
       CompletableFuture<Reason> outcome)
       implements Connection {
     @Override
+    public boolean isClient() {
+      return true;
+    }
+
+    @Override
     public boolean testDescriptor(IntPredicate test) {
       return false;
     }

@@ -1,5 +1,6 @@
 package io.ringway.internal.stats.writer;
 
+import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Protocol;
 import io.ringway.internal.stats.Reason;
@@ -33,6 +34,19 @@ public final class SocketSlot extends Slot {
     super(ledger, Scope.SOCKET, index, memory);
     receivedSizes = census == null ? null : census.newReceivedSizes();
     sentSizes = census == null ? null : census.newSentSizes();
+  }
+
+  /** Counts one read or datagram that did not come through the kernel. */
+  public void countAcceleratedRead(long bytes) {
+    add(Counter.RX_ACCELERATED_BYTES, bytes);
+    add(Counter.RX_ACCELERATED_PACKETS, 1);
+    recordReceived(bytes);
+  }
+
+  public void countAcceleratedWrite(long bytes) {
+    add(Counter.TX_ACCELERATED_BYTES, bytes);
+    add(Counter.TX_ACCELERATED_PACKETS, 1);
+    recordSent(bytes);
   }
 
   /** Notes the size of a read or datagram for the run log. By whoever counts the packet. */

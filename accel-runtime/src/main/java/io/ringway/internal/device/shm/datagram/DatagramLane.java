@@ -5,7 +5,7 @@ import static io.ringway.internal.spi.DatagramBinding.MOST_ROOM_BYTES;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
-import io.ringway.internal.device.shm.session.LaneShape;
+import io.ringway.internal.device.shm.arena.LaneShape;
 import io.ringway.internal.ring.RingGeometry;
 import io.ringway.internal.ring.RingLayout;
 import io.ringway.internal.spi.DatagramBinding;

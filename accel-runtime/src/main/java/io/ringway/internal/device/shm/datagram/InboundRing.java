@@ -376,6 +376,6 @@ final class InboundRing implements DatagramSource, SlotOwner {
     port.forget(this);
     mapping.unmap();
     counters.close();
-    session.releaseSlot(slot);
+    session.slots().giveBack(slot);
   }
 }

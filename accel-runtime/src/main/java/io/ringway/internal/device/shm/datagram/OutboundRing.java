@@ -199,7 +199,7 @@ final class OutboundRing implements SlotOwner {
     mapping.unmap();
     session.services().budget().release(memory.capacity());
     counters.close();
-    session.releaseSlot(slot);
+    session.slots().giveBack(slot);
   }
 
   @Override

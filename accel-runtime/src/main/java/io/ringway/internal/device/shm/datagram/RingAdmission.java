@@ -1,10 +1,10 @@
 package io.ringway.internal.device.shm.datagram;
 
+import io.ringway.internal.device.shm.arena.LaneShape;
 import io.ringway.internal.device.shm.session.ControlMessage;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Offer;
 import io.ringway.internal.device.shm.session.ControlMessage.SendFrom;
-import io.ringway.internal.device.shm.session.LaneShape;
 import io.ringway.internal.device.shm.session.Refusal;
 import io.ringway.internal.device.shm.session.RefusedException;
 import io.ringway.internal.device.shm.session.Rendezvous;
@@ -60,10 +60,10 @@ final class RingAdmission extends Rendezvous {
     Mapping mapping = null;
     try {
       mapping = linux.map(fd, lane.bytes());
-      Session session = leadSession(request.process());
-      int slot = session.takeSlot();
+      Session session = leadSession(request);
+      int slot = session.slots().take();
       InboundRing ring = new InboundRing(port, generation, sender, session, slot, lane, mapping);
-      session.occupy(slot, ring);
+      session.slots().occupy(slot, ring);
       port.offer(ring);
       LaneShape shape = new LaneShape(lane.geometry(), sessions.shape().backlogBytes());
       session.channel().send(new Offer(request.ticket(), slot, shape), fd);

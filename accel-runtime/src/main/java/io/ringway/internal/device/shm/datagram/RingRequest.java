@@ -131,8 +131,8 @@ final class RingRequest extends Rendezvous implements Sessions.Follower {
   protected void onTrustedMessage(ControlMessage message, int fd) throws IOException {
     if (message instanceof Refuse refuse) {
       end(refuse.refusal().atPeer);
-    } else if (message instanceof OpenSession) {
-      followSession(fd);
+    } else if (message instanceof OpenSession opened) {
+      followSession(opened, fd);
     } else if (message instanceof UseSession) {
       closeChannel();
     } else {
@@ -156,9 +156,9 @@ final class RingRequest extends Rendezvous implements Sessions.Follower {
           mapping.buffer(), DatagramLane.SENDER_STATE, DatagramLane.WAITING, DatagramLane.OPEN)) {
         throw new RefusedException(Refusal.FAILED);
       }
-      int slot = session.takeSlot();
+      int slot = session.slots().take();
       OutboundRing ring = new OutboundRing(route, session, slot, offer.slot(), lane, mapping);
-      session.occupy(slot, ring);
+      session.slots().occupy(slot, ring);
       cleanUp();
       route.attach(ring);
     } catch (IOException e) {

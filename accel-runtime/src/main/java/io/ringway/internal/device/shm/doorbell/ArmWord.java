@@ -30,10 +30,6 @@ public final class ArmWord {
     address = mapping.address() + offset;
   }
 
-  public int warm() {
-    return memory.get(offset);
-  }
-
   /** Waiting side. Returns the word's new value. The atomic store is also the fence. */
   public int arm(int doorbellId) {
     while (true) {

@@ -1,7 +1,7 @@
 package io.ringway.internal.device.shm.doorbell;
 
 /**
- * How to reach the other end of one link: its process's doorbells, and its slot among their bits.
+ * How to reach the other end of one link: its process's doorbells, and its slot in their queues.
  */
 public record PeerAddress(PeerDoorbells doorbells, int slot) {
   /** Wakes whoever armed the word. Returns whether that took a system call. */

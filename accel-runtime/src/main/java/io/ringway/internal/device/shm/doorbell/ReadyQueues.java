@@ -8,35 +8,46 @@ import java.nio.ByteBuffer;
 import java.util.function.IntConsumer;
 
 /**
- * One process's ready queues, in memory that it shares with one peer: a bitmap for each doorbell,
- * with a bit for each link's <em>slot</em>. A doorbell's id is its queue's index under a
- * generation. Index 0 is the service thread's, which passes a ring on to all who wait for the link.
+ * One process's ready queues, in memory that it shares with one peer: one for each doorbell, in
+ * which the peer lists the <em>slots</em> of links that are ready. A doorbell's id is its queue's
+ * index under a generation. Index 0 is the service thread's, which passes a ring on to all who wait
+ * for the link.
  *
  * <pre>
- * queue + 0    sleeper  int   the id while the owner sleeps; the ringer clears it
- *       + 8    summary  long  a bit for each word below; the ringer sets it after that word
- *       + 240  heard    int   how many of the peer's selector doorbells the owner has read of; queue 0
- *       + 244  in use   int   queues from this index on have no selector; the owner's; queue 0
- *       + 248  canary   long  a constant, in queue 0 alone; the owner writes and checks it
- *       + 256  words    long  a bit for each slot; the owner clears both by exchange
+ * queue + 0    sleeper     int   the id while the owner sleeps; the ringer clears it
+ *       + 4    overflowed  int   1 once a slot found no room; the owner clears it by exchange
+ *       + 8    canary      long  a constant, in queue 0 alone; the owner writes and checks it
+ *       + 16   heard       int   how many of the peer's selector doorbells the owner has read of; queue 0
+ *       + 20   in use      int   queues from this index on have no selector; the owner's; queue 0
+ *       + 128  head        long  the position that the owner reads next
+ *       + 256  tail        long  no later than the first free position; the ringers'
+ *       + 264  known head  long  the ringers' copy, which saves them a cache miss
+ *       + 384  cells       long  each its position plus one (63:16) and a slot (15:0)
  * </pre>
+ *
+ * One compare-and-set both claims and fills a cell, so a ringer that stalls holds up no other.
  */
 public record ReadyQueues(ByteBuffer memory, int start) {
   public static final int DOORBELLS = 1024;
   public static final int SLOTS = 65_536;
   public static final int SERVICE_DOORBELL = DOORBELLS;
 
-  private static final int SLOTS_PER_SUMMARY = Long.SIZE * Long.SIZE;
-  private static final int SLEEPER = 0;
-  private static final int SUMMARY = Long.BYTES;
-  private static final int WORDS = 2 * APART_BYTES;
-  private static final int CANARY = WORDS - Long.BYTES;
-  private static final int HEARD = CANARY - Long.BYTES;
-  private static final int IN_USE = HEARD + Integer.BYTES;
-  private static final long CANARY_VALUE = 0x42656C6C73L;
-  private static final int QUEUE_BYTES = WORDS + SLOTS / Byte.SIZE;
+  static final int CELLS = 2048;
+  static final int SLEEPER = 0;
+  static final int OVERFLOWED = SLEEPER + Integer.BYTES;
+  static final int CANARY = OVERFLOWED + Integer.BYTES;
+  static final int HEARD = CANARY + Long.BYTES;
+  static final int IN_USE = HEARD + Integer.BYTES;
+  static final int HEAD = APART_BYTES;
+  static final int TAIL = 2 * APART_BYTES;
+  static final int KNOWN_HEAD = TAIL + Long.BYTES;
+  static final int FIRST_CELL = 3 * APART_BYTES;
+  static final int QUEUE_BYTES = FIRST_CELL + CELLS * Long.BYTES;
 
   public static final int BYTES = DOORBELLS * QUEUE_BYTES;
+
+  private static final int SLOT_BITS = 16;
+  private static final long CANARY_VALUE = 0x42656C6C73L;
 
   public static int indexOf(int doorbellId) {
     return doorbellId & (DOORBELLS - 1);
@@ -74,12 +85,31 @@ public record ReadyQueues(ByteBuffer memory, int start) {
     }
   }
 
-  /** Ringer. Wakes nobody. */
+  /** Ringer. Wakes nobody. Ends in a fence. */
   void list(int doorbellId, int slot) {
     int queue = queueAt(doorbellId);
-    int word = slot / Long.SIZE;
-    Ordered.getAndOrLong(memory, queue + WORDS + word * Long.BYTES, 1L << slot);
-    Ordered.getAndOrLong(memory, queue + SUMMARY + word / Long.SIZE * Long.BYTES, 1L << word);
+    long position = Ordered.getLongAcquire(memory, queue + TAIL);
+    while (hasRoomAt(queue, position)) {
+      int cell = cellAt(queue, position);
+      long seen = Ordered.getLongAcquire(memory, cell);
+      long next = position + 1;
+      if (seen >>> SLOT_BITS >= next) {
+        position = seen >>> SLOT_BITS; // Another ringer has been here.
+      } else if (Ordered.compareAndSetLong(memory, cell, seen, next << SLOT_BITS | slot)) {
+        Ordered.putLongRelease(memory, queue + TAIL, next);
+        return;
+      }
+    }
+    Ordered.getAndSetInt(memory, queue + OVERFLOWED, 1);
+  }
+
+  private boolean hasRoomAt(int queue, long position) {
+    if (position - Ordered.getLongAcquire(memory, queue + KNOWN_HEAD) < CELLS) {
+      return true;
+    }
+    long head = Ordered.getLongAcquire(memory, queue + HEAD);
+    Ordered.putLongRelease(memory, queue + KNOWN_HEAD, head);
+    return position - head < CELLS;
   }
 
   /** Ringer. Returns whether the owner sleeps, and this caller must signal its descriptor. */
@@ -90,44 +120,41 @@ public record ReadyQueues(ByteBuffer memory, int start) {
         && Ordered.compareAndSetInt(memory, queue + SLEEPER, doorbellId, 0);
   }
 
-  /** Owner. Clears the marks, at least of the slots below {@code slots}, and reports each. */
-  public void collect(int doorbellId, int slots, IntConsumer marked) {
+  /**
+   * Owner. Reports the slots that are listed. Returns false if some found no room, so that the
+   * owner must look at all of its links.
+   */
+  public boolean collect(int doorbellId, IntConsumer listed) {
     int queue = queueAt(doorbellId);
-    for (int group = 0; group * SLOTS_PER_SUMMARY < slots; group++) {
-      int summary = queue + SUMMARY + group * Long.BYTES;
-      if (Ordered.getLongAcquire(memory, summary) != 0) {
-        for (long words = Ordered.getAndSetLong(memory, summary, 0);
-            words != 0;
-            words &= words - 1) {
-          collectWord(queue, group * Long.SIZE + Long.numberOfTrailingZeros(words), marked);
-        }
+    long head = Ordered.getLongAcquire(memory, queue + HEAD);
+    for (long end = head + CELLS; head != end; ) {
+      long cell = Ordered.getLongAcquire(memory, cellAt(queue, head));
+      if (cell >>> SLOT_BITS != ++head) {
+        break;
       }
+      Ordered.putLongRelease(memory, queue + HEAD, head);
+      listed.accept((int) cell & (SLOTS - 1));
     }
+    return Ordered.getIntAcquire(memory, queue + OVERFLOWED) == 0
+        || Ordered.getAndSetInt(memory, queue + OVERFLOWED, 0) == 0;
   }
 
-  /** Owner. Asks for a signal, and returns false if there are marks to collect already. */
-  public boolean prepareToSleep(int doorbellId, int slots) {
+  /** Owner. Asks for a signal, and returns false if there is something to collect already. */
+  public boolean prepareToSleep(int doorbellId) {
     int queue = queueAt(doorbellId);
     Ordered.putIntRelease(memory, queue + SLEEPER, doorbellId);
     VarHandle.fullFence();
-    for (int group = 0; group * SLOTS_PER_SUMMARY < slots; group++) {
-      if (Ordered.getLongAcquire(memory, queue + SUMMARY + group * Long.BYTES) != 0) {
-        return false;
-      }
-    }
-    return true;
+    long head = Ordered.getLongAcquire(memory, queue + HEAD);
+    return Ordered.getLongAcquire(memory, cellAt(queue, head)) >>> SLOT_BITS != head + 1
+        && Ordered.getIntAcquire(memory, queue + OVERFLOWED) == 0;
   }
 
   void wakeUp(int doorbellId) {
     Ordered.putIntRelease(memory, queueAt(doorbellId) + SLEEPER, 0);
   }
 
-  private void collectWord(int queue, int word, IntConsumer marked) {
-    for (long bits = Ordered.getAndSetLong(memory, queue + WORDS + word * Long.BYTES, 0);
-        bits != 0;
-        bits &= bits - 1) {
-      marked.accept(word * Long.SIZE + Long.numberOfTrailingZeros(bits));
-    }
+  private static int cellAt(int queue, long position) {
+    return queue + FIRST_CELL + ((int) position & (CELLS - 1)) * Long.BYTES;
   }
 
   private int queueAt(int doorbellId) {

@@ -91,12 +91,16 @@ final class SelectorDoorbell extends EventDoorbell implements IntConsumer {
 
   @Override
   public void poll() {
-    readyQueues.collect(doorbellId, callbacks.length, this);
+    if (!readyQueues.collect(doorbellId, this)) {
+      for (int slot = 0; slot < callbacks.length; slot++) {
+        accept(slot);
+      }
+    }
   }
 
   @Override
   public boolean arm() {
-    return readyQueues.prepareToSleep(doorbellId, callbacks.length);
+    return readyQueues.prepareToSleep(doorbellId);
   }
 
   @Override

@@ -1,6 +1,6 @@
 /**
  * How one process wakes another. An {@code ArmWord} says who wants to hear of a ring. For a
- * selector or the service thread, the peer then marks the link in {@code ReadyQueues}, and rings
+ * selector or the service thread, the peer then lists the link in {@code ReadyQueues}, and rings
  * that doorbell if its owner sleeps.
  *
  * <p>Waking follows one rule. The waiting side stores its arm word, fences, and looks at the ring;

@@ -1,5 +1,6 @@
 package io.ringway.internal.device.shm.session;
 
+import io.ringway.internal.device.shm.arena.LaneShape;
 import io.ringway.internal.device.shm.doorbell.ReadyQueues;
 import io.ringway.internal.device.shm.session.ControlMessage.Accept;
 import io.ringway.internal.device.shm.session.ControlMessage.AddBell;
@@ -28,7 +29,7 @@ public final class ControlCodec {
   public static final int MESSAGE_BYTES = 64;
 
   /** Covers these messages and every layout in shared memory. */
-  static final int VERSION = 2;
+  static final int VERSION = 3;
 
   private static final int HELLO = 0x52574159;
   private static final int OPEN_SESSION = 2;
@@ -51,8 +52,8 @@ public final class ControlCodec {
       putShape(out.putLong(hello.ticket()).putInt(hello.lowEnd() ? 1 : 0), hello.shape());
     } else if (message instanceof ForeignHello hello) {
       out.putInt(HELLO).putInt(hello.version());
-    } else if (message instanceof OpenSession) {
-      out.putInt(OPEN_SESSION);
+    } else if (message instanceof OpenSession opened) {
+      putShape(out.putInt(OPEN_SESSION), opened.shape());
     } else if (message instanceof UseSession) {
       out.putInt(USE_SESSION);
     } else if (message instanceof Offer offer) {
@@ -78,7 +79,7 @@ public final class ControlCodec {
     int type = in.getInt();
     return switch (type) {
       case HELLO -> hello(in);
-      case OPEN_SESSION -> new OpenSession();
+      case OPEN_SESSION -> new OpenSession(shape(in));
       case USE_SESSION -> new UseSession();
       case OFFER -> new Offer(in.getLong(), slot(in), shape(in));
       case ACCEPT -> new Accept(in.getLong(), slot(in));

@@ -1,5 +1,6 @@
 package io.ringway.internal.device.shm.session;
 
+import io.ringway.internal.device.shm.arena.LaneShape;
 import java.net.InetSocketAddress;
 import java.util.UUID;
 
@@ -17,13 +18,16 @@ public sealed interface ControlMessage {
   /** The greeting of another protocol version, of which only the number can be read. */
   record ForeignHello(int version) implements ControlMessage {}
 
-  /** From the leader, with the ready queues' memfd: this socket becomes the session. */
-  record OpenSession() implements ControlMessage {}
+  /** From the leader, with the arena's memfd: this socket becomes the session. */
+  record OpenSession(LaneShape shape) implements ControlMessage {}
 
   /** From the leader: this socket is done, and the offer comes over the existing session. */
   record UseSession() implements ControlMessage {}
 
-  /** From the leader, with the link's memfd. The ticket is the follower's, here and in replies. */
+  /**
+   * From the leader. The ticket is the follower's, here and in replies, and becomes a link's
+   * generation. A datagram ring comes with a memfd of its own.
+   */
   record Offer(long ticket, int slot, LaneShape shape) implements ControlMessage {}
 
   record Accept(long ticket, int slot) implements ControlMessage {}

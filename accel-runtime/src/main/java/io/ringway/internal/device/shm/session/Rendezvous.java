@@ -1,14 +1,15 @@
 package io.ringway.internal.device.shm.session;
 
+import io.ringway.internal.device.shm.arena.ArenaLayout;
 import io.ringway.internal.device.shm.session.ControlMessage.ForeignHello;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
+import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
 import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
 import io.ringway.internal.os.ControlSocket;
 import io.ringway.internal.stats.writer.SocketSlot;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,16 +73,17 @@ public abstract class Rendezvous implements ControlChannel.Listener {
   }
 
   /** The socket becomes the session with this peer, or is closed for the one that exists. */
-  protected final Session leadSession(UUID peer) throws IOException {
+  protected final Session leadSession(Hello peer) throws IOException {
     Session session = sessions.leadSession(Objects.requireNonNull(channel), peer);
     forgetChannel();
     return session;
   }
 
   /** The socket becomes the session that the leader has opened. */
-  protected final Session followSession(int memoryFd) throws IOException {
+  protected final Session followSession(OpenSession opened, int memoryFd) throws IOException {
+    ArenaLayout layout = new ArenaLayout(opened.shape(), sessions.shape());
     Session session =
-        new Session(sessions, Objects.requireNonNull(channel), requireFd(memoryFd), false);
+        new Session(sessions, Objects.requireNonNull(channel), requireFd(memoryFd), layout, false);
     forgetChannel();
     try {
       session.start();

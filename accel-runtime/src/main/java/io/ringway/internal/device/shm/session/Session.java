@@ -1,5 +1,8 @@
 package io.ringway.internal.device.shm.session;
 
+import io.ringway.internal.device.shm.arena.Arena;
+import io.ringway.internal.device.shm.arena.ArenaLayout;
+import io.ringway.internal.device.shm.arena.OfferTable;
 import io.ringway.internal.device.shm.doorbell.PeerDoorbells;
 import io.ringway.internal.device.shm.doorbell.ReadyQueues;
 import io.ringway.internal.device.shm.session.ControlMessage.Accept;
@@ -8,63 +11,62 @@ import io.ringway.internal.device.shm.session.ControlMessage.Offer;
 import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
 import io.ringway.internal.device.shm.session.ControlMessage.RemoveBell;
 import io.ringway.internal.os.Linux;
-import io.ringway.internal.os.Mapping;
 import io.ringway.internal.service.Services;
-import io.ringway.internal.spi.RefCount;
 import java.io.IOException;
 import java.net.ProtocolException;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * What two processes keep between them: a control socket, whose end is the news of the peer's
- * death, and their ready queues. It runs on the service thread, except where a method says so.
+ * death, and their arena. It runs on the service thread, except where a method says so.
  */
 public final class Session implements SlotHost, ControlChannel.Listener {
-  public static final int MEMORY_BYTES = 2 * ReadyQueues.BYTES;
-
   /** Giving back a link's pages takes some 15 µs, and the service thread has more urgent work. */
   private static final int TRIMS_PER_TICK = 128;
 
-  /** The control socket, and the eventfd of each service thread. */
-  private static final int DESCRIPTORS = 3;
+  /** The control socket, the arena's memfd, and the eventfd of each service thread. */
+  private static final int DESCRIPTORS = 4;
 
   private final Sessions sessions;
   private final DescriptorBudget descriptors;
   private final Linux linux;
   private final ControlChannel channel;
-  private final Mapping mapping;
+  private final Arena arena;
+  private final Slots slots;
   private final ReadyQueues readyQueues;
   private final PeerDoorbells peerDoorbells;
   private final OwnDoorbells ownDoorbells;
   private final int serviceEventFd;
-  private final Map<Integer, SlotOwner> owners = new HashMap<>();
-  private final BitSet slots = new BitSet();
-
-  /** The session itself, each slot and each doorbell keep the ready queues mapped. */
-  private final RefCount references = new RefCount();
+  private final AtomicInteger trimsLeft = new AtomicInteger();
+  private final AtomicBoolean reclaimDue = new AtomicBoolean();
+  private final AtomicLong generations;
 
   private volatile boolean over;
-  private int trimsLeft;
+  private int ticks;
   private int peerDoorbellsPaidFor;
 
   /** On success the session has taken over the channel, and the caller must {@link #start} it. */
-  Session(Sessions sessions, ControlChannel channel, int memoryFd, boolean leader)
+  Session(
+      Sessions sessions, ControlChannel channel, int memoryFd, ArenaLayout layout, boolean leader)
       throws IOException {
     this.sessions = sessions;
     this.channel = channel;
     linux = sessions.linux();
     descriptors = sessions.descriptors();
-    mapping = linux.map(memoryFd, MEMORY_BYTES);
-    readyQueues = new ReadyQueues(mapping.buffer(), leader ? 0 : ReadyQueues.BYTES);
-    ReadyQueues peersQueues = new ReadyQueues(mapping.buffer(), leader ? ReadyQueues.BYTES : 0);
-    peerDoorbells = new PeerDoorbells(linux, peersQueues);
-    ownDoorbells = new OwnDoorbells(linux, descriptors, readyQueues, peersQueues);
+    generations = new AtomicLong(linux.randomLong());
+    arena = new Arena(linux, memoryFd, layout, leader);
+    slots = new Slots(arena, services().budget());
+    readyQueues = arena.ownQueues();
+    peerDoorbells = new PeerDoorbells(linux, arena.peersQueues());
+    ownDoorbells = new OwnDoorbells(linux, descriptors, readyQueues, arena.peersQueues());
     try {
       serviceEventFd = takeDescriptors();
     } catch (IOException e) {
-      mapping.unmap();
+      arena.unmap();
       throw e;
     }
     readyQueues.plantCanary();
@@ -123,34 +125,55 @@ public final class Session implements SlotHost, ControlChannel.Listener {
     return over;
   }
 
-  public int takeSlot() throws RefusedException {
-    int slot = slots.nextClearBit(0);
-    if (slot == ReadyQueues.SLOTS || over || !references.retain()) {
-      throw new RefusedException(Refusal.FAILED);
-    }
-    slots.set(slot);
-    return slot;
-  }
-
-  public void occupy(int slot, SlotOwner link) {
-    owners.put(slot, link);
+  @Override
+  public Arena arena() {
+    return arena;
   }
 
   @Override
-  public void releaseSlot(int slot) {
-    owners.remove(slot);
-    slots.clear(slot);
-    release();
+  public Slots slots() {
+    return slots;
+  }
+
+  /** Any thread may ask. */
+  public long nextGeneration() {
+    return OfferTable.asGeneration(generations.incrementAndGet());
+  }
+
+  /** Whether one more lane towards the peer could grow. Any thread may ask. */
+  public boolean hasRoomForRing() {
+    return services().budget().hasRoomFor(arena.peersShape().ringBytes());
+  }
+
+  /**
+   * Turns down an offer that came over the control socket, and lets the peer have its slot back.
+   */
+  public void refuse(Offer offer, Refusal refusal) {
+    arena.markLetGo(offer.slot(), offer.ticket());
+    channel.send(new Refuse(offer.ticket(), refusal));
+  }
+
+  @Override
+  public void tidyUp(Runnable task) {
+    services().loop().soon(task);
+    if (!reclaimDue.getAndSet(true)) {
+      services().loop().soon(this::reclaim);
+    }
+  }
+
+  private void reclaim() {
+    reclaimDue.set(false);
+    slots.reclaim();
   }
 
   @Override
   public int takeDoorbellId() {
-    if (!references.retain()) {
+    if (!slots.retain()) {
       return NO_DOORBELL;
     }
     int doorbellId = ownDoorbells.takeId();
     if (doorbellId == NO_DOORBELL) {
-      services().loop().execute(this::release);
+      services().loop().execute(slots::release);
     }
     return doorbellId;
   }
@@ -174,7 +197,7 @@ public final class Session implements SlotHost, ControlChannel.Listener {
 
   private void onDoorbellReturned() {
     tellOfDoorbells();
-    release();
+    slots.release();
   }
 
   private void tellOfDoorbells() {
@@ -183,22 +206,18 @@ public final class Session implements SlotHost, ControlChannel.Listener {
     }
   }
 
-  private void release() {
-    if (references.release()) {
-      mapping.unmap();
-    }
-  }
-
   /** The service thread always counts as asleep: it asks for the next signal before it collects. */
   private void collectEvents() {
     linux.drainEventFd(serviceEventFd);
-    readyQueues.prepareToSleep(ReadyQueues.SERVICE_DOORBELL, 0);
-    readyQueues.collect(ReadyQueues.SERVICE_DOORBELL, ReadyQueues.SLOTS, this::passOnEvent);
+    readyQueues.prepareToSleep(ReadyQueues.SERVICE_DOORBELL);
+    if (!readyQueues.collect(ReadyQueues.SERVICE_DOORBELL, this::passOnEvent)) {
+      slots.owners().forEach(SlotOwner::onEvent);
+    }
     tellOfDoorbells(); // The peer is running, and may have rung here for want of one of them.
   }
 
   private void passOnEvent(int slot) {
-    SlotOwner link = owners.get(slot);
+    SlotOwner link = slots.ownerOf(slot);
     if (link != null) {
       link.onEvent();
     }
@@ -206,21 +225,25 @@ public final class Session implements SlotHost, ControlChannel.Listener {
 
   void onTick() {
     if (!over && !readyQueues.isIntact()) {
-      onFailure(new ProtocolException("the shared wake-up bitmaps were overwritten"));
+      onFailure(new ProtocolException("the shared ready queues were overwritten"));
     }
     if (services().loop().mayHaveLostWork()) {
       if (!over) {
         collectEvents();
       }
-      owners.values().forEach(SlotOwner::onEvent);
+      slots.owners().forEach(SlotOwner::onEvent);
     }
-    trimsLeft = TRIMS_PER_TICK;
-    owners.values().forEach(SlotOwner::onTick);
+    trimsLeft.set(TRIMS_PER_TICK);
+    List<SlotOwner> owners = slots.owners();
+    Collections.rotate(owners, -TRIMS_PER_TICK * ticks++); // So that every lane gets its turn.
+    owners.forEach(SlotOwner::onTick);
+    slots.reclaim();
+    slots.trim();
   }
 
   @Override
   public boolean takeTurnToTrim() {
-    return trimsLeft-- > 0;
+    return trimsLeft.getAndDecrement() > 0;
   }
 
   @Override
@@ -279,7 +302,7 @@ public final class Session implements SlotHost, ControlChannel.Listener {
 
   @Override
   public void onEnd() {
-    owners.values().forEach(SlotOwner::onPeerDied);
+    slots.end(SlotOwner::onPeerDied);
     end(Refusal.FAILED);
   }
 
@@ -289,10 +312,10 @@ public final class Session implements SlotHost, ControlChannel.Listener {
     if (cause instanceof ProtocolException) {
       channel.noteError(null, "protocol_error", cause.getMessage());
     }
-    if (!owners.isEmpty()) {
+    if (!slots.owners().isEmpty()) {
       services().log().warn("reset every link with one peer: " + cause.getMessage());
     }
-    owners.values().forEach(SlotOwner::onSessionDropped);
+    slots.end(SlotOwner::onSessionDropped);
     end(Refusal.causedBy(cause));
   }
 
@@ -304,12 +327,13 @@ public final class Session implements SlotHost, ControlChannel.Listener {
     peerDoorbells.close();
     refundPeerDoorbells();
     descriptors.release(DESCRIPTORS);
+    arena.closeFile();
     sessions.sessionEnded(this, refusal);
-    release();
+    slots.release();
   }
 
   /** Whether no link is left to look after, and none can come. */
   boolean isFinished() {
-    return over && owners.isEmpty();
+    return slots.isFinished();
   }
 }

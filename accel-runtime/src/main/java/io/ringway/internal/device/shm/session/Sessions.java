@@ -1,7 +1,10 @@
 package io.ringway.internal.device.shm.session;
 
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.device.shm.arena.ArenaLayout;
+import io.ringway.internal.device.shm.arena.LaneShape;
 import io.ringway.internal.device.shm.session.ControlMessage.Accept;
+import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Offer;
 import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
 import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
@@ -10,7 +13,6 @@ import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.Services;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +37,9 @@ public final class Sessions {
   /** Waits for an offer. */
   public interface Follower {
     void onOffer(Session session, Offer offer, int fd);
+
+    /** The leader has opened or found the session, but has no place to offer there. */
+    default void onNoOffer(Refuse refuse) {}
   }
 
   /** Has made an offer, and waits for the answer. */
@@ -46,11 +51,7 @@ public final class Sessions {
 
   /** What needs the native bindings, or is slow to make. */
   private record Started(
-      Linux linux,
-      SecureRandom random,
-      UUID processId,
-      long descriptorLimit,
-      DescriptorBudget descriptors) {}
+      Linux linux, UUID processId, long descriptorLimit, DescriptorBudget descriptors) {}
 
   private final Services services;
   private final Listener listener;
@@ -80,8 +81,8 @@ public final class Sessions {
       services.budget().prepare();
       long descriptorLimit = linux.descriptorLimit();
       DescriptorBudget descriptors = new DescriptorBudget(linux, descriptorLimit);
-      started =
-          new Started(linux, new SecureRandom(), UUID.randomUUID(), descriptorLimit, descriptors);
+      UUID processId = new UUID(linux.randomLong(), linux.randomLong());
+      started = new Started(linux, processId, descriptorLimit, descriptors);
       services.loop().everySecond(this::onTick);
     }
   }
@@ -125,29 +126,30 @@ public final class Sessions {
   /**
    * On success the rendezvous channel has become the session, or is closed for the existing one.
    */
-  Session leadSession(ControlChannel rendezvous, UUID peer) throws IOException {
-    Session session = sessionsLed.get(peer);
+  Session leadSession(ControlChannel rendezvous, Hello peer) throws IOException {
+    Session session = sessionsLed.get(peer.process());
     if (session != null) {
       rendezvous.send(new UseSession());
       rendezvous.close();
       return session;
     }
-    int fd = linux().createSealedMemory("ringway-bells", Session.MEMORY_BYTES);
+    ArenaLayout layout = new ArenaLayout(shape, peer.shape());
+    int fd = linux().createSealedMemory("ringway-arena", layout.fileBytes());
     try {
-      session = new Session(this, rendezvous, fd, true);
+      session = new Session(this, rendezvous, fd, layout, true);
     } catch (IOException e) {
       linux().close(fd);
       throw e;
     }
-    rendezvous.send(new OpenSession(), fd);
+    rendezvous.send(new OpenSession(shape), fd);
     session.start();
-    sessionsLed.put(peer, session);
+    sessionsLed.put(peer.process(), session);
     return session;
   }
 
   /** Returns the ticket that the offer will carry. */
-  public long awaitOffer(Follower follower) {
-    long ticket = Objects.requireNonNull(started).random.nextLong();
+  public long awaitOffer(Follower follower) throws IOException {
+    long ticket = linux().randomLong();
     byOwnTicket.put(ticket, follower);
     return ticket;
   }
@@ -176,7 +178,7 @@ public final class Sessions {
   void onOffer(Session session, Offer offer, int fd) {
     Follower follower = byOwnTicket.get(offer.ticket());
     if (follower == null) {
-      session.channel().send(new Refuse(offer.ticket(), Refusal.FAILED));
+      session.refuse(offer, Refusal.FAILED);
     } else {
       follower.onOffer(session, offer, fd);
     }
@@ -191,8 +193,11 @@ public final class Sessions {
 
   void onRefuse(Session session, Refuse refuse) {
     Leader leader = byPeerTicket.get(refuse.ticket());
+    Follower follower = byOwnTicket.get(refuse.ticket());
     if (leader != null) {
       leader.onRefuse(session, refuse);
+    } else if (follower != null) {
+      follower.onNoOffer(refuse);
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.ringway.internal.device.shm.session;
 
+import io.ringway.internal.device.shm.arena.Arena;
 import io.ringway.internal.device.shm.doorbell.DoorbellHost;
 import io.ringway.internal.device.shm.doorbell.PeerDoorbells;
 import io.ringway.internal.service.Services;
@@ -8,11 +9,15 @@ import io.ringway.internal.service.Services;
 public interface SlotHost extends DoorbellHost {
   Services services();
 
+  Arena arena();
+
+  Slots slots();
+
   PeerDoorbells peerDoorbells();
 
-  /** Service thread. Whether one more link that has fallen idle may trim in this tick. */
+  /** Whether one more lane may give its pages back in this tick. */
   boolean takeTurnToTrim();
 
-  /** Service thread. */
-  void releaseSlot(int slot);
+  /** Runs a task on the service thread, but in no hurry, and takes back free slots after it. */
+  void tidyUp(Runnable task);
 }

@@ -4,17 +4,19 @@ import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.ring.Ordered;
 import java.nio.ByteBuffer;
 
-/** The reader's end of the backlog. Every packet in the hot ring is older than its bytes. */
+/** The reader's end of the backlog. Every packet in the ring is older than its bytes. */
 final class BacklogReader {
   private final ByteBuffer memory;
+  private final ByteBuffer extents;
   private final int header;
   private final int start;
   private final int capacity;
 
   private volatile long head;
 
-  BacklogReader(ByteBuffer memory, Lane lane) {
-    this.memory = memory;
+  BacklogReader(Lane lane) {
+    memory = lane.pages();
+    extents = lane.place().extents().buffer();
     header = lane.start();
     start = lane.backlogOffset();
     capacity = lane.shape().backlogBytes();
@@ -38,7 +40,7 @@ final class BacklogReader {
     }
     int at = (int) (from - base) & (capacity - 1);
     int length = Math.min((int) size, Math.min(room, capacity - at));
-    target.put(targetOffset, memory, start + at, length);
+    target.put(targetOffset, extents, start + at, length);
     head = from + length;
     Ordered.putLongRelease(memory, header + Lane.BACKLOG_HEAD, from + length);
     return length;

@@ -28,10 +28,10 @@ final class BacklogWriter {
   private boolean refused;
   private long tailAtLastTrim;
 
-  BacklogWriter(Mapping mapping, Lane lane, MemoryBudget budget) {
-    this.mapping = mapping;
+  BacklogWriter(Lane lane, MemoryBudget budget) {
+    mapping = lane.place().extents();
     this.budget = budget;
-    memory = mapping.buffer();
+    memory = lane.pages();
     header = lane.start();
     start = lane.backlogOffset();
     capacity = lane.shape().backlogBytes();
@@ -92,10 +92,6 @@ final class BacklogWriter {
       discard();
     }
     tailAtLastTrim = tail;
-  }
-
-  boolean holdsPages() {
-    return reserved > 0;
   }
 
   void discard() {

@@ -1,5 +1,7 @@
 package io.ringway.internal.device.shm.stream;
 
+import io.ringway.internal.device.shm.arena.LaneShape;
+import io.ringway.internal.device.shm.arena.Place;
 import io.ringway.internal.device.shm.session.ControlMessage;
 import io.ringway.internal.device.shm.session.ControlMessage.Accept;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
@@ -16,9 +18,9 @@ import io.ringway.internal.device.shm.session.Sessions;
 import io.ringway.internal.os.ControlListener;
 import io.ringway.internal.os.ControlSocket;
 import io.ringway.internal.os.Linux;
+import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.spi.Connection;
-import io.ringway.internal.spi.Link;
 import io.ringway.internal.stats.Reason;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -26,7 +28,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection's way from a name to a link, on the service thread.
+ * One connection's way from a name to a link, on the service thread. It needs no knowledge of the
+ * peer, and so is how two processes first meet.
  *
  * <pre>
  * both      bind the name, or connect to it; check the peer's uid; Hello
@@ -49,7 +52,7 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
   private static final int ANSWER_MILLIS = 100;
 
   /** What the leader holds while the follower decides. */
-  private record Offered(Session session, long ticket, int slot, LinkMemory memory) {}
+  private record Offered(Session session, Place place) {}
 
   private final ShmDevice device;
   private final Linux linux;
@@ -67,7 +70,7 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
   private @Nullable Session openedSession;
   private @Nullable Offered offered;
 
-  Handshake(ShmDevice device, Connection connection) {
+  Handshake(ShmDevice device, Connection connection) throws IOException {
     super(device.sessions());
     this.device = device;
     this.connection = connection;
@@ -162,8 +165,8 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
       if (order < 0 || (order == 0 && boundTheName)) {
         lead(hello);
       }
-    } else if (message instanceof OpenSession && greeted) {
-      openedSession = followSession(fd);
+    } else if (message instanceof OpenSession opened && greeted) {
+      openedSession = followSession(opened, fd);
     } else if (message instanceof UseSession && greeted) {
       closeChannel();
     } else {
@@ -173,55 +176,48 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
 
   private void lead(Hello hello) throws IOException {
     requireConnected();
-    LinkMemory.Plan plan = LinkMemory.Plan.of(true, sessions.shape(), hello.shape());
-    int fd = linux.createSealedMemory("ringway-link", plan.bytes());
-    LinkMemory memory = null;
+    requireRoomForRing(hello.shape());
+    Session session = leadSession(hello);
+    Place place;
     try {
-      memory = plan.map(linux, fd, sessions.services().budget());
-      Session session = leadSession(hello.process());
-      offered = new Offered(session, hello.ticket(), session.takeSlot(), memory);
+      place = session.slots().choose(hello.ticket());
     } catch (IOException e) {
-      if (memory != null) {
-        memory.unmap();
-      }
-      linux.close(fd);
+      session.channel().send(new Refuse(hello.ticket(), Refusal.causedBy(e)));
       onFailure(e);
       return;
     }
+    offered = new Offered(session, place);
     deadlineNanos = System.nanoTime() + OFFER_TIMEOUT_NANOS;
     sessions.awaitAnswer(hello.ticket(), this);
-    offered.session.channel().send(new Offer(hello.ticket(), offered.slot, sessions.shape()), fd);
+    session.channel().send(new Offer(hello.ticket(), place.slot(), sessions.shape()));
   }
 
   /** The offer may overtake the leader's messages on the rendezvous socket. */
   @Override
   public void onOffer(Session session, Offer offer, int fd) {
-    LinkMemory memory = null;
+    Place place;
     try {
       requireConnected();
-      memory =
-          LinkMemory.Plan.of(false, sessions.shape(), offer.shape())
-              .map(linux, requireFd(fd), sessions.services().budget());
-      int slot = session.takeSlot();
-      session.channel().send(new Accept(offer.ticket(), slot));
-      attach(session, memory, slot, offer.slot());
+      requireRoomForRing(session.arena().peersShape());
+      place = session.arena().placeOf(offer.slot(), offer.ticket());
+      session.slots().join(place);
     } catch (IOException e) {
-      if (memory != null) {
-        memory.unmap();
-      }
       Refusal refusal = Refusal.causedBy(e);
-      session.channel().send(new Refuse(offer.ticket(), refusal));
+      session.refuse(offer, refusal);
       end(refusal.here);
+      return;
     }
+    session.channel().send(new Accept(offer.ticket(), offer.slot()));
+    attach(session, place);
   }
 
   @Override
   public void onAccept(Session session, Accept accept) {
     Offered held = offered;
     if (held != null && held.session == session) {
-      sessions.stopAwaitingAnswer(held.ticket);
+      sessions.stopAwaitingAnswer(held.place.generation());
       offered = null;
-      attach(session, held.memory, held.slot, accept.slot());
+      attach(session, held.place);
     }
   }
 
@@ -232,14 +228,24 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
     }
   }
 
-  private void attach(Session session, LinkMemory memory, int slot, int peerSlot) {
+  @Override
+  public void onNoOffer(Refuse refuse) {
+    end(refuse.refusal().atPeer);
+  }
+
+  private void attach(Session session, Place place) {
     cleanUp();
-    ShmLink link = new ShmLink(session, connection, memory, slot, peerSlot);
-    session.occupy(slot, link);
-    if (!connection.attach(link)) {
-      link.announceSwitch(Link.NEVER);
-      link.release();
+    device.knownPeers().remember(connection, session);
+    ShmLink.attach(session, connection, place);
+  }
+
+  /** A link that could not grow would go back to the kernel at its first long write. */
+  private void requireRoomForRing(LaneShape shape) throws RefusedException {
+    MemoryBudget budget = sessions.services().budget();
+    if (!budget.tryReserve(shape.ringBytes())) {
+      throw new RefusedException(Refusal.MEMORY);
     }
+    budget.release(shape.ringBytes());
   }
 
   /** Asked after hearing the peer, this proves that both ends had the addresses at one moment. */
@@ -293,9 +299,8 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
     Offered held = offered;
     if (held != null) {
       offered = null;
-      sessions.stopAwaitingAnswer(held.ticket);
-      held.memory.abandon();
-      held.session.releaseSlot(held.slot);
+      sessions.stopAwaitingAnswer(held.place.generation());
+      ShmLink.abandon(held.session, held.place);
     }
     sessions.stopAwaitingOffer(ticket);
     device.forget(this);

@@ -1,28 +1,36 @@
 package io.ringway.internal.device.shm.stream;
 
 import static io.ringway.internal.ring.RingLayout.APART_BYTES;
-import static io.ringway.internal.ring.RingLayout.PAGE_BYTES;
 
-import io.ringway.internal.device.shm.session.LaneShape;
+import io.ringway.internal.device.shm.arena.ArenaLayout;
+import io.ringway.internal.device.shm.arena.LaneShape;
+import io.ringway.internal.device.shm.arena.Place;
+import io.ringway.internal.ring.InlineCqe;
 import io.ringway.internal.ring.RingLayout;
+import java.nio.ByteBuffer;
 
 /**
- * Where one direction of a link lies in the link's memory. Each side has a status line, which
- * seldom changes and so stays in the other's cache, and a progress line, which the other seldom
- * reads. Every field is stored with release and loaded with acquire.
+ * Where one direction of a link lies: half of the link's page, and an extent that it touches only
+ * once it has <em>grown</em>. Each side has a status line, which seldom changes and so stays in the
+ * other's cache, and a progress line, which the other seldom reads. Every field is stored with
+ * release and loaded with acquire.
  *
  * <pre>
- *   0  writer status    kernel bytes, end, backlog tail, backlog base, resume mark, space arm word,
- *                       switches, departures, stays
- * 128  reader status    invitations, reader state, urgent inline, data arm word, canary,
- *                       receive buffer, in kernel read
- * 256  writer progress  bytes sent
- * 384  reader progress  bytes read, backlog head, kernel bytes read
- * 512  the hot ring     see {@link RingLayout}
- *      the backlog      a sparse byte FIFO, from a page boundary
+ * page    0  writer status    kernel bytes, end, backlog tail, backlog base, resume mark,
+ *                             space arm word, switches, departures, stays, grown, promise
+ *       128  reader status    invitations, reader state, urgent inline, data arm word, canary,
+ *                             receive buffer, in kernel read
+ *       256  writer progress  bytes sent
+ *       384  reader progress  bytes read, backlog head, kernel bytes read, entries read
+ *       512  12 inline entries; see {@link InlineCqe}
+ * extent  0  the full ring    see {@link RingLayout}
+ *            the backlog      a sparse byte FIFO, from a page boundary
  * </pre>
+ *
+ * @param start where the header lies among the place's pages
+ * @param extent where the ring lies among the place's extents
  */
-record Lane(int start, LaneShape shape) {
+record Lane(Place place, int start, int extent, LaneShape shape) {
   /** Long: all that the kernel had carried at the latest switch. Stored ahead of its count. */
   static final int KERNEL_BYTES = 0;
 
@@ -50,6 +58,14 @@ record Lane(int start, LaneShape shape) {
   /** Int: 1 once no further switch will come. */
   static final int STAYS_ON_KERNEL = DEPARTURES + Integer.BYTES;
 
+  /** Int: 1 while the ring or the backlog may hold bytes. Stored after the first of them. */
+  static final int GROWN = STAYS_ON_KERNEL + Integer.BYTES;
+
+  /**
+   * Long: the count of kernel bytes with which the write in progress will end its stretch, or 0.
+   */
+  static final int PROMISE = GROWN + Long.BYTES;
+
   static final int INVITATIONS = APART_BYTES;
   static final int READER_STATE = INVITATIONS + Integer.BYTES;
   static final int URGENT_INLINE = READER_STATE + Integer.BYTES;
@@ -68,7 +84,11 @@ record Lane(int start, LaneShape shape) {
   static final int BYTES_READ = 3 * APART_BYTES;
   static final int BACKLOG_HEAD = BYTES_READ + Long.BYTES;
   static final int KERNEL_BYTES_READ = BACKLOG_HEAD + Long.BYTES;
+  static final int ENTRIES_READ = KERNEL_BYTES_READ + Long.BYTES;
   static final int HEADER_BYTES = 4 * APART_BYTES;
+
+  static final int BYTES = ArenaLayout.LINK_PAGE_BYTES / 2;
+  static final int ENTRIES = (BYTES - HEADER_BYTES) / InlineCqe.BYTES;
 
   static final int OPEN = 0;
   static final int CLOSED = 1;
@@ -76,20 +96,25 @@ record Lane(int start, LaneShape shape) {
   static final int BROKEN = 3;
   static final int STATE_BITS = 2;
 
+  static Lane readBy(boolean leader, Place place, ArenaLayout layout) {
+    return leader
+        ? new Lane(place, place.page(), 0, layout.leaders())
+        : new Lane(place, place.page() + BYTES, layout.leaders().extentBytes(), layout.followers());
+  }
+
+  static int entryAt(int start, long position) {
+    return start + HEADER_BYTES + (int) (position % ENTRIES) * InlineCqe.BYTES;
+  }
+
+  ByteBuffer pages() {
+    return place.pages().buffer();
+  }
+
   RingLayout ring() {
-    return new RingLayout(start + HEADER_BYTES, shape.geometry());
+    return new RingLayout(extent, shape.geometry());
   }
 
   int backlogOffset() {
-    return RingLayout.align(ring().end(), PAGE_BYTES);
-  }
-
-  /** The most that a writer touches without using the backlog. */
-  int hotBytes() {
-    return backlogOffset() - start;
-  }
-
-  int end() {
-    return backlogOffset() + shape.backlogBytes();
+    return extent + shape.ringBytes();
   }
 }

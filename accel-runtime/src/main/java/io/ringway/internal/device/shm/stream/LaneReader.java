@@ -3,112 +3,124 @@ package io.ringway.internal.device.shm.stream;
 import io.ringway.internal.device.shm.doorbell.ArmWord;
 import io.ringway.internal.device.shm.doorbell.PeerAddress;
 import io.ringway.internal.ring.CorruptRingException;
-import io.ringway.internal.ring.CqManager;
 import io.ringway.internal.ring.Ordered;
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Slot;
 import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Turns one lane's packets and backlog into a byte stream. One thread at a time reads. */
-final class LaneReader {
+/** Turns one lane's three tiers into a byte stream. One thread at a time reads. */
+final class LaneReader extends InlineReader {
   private static final long CANARY_VALUE = 0x52696E67776179L;
 
-  private final ByteBuffer memory;
-  private final int header;
-  private final int flowTag;
-  private final CqManager cq;
-  private final BacklogReader backlog;
+  private final Lane lane;
   private final ArmWord spaceArm;
   private final PeerAddress peer;
-  private final Slot counters;
+  private final Consumer<CorruptRingException> onGarbage;
 
-  private int packetBytesRead;
-  private long bytesRead;
+  /** The number of the stretch on the link that is next, or under way. */
+  private volatile int stretch = 1;
+
+  private volatile @Nullable GrownReader grown;
 
   LaneReader(
-      ByteBuffer memory,
       Lane lane,
-      int flowTag,
       ArmWord spaceArm,
       PeerAddress peer,
-      Slot counters) {
-    this.memory = memory;
-    this.flowTag = flowTag;
+      Slot counters,
+      Consumer<CorruptRingException> onGarbage) {
+    super(lane, peer.flowTag(), counters);
+    this.lane = lane;
     this.spaceArm = spaceArm;
     this.peer = peer;
-    this.counters = counters;
-    header = lane.start();
-    cq = CqManager.open(memory, lane.ring(), counters);
-    backlog = new BacklogReader(memory, lane);
+    this.onGarbage = onGarbage;
     Ordered.putLongRelease(memory, header + Lane.CANARY, CANARY_VALUE);
-  }
-
-  /** See {@link Link#warm}. */
-  long warm() {
-    return cq.warm() + memory.get(header + Lane.BYTES_READ) + spaceArm.warm() + backlog.size();
   }
 
   /** Returns the bytes copied, which is 0 if none wait. */
   int read(ByteBuffer target) throws CorruptRingException {
     int start = target.position();
-    int room = target.remaining();
-    int copied = cq.takeWhole(flowTag, target, start, room);
-    if (!cq.isEmpty() || backlog.size() != 0) {
-      copied += readRest(target, start + copied, room - copied);
+    try {
+      readTiers(target);
+    } catch (CorruptRingException e) {
+      target.position(start);
+      throw e;
     }
-    if (copied == 0) {
-      cq.lookAhead();
-      return 0;
-    }
-    target.position(start + copied);
-    publishProgress(copied);
-    return copied;
-  }
-
-  private int readRest(ByteBuffer target, int start, int room) throws CorruptRingException {
-    int copied = 0;
-    while (copied < room) {
-      if (cq.poll()) {
-        copied += readPacket(target, start + copied, room - copied);
-        continue;
-      }
-      long waiting = backlog.size();
-      if (waiting == 0) {
-        break;
-      }
-      // Packets published before those bytes are sure to be visible only now.
-      if (!cq.poll()) {
-        copied += backlog.read(waiting, target, start + copied, room - copied);
+    int copied = target.position() - start;
+    if (copied > 0) {
+      publishProgress(copied);
+      if (spaceArm.isArmedAfterFence()) {
+        wakePeer();
       }
     }
     return copied;
   }
 
-  private int readPacket(ByteBuffer target, int offset, int room) throws CorruptRingException {
-    if (cq.flowTag() != flowTag) {
-      throw cq.blame(new CorruptRingException("flow tag", cq.flowTag()));
+  @Override
+  int tryReadRest(ByteBuffer target, int copied) {
+    int start = target.position() - copied;
+    try {
+      readTiers(target);
+    } catch (CorruptRingException e) {
+      target.position(start);
+      onGarbage.accept(e);
+      return DECLINED;
     }
-    int left = cq.packetLength() - packetBytesRead;
-    if (left == 0) {
-      throw cq.blame(new CorruptRingException("packet length", 0));
+    int total = target.position() - start;
+    if (total == 0) {
+      return hasStretchEnded() || !target.hasRemaining() ? DECLINED : 0;
     }
-    int length = Math.min(left, room);
-    target.put(offset, memory, cq.packetOffset() + packetBytesRead, length);
-    if (length == left) {
-      packetBytesRead = 0;
-      cq.release();
-    } else {
-      packetBytesRead += length;
-    }
-    return length;
+    publishProgress(total);
+    return total;
   }
 
-  private void publishProgress(int copied) {
-    bytesRead += copied;
-    Ordered.putLongRelease(memory, header + Lane.BYTES_READ, bytesRead);
-    if (spaceArm.isArmedAfterFence()
-        && bytesRead >= Ordered.getLongAcquire(memory, header + Lane.RESUME_AT)
+  private void readTiers(ByteBuffer target) throws CorruptRingException {
+    // In this order: entries that were published before the ring's bytes are visible only now.
+    boolean hasGrownBytes = isGrown() && hasGrownBytes();
+    while (target.hasRemaining() && hasEntry()) {
+      readEntry(target);
+    }
+    if (hasGrownBytes && target.hasRemaining()) {
+      GrownReader reader = grown;
+      if (reader == null) {
+        reader = new GrownReader(lane, flowTag, counters);
+        grown = reader;
+      }
+      target.position(target.position() + reader.read(target));
+    }
+  }
+
+  @Override
+  boolean hasGrownBytes() {
+    GrownReader reader = grown;
+    return reader == null || reader.hasBytes();
+  }
+
+  @Override
+  boolean hasStretchEnded() {
+    return end() != 0 || hasWriterLeft();
+  }
+
+  /** Any thread may ask. */
+  boolean hasWriterLeft() {
+    return Ordered.getIntAcquire(memory, header + Lane.DEPARTURES) == stretch;
+  }
+
+  int stretch() {
+    return stretch;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the reader writes it.
+  void followToKernel() {
+    stretch++;
+  }
+
+  /** Wakes a writer that is held back, once as much has been read as it asked for. */
+  @Override
+  public void wakePeer() {
+    if (bytesRead >= Ordered.getLongAcquire(memory, header + Lane.RESUME_AT)
         && peer.ring(spaceArm)) {
       counters.add(Counter.RING_SPACE_DOORBELLS, 1);
     }
@@ -129,11 +141,6 @@ final class LaneReader {
       throw new CorruptRingException("end word", end);
     }
     return state == Lane.CLOSED ? Link.ENDED : Link.RESET;
-  }
-
-  /** Any thread may ask. */
-  boolean isReadable() {
-    return cq.hasPacket() || backlog.size() != 0 || end() != 0;
   }
 
   /** Any thread may ask. */

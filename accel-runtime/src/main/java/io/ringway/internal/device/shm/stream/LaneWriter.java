@@ -3,46 +3,36 @@ package io.ringway.internal.device.shm.stream;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.device.shm.doorbell.ArmWord;
 import io.ringway.internal.device.shm.doorbell.PeerAddress;
-import io.ringway.internal.os.Mapping;
+import io.ringway.internal.device.shm.session.SlotHost;
 import io.ringway.internal.ring.CorruptRingException;
-import io.ringway.internal.ring.Cqe;
 import io.ringway.internal.ring.Ordered;
-import io.ringway.internal.ring.RingLayout;
-import io.ringway.internal.ring.RingWriter;
-import io.ringway.internal.service.Services;
+import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.spi.Buffers;
-import io.ringway.internal.spi.Link;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Slot;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
-/** Cuts a byte stream into one lane's packets, or its backlog. One thread at a time writes. */
-final class LaneWriter {
-  /** Short enough that the reader copies one packet out while the next is copied in. */
-  private static final int PACKET_BYTES = 16 * 1024;
+/** Cuts a byte stream into one lane's three tiers. One thread at a time writes. */
+final class LaneWriter extends InlineWriter {
+  /** Looking whether the ring is empty is a cache miss, which a flowing stream seldom pays. */
+  private static final int WRITES_PER_LOOK = 16;
 
-  /** An idle lane that has touched no more than this keeps its pages. */
-  private static final int KEPT_BYTES = 12 * 1024;
-
-  private final Mapping mapping;
-  private final ByteBuffer memory;
-  private final int header;
-  private final RingLayout layout;
-  private final RingWriter ring;
-  private final BacklogWriter backlog;
+  private final Lane lane;
+  private final SlotHost session;
+  private final MemoryBudget budget;
   private final WriterSpinBudget spinBudget;
   private final ArmWord dataArm;
   private final PeerAddress peer;
   private final Slot counters;
-  private final int flowTag;
-  private final int maxPacketBytes;
-  private final int bytesTouchedPerPacket;
+  private final Gather gather = new Gather();
 
-  private long bytesSent;
-  private int sourceIndex;
+  private volatile @Nullable GrownWriter grown;
+
+  /** 0 once all that went into the ring and the backlog is known to be read. */
+  private int writesUntilLook;
+
   private long readAtLastStall;
-  private long sentAtLastTrim;
-  private long touchedBytes;
   private boolean ended;
   private boolean shortOfMemory;
   private volatile long resumeAt;
@@ -51,60 +41,88 @@ final class LaneWriter {
   /** The count of bytes sent up to which the window is known to be open. */
   private volatile long windowEnd;
 
-  LaneWriter(
-      Mapping mapping,
-      Lane lane,
-      ArmWord dataArm,
-      PeerAddress peer,
-      Slot counters,
-      Services services) {
-    this.mapping = mapping;
+  LaneWriter(Lane lane, ArmWord dataArm, PeerAddress peer, Slot counters, SlotHost session) {
+    super(lane, peer.flowTag());
+    this.lane = lane;
     this.dataArm = dataArm;
     this.peer = peer;
     this.counters = counters;
-    memory = mapping.buffer();
-    header = lane.start();
-    layout = lane.ring();
-    ring = new RingWriter(memory, layout);
-    backlog = new BacklogWriter(mapping, lane, services.budget());
-    spinBudget = new WriterSpinBudget(services.settings().get(Setting.SPIN).toNanos());
-    flowTag = peer.flowTag();
-    maxPacketBytes = Math.min(PACKET_BYTES, layout.geometry().maxPacketBytes());
-    bytesTouchedPerPacket = Cqe.BYTES + layout.geometry().strideBytes();
+    this.session = session;
+    budget = session.services().budget();
+    spinBudget = new WriterSpinBudget(session.services().settings().get(Setting.SPIN).toNanos());
   }
 
-  /** See {@link Link#warm}. */
-  long warm() {
-    return ring.warm()
-        + memory.get(header + Lane.BYTES_SENT)
-        + dataArm.warm()
-        + backlog.resumeThreshold()
-        + peer.slot();
-  }
-
-  /** Sends the whole buffer as one packet, or returns false having sent nothing. */
-  boolean tryWriteWhole(ByteBuffer source) throws CorruptRingException {
+  @Override
+  boolean tryWriteLong(ByteBuffer source) {
     int length = source.remaining();
-    if (length > maxPacketBytes || bytesSent + length > windowEnd || !backlog.isEmpty()) {
+    if (mayGoInline(length)) {
+      try {
+        return tryWriteEntries(gather.of(source), length);
+      } finally {
+        gather.clear();
+      }
+    }
+    GrownWriter writer = grown;
+    if (writer == null || !writer.isGrown() || bytesSent + length > windowEnd) {
       return false;
     }
-    int offset = ring.claim(length);
-    if (offset == RingWriter.FULL) {
-      return false;
+    leaveInlineTier();
+    try {
+      return writer.tryWriteWhole(source);
+    } catch (CorruptRingException e) {
+      return false; // The caller turns to write, which meets the same garbage and reports it.
     }
-    int position = source.position();
-    memory.put(offset, source, position, length);
-    source.position(position + length);
-    commitPacket(length);
-    return true;
   }
 
   /** Returns the bytes taken. Fewer than all means that the writer is held back. */
   long write(ByteBuffer[] sources, int offset, int count) throws CorruptRingException {
     long wanted = Buffers.remaining(sources, offset, count);
-    long left = wanted;
-    sourceIndex = offset;
     shortOfMemory = false;
+    try {
+      gather.of(sources, offset);
+      if (wanted == 0) {
+        return 0;
+      }
+      if (mayGoInline(wanted) && tryWriteEntries(gather, (int) wanted)) {
+        wakeReader();
+        return wanted;
+      }
+      return writeGrown(wanted);
+    } finally {
+      gather.clear();
+    }
+  }
+
+  private boolean mayGoInline(long length) {
+    if (length > LONGEST_MESSAGE) {
+      return false;
+    }
+    if (writesUntilLook > 0 && --writesUntilLook == 0 && bytesRead() != bytesSent) {
+      writesUntilLook = WRITES_PER_LOOK;
+    }
+    return writesUntilLook == 0;
+  }
+
+  private void leaveInlineTier() {
+    if (writesUntilLook == 0) {
+      writesUntilLook = WRITES_PER_LOOK;
+      dropCredit();
+    }
+  }
+
+  private long writeGrown(long wanted) throws CorruptRingException {
+    GrownWriter writer = grown;
+    if (writer == null) {
+      writer = new GrownWriter(this, lane, budget);
+      grown = writer;
+    }
+    if (!writer.tryGrow()) {
+      shortOfMemory = true;
+      holdBack(-1); // Reading makes no room for this, so only leaving the lane ends the wait.
+      return 0;
+    }
+    leaveInlineTier();
+    long left = wanted;
     int sendBufferAtStart = sendBuffer;
     while (left > 0) {
       long allowed = Math.min(left, roomInWindow(left));
@@ -112,15 +130,19 @@ final class LaneWriter {
         holdBack(SendWindow.resumeThreshold(windowBytes()));
         break;
       }
-      boolean backlogEmpty = backlog.isEmpty();
-      int taken = backlogEmpty ? writePacket(sources, allowed) : 0;
+      boolean backlogEmpty = writer.backlog.isEmpty();
+      int taken = backlogEmpty ? writer.writePacket(gather, allowed) : 0;
       if (taken == 0 && !waitedForReader(backlogEmpty)) {
-        taken = writeBacklog(sources, allowed);
+        taken = writer.writeBacklog(gather, allowed);
         if (taken == 0) {
-          shortOfMemory = backlog.wasRefused();
-          holdBack(backlog.resumeThreshold());
+          shortOfMemory = writer.backlog.wasRefused();
+          holdBack(writer.backlog.resumeThreshold());
           break;
         }
+        counters.add(Counter.RING_BACKLOG_BYTES, taken);
+      }
+      if (taken > 0) {
+        wakeReader();
       }
       left -= taken;
     }
@@ -161,46 +183,20 @@ final class LaneWriter {
     return shortOfMemory;
   }
 
+  /** Whether a writer that left for want of a ring could have one now. */
+  boolean mayReturn() {
+    GrownWriter writer = grown;
+    return writer == null || writer.isGrown() || budget.hasRoomFor(lane.shape().ringBytes());
+  }
+
   /** The next bytes go through the kernel, which the reader must come and see. */
   void onLeft() {
+    if (shortOfMemory) {
+      counters.add(Counter.RING_KERNEL_RETURNS, 1);
+    }
     shortOfMemory = false;
     resumeAt = 0;
-    counters.add(Counter.RING_KERNEL_RETURNS, 1);
     wakeReader();
-  }
-
-  private int writePacket(ByteBuffer[] sources, long left) throws CorruptRingException {
-    int length = (int) Math.min(left, maxPacketBytes);
-    if (left > maxPacketBytes && ring.bytesLeftInBuffer() > 0) {
-      // This write is cut up anyway, so cut it where no filler is needed.
-      length = Math.min(length, ring.bytesLeftInBuffer());
-    }
-    int offset = ring.claim(length);
-    if (offset == RingWriter.FULL) {
-      return 0;
-    }
-    gather(sources, offset, length);
-    commitPacket(length);
-    return length;
-  }
-
-  private void commitPacket(int length) {
-    countSent(length);
-    touchedBytes += length + bytesTouchedPerPacket;
-    ring.commit(length, flowTag);
-    wakeReader();
-  }
-
-  private int writeBacklog(ByteBuffer[] sources, long left) throws CorruptRingException {
-    int length = backlog.claim(left);
-    if (length > 0) {
-      gather(sources, backlog.claimedOffset(), length);
-      countSent(length);
-      backlog.commit(length);
-      counters.add(Counter.RING_BACKLOG_BYTES, length);
-      wakeReader();
-    }
-    return length;
   }
 
   /** Keeps a flowing stream in the hot ring, and lets it find its way back from the backlog. */
@@ -215,28 +211,15 @@ final class LaneWriter {
     return false;
   }
 
-  private void gather(ByteBuffer[] sources, int offset, int length) {
-    for (int copied = 0; copied < length; ) {
-      ByteBuffer source = sources[sourceIndex];
-      int position = source.position();
-      int piece = Math.min(source.remaining(), length - copied);
-      memory.put(offset + copied, source, position, piece);
-      source.position(position + piece);
-      copied += piece;
-      if (!source.hasRemaining()) {
-        sourceIndex++;
-      }
+  private void wakeReader() {
+    if (dataArm.isArmedAfterFence()) {
+      wakePeer();
     }
   }
 
-  /** Counted before the bytes are published, so that a readable lane never shows none unread. */
-  private void countSent(int length) {
-    bytesSent += length;
-    Ordered.putLongRelease(memory, header + Lane.BYTES_SENT, bytesSent);
-  }
-
-  private void wakeReader() {
-    if (dataArm.isArmedAfterFence() && peer.ring(dataArm)) {
+  @Override
+  public void wakePeer() {
+    if (peer.ring(dataArm)) {
       counters.add(Counter.RING_DOORBELLS, 1);
     }
   }
@@ -257,11 +240,6 @@ final class LaneWriter {
   boolean hasRoom() {
     long mark = resumeAt;
     return mark == 0 || bytesRead() >= mark;
-  }
-
-  /** One of the lane's states, or garbage. Any thread may ask. */
-  int readerState() {
-    return Ordered.getIntAcquire(memory, header + Lane.READER_STATE);
   }
 
   /** Any thread may ask. */
@@ -305,39 +283,38 @@ final class LaneWriter {
     Ordered.putLongRelease(memory, header + Lane.END, Lane.BROKEN);
   }
 
-  /** Gives back the pages of a lane that is drained, and was idle since the last call. */
-  void trim() throws CorruptRingException {
-    backlog.trim();
-    if (bytesSent == sentAtLastTrim && holdsSparePages() && ring.isDrained()) {
-      discardRing();
-    }
-    sentAtLastTrim = bytesSent;
+  /** Another thread may ask, and take the answer as a hint. */
+  boolean isGrown() {
+    GrownWriter writer = grown;
+    return writer != null && writer.isGrown();
   }
 
-  /** For a lane that will carry no more. Returns false while it has pages that are still unread. */
+  /** Shrinks a lane that is drained, and has carried little since the last call. */
+  void trim() throws CorruptRingException {
+    GrownWriter writer = grown;
+    if (writer != null && writer.trim() && bytesRead() == bytesSent && session.takeTurnToTrim()) {
+      writer.shrink();
+      writesUntilLook = 0;
+    }
+  }
+
+  /** For a lane that will carry no more. Returns false while it has pages that may yet be read. */
   boolean tryDiscardAll() {
-    if (!holdsSparePages() && !backlog.holdsPages()) {
-      return true;
+    GrownWriter writer = grown;
+    if (writer != null && writer.isGrown()) {
+      int state = readerState();
+      if (undeliveredBytes() > 0 && state != Lane.CLOSED && state != Lane.RESET) {
+        return false;
+      }
+      writer.shrink();
     }
-    if (undeliveredBytes() > 0 || !ring.isDrained()) {
-      return false;
-    }
-    backlog.discard();
-    discardRing();
     return true;
   }
 
-  private void discardRing() {
-    mapping.discard(layout.cqOffset(), layout.end() - layout.cqOffset());
-    touchedBytes = 0;
-  }
-
-  /** Another thread may ask, and take the answer as a hint. */
-  boolean holdsSparePages() {
-    return touchedBytes > KEPT_BYTES;
-  }
-
   void releaseBudget() {
-    backlog.releaseBudget();
+    GrownWriter writer = grown;
+    if (writer != null) {
+      writer.releaseBudget();
+    }
   }
 }

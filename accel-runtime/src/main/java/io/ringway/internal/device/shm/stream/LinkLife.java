@@ -1,11 +1,10 @@
 package io.ringway.internal.device.shm.stream;
 
+import io.ringway.internal.device.shm.arena.Place;
 import io.ringway.internal.device.shm.doorbell.ArmWord;
 import io.ringway.internal.device.shm.doorbell.PeerAddress;
 import io.ringway.internal.device.shm.session.SlotHost;
 import io.ringway.internal.device.shm.session.SlotOwner;
-import io.ringway.internal.os.Linux;
-import io.ringway.internal.os.Mapping;
 import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.ring.CqManager;
 import io.ringway.internal.service.Services;
@@ -22,11 +21,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * superclass and not a part, so that the data path has one object less to load.
  */
 abstract class LinkLife implements Link, SlotOwner {
-  /** Trimming takes two looks at an idle link. After those it needs no more. */
+  /** The gauges of a link that has been idle for so long need no more looks. */
   private static final int TICKS_UNTIL_SETTLED = 3;
-
-  /** Most readers take a closed link's last bytes at once, and need not wait for a tick. */
-  private static final int FIRST_LINGER_MILLIS = 20;
 
   private enum Stage {
     IN_USE,
@@ -38,7 +34,7 @@ abstract class LinkLife implements Link, SlotOwner {
   private final Services services;
   final SlotHost session;
   private final Connection connection;
-  private final LinkMemory memory;
+  private final Place place;
   final int slot;
   final PeerAddress peer;
   private final Slot counters;
@@ -50,7 +46,7 @@ abstract class LinkLife implements Link, SlotOwner {
   private final AtomicBoolean aborted = new AtomicBoolean();
 
   /** 0 while all is well. Stands in for the end that a dead or cut-off peer cannot write. */
-  volatile int imposedEnd;
+  private volatile int imposedEnd;
 
   // The service thread's alone.
   private long activityAtLastTick;
@@ -58,26 +54,33 @@ abstract class LinkLife implements Link, SlotOwner {
   private boolean severed;
   private Stage stage = Stage.IN_USE;
 
-  LinkLife(SlotHost session, Connection connection, LinkMemory memory, int slot, int peerSlot) {
+  LinkLife(SlotHost session, Connection connection, Lane in, Lane out) {
     this.session = session;
     this.connection = connection;
-    this.memory = memory;
-    this.slot = slot;
+    place = in.place();
+    slot = place.slot();
     services = session.services();
-    peer = new PeerAddress(session.peerDoorbells(), peerSlot);
-    Linux linux = session.linux();
-    Mapping mapping = memory.mapping();
-    Lane in = memory.inbound();
-    Lane out = memory.outbound();
+    peer = new PeerAddress(session.peerDoorbells(), slot);
     counters =
         services.stats().openRing(connection.counters(), CqManager.nameFor(in.shape().geometry()));
-    dataWait = new ArmWord(linux, mapping, in.start() + Lane.DATA_ARM);
-    spaceWait = new ArmWord(linux, mapping, out.start() + Lane.SPACE_ARM);
-    ArmWord peerSpaceWait = new ArmWord(linux, mapping, in.start() + Lane.SPACE_ARM);
-    ArmWord peerDataWait = new ArmWord(linux, mapping, out.start() + Lane.DATA_ARM);
-    int flowTag = PeerAddress.flowTagOf(slot);
-    reader = new LaneReader(mapping.buffer(), in, flowTag, peerSpaceWait, peer, counters);
-    writer = new LaneWriter(mapping, out, peerDataWait, peer, counters, services);
+    dataWait = armWord(in, Lane.DATA_ARM);
+    spaceWait = armWord(out, Lane.SPACE_ARM);
+    reader = new LaneReader(in, armWord(in, Lane.SPACE_ARM), peer, counters, this::fail);
+    writer = new LaneWriter(out, armWord(out, Lane.DATA_ARM), peer, counters, session);
+  }
+
+  private ArmWord armWord(Lane lane, int field) {
+    return new ArmWord(session.linux(), place.pages(), lane.start() + field);
+  }
+
+  final int imposedEnd() {
+    return imposedEnd;
+  }
+
+  private void impose(int end) {
+    imposedEnd = end;
+    reader.stopped = true;
+    writer.stopped = true;
   }
 
   final boolean isPeerReading() {
@@ -120,7 +123,7 @@ abstract class LinkLife implements Link, SlotOwner {
   public final void sever() {
     if (isPeerReading() && breakLanes()) {
       severed = true;
-      imposedEnd = RESET;
+      impose(RESET);
       onEvent();
     }
   }
@@ -144,7 +147,7 @@ abstract class LinkLife implements Link, SlotOwner {
 
   /** Marks both lanes broken, so that neither end takes a cut stream for a whole one. */
   private boolean cut() {
-    imposedEnd = BROKEN;
+    impose(BROKEN);
     return breakLanes();
   }
 
@@ -166,27 +169,23 @@ abstract class LinkLife implements Link, SlotOwner {
   @Override
   public final void release() {
     if (references.release()) {
-      services.loop().execute(this::dispose);
+      session.tidyUp(this::dispose);
     }
   }
 
-  /** Unmapping is the service thread's job, so its own calls below need no reference. */
+  /** Letting go is the service thread's job, so its own calls below need no reference. */
   private void dispose() {
     stage = Stage.LINGERING;
     counters.close();
     connection.onLinkReleased();
     freeIfRead();
-    if (stage == Stage.LINGERING) {
-      services.loop().after(FIRST_LINGER_MILLIS, this::freeIfRead);
-    }
   }
 
   private void freeIfRead() {
-    if (stage == Stage.LINGERING && (!isPeerReading() || writer.tryDiscardAll())) {
+    if (stage == Stage.LINGERING && (writer.tryDiscardAll() || !isPeerReading())) {
       stage = Stage.FREED;
       writer.releaseBudget();
-      memory.unmap();
-      session.releaseSlot(slot);
+      session.slots().letGo(place);
     }
   }
 
@@ -201,11 +200,10 @@ abstract class LinkLife implements Link, SlotOwner {
   @Override
   public final void onPeerDied() {
     if (imposedEnd == 0) {
-      imposedEnd =
-          writer.hasUnread(connection.counters().get(Counter.TX_KERNEL_BYTES)) ? RESET : ENDED;
+      impose(writer.hasUnread(connection.counters().get(Counter.TX_KERNEL_BYTES)) ? RESET : ENDED);
     }
     if (aborted.get() && !severed) {
-      imposedEnd = BROKEN;
+      impose(BROKEN);
     }
     onEvent();
   }
@@ -219,9 +217,7 @@ abstract class LinkLife implements Link, SlotOwner {
   @Override
   public final void onTick() {
     if (stage != Stage.IN_USE) {
-      services
-          .loop()
-          .execute(this::freeIfRead); // Later, since the session is going through its slots.
+      freeIfRead();
       return;
     }
     if (!reader.isHeaderIntact()) {
@@ -229,12 +225,9 @@ abstract class LinkLife implements Link, SlotOwner {
     }
     long activity = reader.activity() + writer.activity();
     boolean idle = activity == activityAtLastTick;
-    if (idle && idleTicks == 0 && writer.holdsSparePages() && !session.takeTurnToTrim()) {
-      return;
-    }
     idleTicks = idle ? Math.min(idleTicks + 1, TICKS_UNTIL_SETTLED) : 0;
     activityAtLastTick = activity;
-    if (idleTicks < TICKS_UNTIL_SETTLED) {
+    if (idleTicks < TICKS_UNTIL_SETTLED || writer.isGrown()) {
       connection.onTick();
     }
   }

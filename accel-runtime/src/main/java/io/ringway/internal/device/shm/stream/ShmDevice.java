@@ -6,6 +6,7 @@ import io.ringway.internal.device.shm.session.Sessions;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.Connection;
 import io.ringway.internal.spi.Device;
+import io.ringway.internal.spi.Meeting;
 import io.ringway.internal.stats.Reason;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -13,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Upgrades connections within one host, and bounds how many handshakes run at once. */
 public final class ShmDevice implements Device, Sessions.Listener {
@@ -22,6 +24,7 @@ public final class ShmDevice implements Device, Sessions.Listener {
   private static final int DESCRIPTOR_SHARE = 8;
 
   private final Sessions sessions;
+  private final KnownPeers knownPeers = new KnownPeers();
   private final Map<Connection, Handshake> byConnection = new HashMap<>();
 
   public ShmDevice(Services services) {
@@ -31,6 +34,15 @@ public final class ShmDevice implements Device, Sessions.Listener {
   /** Datagrams share them. */
   public Sessions sessions() {
     return sessions;
+  }
+
+  KnownPeers knownPeers() {
+    return knownPeers;
+  }
+
+  @Override
+  public @Nullable Meeting meetKnownPeer(Connection connection) {
+    return knownPeers.meet(connection);
   }
 
   @Override
@@ -102,6 +114,7 @@ public final class ShmDevice implements Device, Sessions.Listener {
 
   @Override
   public void onSessionEnded(Session session, Refusal refusal) {
+    knownPeers.forget(session);
     List.copyOf(byConnection.values())
         .forEach(handshake -> handshake.onSessionEnded(session, refusal));
   }

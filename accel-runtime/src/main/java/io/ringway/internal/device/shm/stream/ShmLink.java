@@ -3,6 +3,8 @@ package io.ringway.internal.device.shm.stream;
 import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
+import io.ringway.internal.device.shm.arena.Arena;
+import io.ringway.internal.device.shm.arena.Place;
 import io.ringway.internal.device.shm.doorbell.ArmWord;
 import io.ringway.internal.device.shm.doorbell.ReadyQueues;
 import io.ringway.internal.device.shm.doorbell.SelectorArm;
@@ -10,6 +12,8 @@ import io.ringway.internal.device.shm.session.SlotHost;
 import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.QuickReader;
+import io.ringway.internal.spi.QuickWriter;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.waiting.Arm;
 import io.ringway.internal.waiting.Doorbells;
@@ -22,10 +26,42 @@ final class ShmLink extends LinkLife {
   private final SwitchWriter switchOut;
   private final ByteBuffer[] single = new ByteBuffer[1];
 
-  ShmLink(SlotHost session, Connection connection, LinkMemory memory, int slot, int peerSlot) {
-    super(session, connection, memory, slot, peerSlot);
-    switchIn = new SwitchReader(memory.mapping().buffer(), memory.inbound());
-    switchOut = new SwitchWriter(memory.mapping().buffer(), memory.outbound());
+  private ShmLink(SlotHost session, Connection connection, Lane in, Lane out) {
+    super(session, connection, in, out);
+    switchIn = new SwitchReader(in, reader);
+    switchOut = new SwitchWriter(out);
+  }
+
+  /** Gives the connection a link in a place that this process has chosen or joined. */
+  static void attach(SlotHost session, Connection connection, Place place) {
+    Arena arena = session.arena();
+    Lane in = Lane.readBy(arena.isLeader(), place, arena.layout());
+    ShmLink link = new ShmLink(session, connection, in, outbound(session, place));
+    session.slots().occupy(place.slot(), link);
+    if (!connection.attach(link)) {
+      link.announceSwitch(NEVER);
+      link.release();
+    }
+  }
+
+  /** Leaves a place with no link. The peer may have one there, and must not wait for this end. */
+  static void abandon(SlotHost session, Place place) {
+    new SwitchWriter(outbound(session, place)).announce(NEVER);
+    session.slots().letGo(place);
+  }
+
+  private static Lane outbound(SlotHost session, Place place) {
+    return Lane.readBy(!session.arena().isLeader(), place, session.arena().layout());
+  }
+
+  @Override
+  public QuickReader quickReader() {
+    return reader;
+  }
+
+  @Override
+  public QuickWriter quickWriter() {
+    return writer;
   }
 
   @Override
@@ -40,19 +76,35 @@ final class ShmLink extends LinkLife {
   }
 
   @Override
+  public void inviteSwitchQuietly() {
+    switchIn.invite();
+  }
+
+  @Override
   public boolean isSwitchInvited() {
-    return switchOut.isInvited() && imposedEnd == 0;
+    return switchOut.isInvited() && imposedEnd() == 0 && writer.mayReturn();
   }
 
   @Override
   public void announceSwitch(long kernelBytes) {
-    switchOut.announce(kernelBytes);
-    peer.raiseEvent();
+    if (switchOut.announce(kernelBytes)) {
+      peer.raiseEvent();
+    }
+  }
+
+  @Override
+  public void promiseSwitch(long kernelBytes) {
+    switchOut.promise(kernelBytes);
+  }
+
+  @Override
+  public long promisedKernelBytes() {
+    return switchIn.promisedKernelBytes();
   }
 
   @Override
   public long announcedKernelBytes() {
-    int knownEnd = imposedEnd;
+    int knownEnd = imposedEnd();
     try {
       long announced = switchIn.announcedKernelBytes();
       if (announced != UNDECIDED) {
@@ -98,7 +150,7 @@ final class ShmLink extends LinkLife {
 
   @Override
   public boolean hasPeerReset() {
-    return imposedEnd == RESET && reader.end() == 0;
+    return imposedEnd() == RESET && reader.end() == 0;
   }
 
   @Override
@@ -107,6 +159,11 @@ final class ShmLink extends LinkLife {
       switchOut.stay();
       return false;
     }
+    return tryLeave();
+  }
+
+  @Override
+  public boolean tryLeave() {
     boolean left = switchOut.tryLeave();
     if (left) {
       writer.onLeft();
@@ -116,12 +173,12 @@ final class ShmLink extends LinkLife {
 
   @Override
   public boolean hasSenderLeft() {
-    return switchIn.hasWriterLeft();
+    return reader.hasWriterLeft();
   }
 
   @Override
   public void followToKernel() {
-    switchIn.followToKernel();
+    reader.followToKernel();
   }
 
   @Override
@@ -132,7 +189,7 @@ final class ShmLink extends LinkLife {
 
   @Override
   public int read(ByteBuffer target) {
-    int knownEnd = imposedEnd;
+    int knownEnd = imposedEnd();
     if (knownEnd == BROKEN) {
       return BROKEN;
     }
@@ -142,7 +199,7 @@ final class ShmLink extends LinkLife {
         return read;
       }
       long end = reader.end();
-      boolean left = switchIn.hasWriterLeft();
+      boolean left = reader.hasWriterLeft();
       if (end == 0 && !left) {
         return knownEnd;
       }
@@ -156,14 +213,6 @@ final class ShmLink extends LinkLife {
 
   @Override
   public int write(ByteBuffer source) {
-    int length = source.remaining();
-    try {
-      if (isPeerReading() && writer.tryWriteWhole(source)) {
-        return length;
-      }
-    } catch (CorruptRingException e) {
-      return fail(e);
-    }
     single[0] = source;
     try {
       return (int) write(single, 0, 1);
@@ -185,27 +234,22 @@ final class ShmLink extends LinkLife {
     int state = writer.readerState();
     int code =
         switch (state) {
-          case Lane.OPEN -> imposedEnd;
+          case Lane.OPEN -> imposedEnd();
           case Lane.CLOSED -> ENDED;
           case Lane.RESET -> RESET;
           case Lane.BROKEN -> BROKEN;
           default -> throw new CorruptRingException("reader state", state);
         };
-    if (imposedEnd == BROKEN) {
+    if (imposedEnd() == BROKEN) {
       return BROKEN;
     }
     return code == RESET && (reader.end() & Lane.BROKEN) == Lane.CLOSED ? RESET_AFTER_END : code;
   }
 
   @Override
-  public long warm() {
-    return reader.warm() + writer.warm();
-  }
-
-  @Override
   public boolean isReady(int op) {
     return op == OP_READ
-        ? reader.isReadable() || switchIn.hasWriterLeft() || imposedEnd != 0
+        ? reader.isReadable()
         : writer.hasRoom() || switchOut.canLeaveAtLast() || !isPeerReading();
   }
 

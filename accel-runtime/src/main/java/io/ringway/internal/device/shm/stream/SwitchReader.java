@@ -10,29 +10,28 @@ import java.nio.ByteBuffer;
 final class SwitchReader {
   private final ByteBuffer memory;
   private final int header;
-
-  /** The number of the stretch on the link that is next, or under way. */
-  private volatile int stretch = 1;
+  private final LaneReader reader;
 
   private boolean inKernelRead;
 
-  SwitchReader(ByteBuffer memory, Lane lane) {
-    this.memory = memory;
+  SwitchReader(Lane lane, LaneReader reader) {
+    this.reader = reader;
+    memory = lane.pages();
     header = lane.start();
   }
 
   void invite() {
-    Ordered.putIntRelease(memory, header + Lane.INVITATIONS, stretch);
+    Ordered.putIntRelease(memory, header + Lane.INVITATIONS, reader.stretch());
   }
 
   /** Any thread may ask, and take the answer as a hint. */
   long announcedKernelBytes() throws CorruptRingException {
-    int expected = stretch;
+    int expected = reader.stretch();
     // First, since a writer may switch, leave, and only then decide to stay.
     boolean stays = Ordered.getIntAcquire(memory, header + Lane.STAYS_ON_KERNEL) != 0;
     int switches = Ordered.getIntAcquire(memory, header + Lane.SWITCHES);
     if (switches != expected) {
-      if (switches != expected - 1 && expected == stretch) {
+      if (switches != expected - 1 && expected == reader.stretch()) {
         throw new CorruptRingException("count of switches", switches);
       }
       return stays ? Link.NEVER : Link.UNDECIDED;
@@ -42,6 +41,10 @@ final class SwitchReader {
       throw new CorruptRingException("count of kernel bytes", kernelBytes);
     }
     return kernelBytes;
+  }
+
+  long promisedKernelBytes() {
+    return Ordered.getLongAcquire(memory, header + Lane.PROMISE);
   }
 
   /** The caller then looks for the announcement once more. */
@@ -59,15 +62,5 @@ final class SwitchReader {
     inKernelRead = false;
     Ordered.putIntRelease(memory, header + Lane.IN_KERNEL_READ, 0);
     return true;
-  }
-
-  /** Any thread may ask. */
-  boolean hasWriterLeft() {
-    return Ordered.getIntAcquire(memory, header + Lane.DEPARTURES) == stretch;
-  }
-
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Only the reader writes it.
-  void followToKernel() {
-    stretch++;
   }
 }

@@ -13,10 +13,11 @@ final class SwitchWriter {
   /** The number of the stretch on the link that is next, or under way. */
   private int stretch = 1;
 
+  private long promised;
   private volatile boolean waitsForKernelRead;
 
-  SwitchWriter(ByteBuffer memory, Lane lane) {
-    this.memory = memory;
+  SwitchWriter(Lane lane) {
+    memory = lane.pages();
     header = lane.start();
   }
 
@@ -24,13 +25,20 @@ final class SwitchWriter {
     return Ordered.getIntAcquire(memory, header + Lane.INVITATIONS) == stretch;
   }
 
-  void announce(long kernelBytes) {
+  void promise(long kernelBytes) {
+    promised = kernelBytes;
+    Ordered.putLongRelease(memory, header + Lane.PROMISE, kernelBytes);
+  }
+
+  /** Returns whether this is news to the reader, which a promise that was kept is not. */
+  boolean announce(long kernelBytes) {
     if (kernelBytes == Link.NEVER) {
       Ordered.putIntRelease(memory, header + Lane.STAYS_ON_KERNEL, 1);
     } else {
       Ordered.putLongRelease(memory, header + Lane.KERNEL_BYTES, kernelBytes);
       Ordered.putIntRelease(memory, header + Lane.SWITCHES, stretch);
     }
+    return promised == 0 || promised != kernelBytes;
   }
 
   /**
@@ -42,6 +50,7 @@ final class SwitchWriter {
     VarHandle.fullFence();
     waitsForKernelRead = isReaderInKernel();
     if (!waitsForKernelRead) {
+      promise(0);
       Ordered.putIntRelease(memory, header + Lane.DEPARTURES, stretch++);
     }
     return !waitsForKernelRead;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringway.internal.Fuzzing;
+import io.ringway.internal.device.shm.arena.LaneShape;
 import io.ringway.internal.device.shm.session.ControlMessage.Accept;
 import io.ringway.internal.device.shm.session.ControlMessage.AddBell;
 import io.ringway.internal.device.shm.session.ControlMessage.ForeignHello;
@@ -34,12 +35,12 @@ class ControlCodecTest {
   private static final Map<ControlMessage, String> SAMPLES =
       Map.of(
           new Hello(new UUID(1, 2), 3, true, SHAPE),
-          "52574159 00000002 0000000000000001 0000000000000002 0000000000000003 00000001"
+          "52574159 00000003 0000000000000001 0000000000000002 0000000000000003 00000001"
               + SHAPE_HEX,
           new ForeignHello(9),
           "52574159 00000009",
-          new OpenSession(),
-          "00000002",
+          new OpenSession(SHAPE),
+          "00000002" + SHAPE_HEX,
           new UseSession(),
           "00000003",
           new Offer(3, 5, SHAPE),

@@ -1,5 +1,7 @@
 package io.ringway.internal.device.shm.stream;
 
+import io.ringway.internal.device.shm.arena.ArenaLayout;
+import io.ringway.internal.device.shm.arena.LaneShape;
 import io.ringway.internal.device.shm.doorbell.ReadyQueues;
 import io.ringway.internal.device.shm.session.ControlCodec;
 import io.ringway.internal.device.shm.session.ControlMessage;
@@ -7,7 +9,7 @@ import io.ringway.internal.device.shm.session.ControlMessage.Accept;
 import io.ringway.internal.device.shm.session.ControlMessage.AddBell;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Offer;
-import io.ringway.internal.device.shm.session.LaneShape;
+import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
 import io.ringway.internal.ring.RingGeometry;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -27,7 +29,10 @@ public final class ControlFuzzTarget {
   public static void fuzzerTestOneInput(byte[] input) {
     check(Arrays.copyOf(input, ControlCodec.MESSAGE_BYTES));
     for (ControlMessage valid :
-        List.of(new Hello(new UUID(1, 2), 3, true, SHAPE), new Offer(3, 5, SHAPE))) {
+        List.of(
+            new Hello(new UUID(1, 2), 3, true, SHAPE),
+            new Offer(3, 5, SHAPE),
+            new OpenSession(SHAPE))) {
       byte[] edited = new byte[ControlCodec.MESSAGE_BYTES];
       ControlCodec.encode(valid).get(edited);
       for (int i = 0; i + 1 < input.length; i += 2) {
@@ -52,6 +57,8 @@ public final class ControlFuzzTarget {
     }
     if (message instanceof Hello hello) {
       requireMappable(hello.shape());
+    } else if (message instanceof OpenSession opened) {
+      requireMappable(opened.shape());
     } else if (message instanceof Offer offer) {
       requireMappable(offer.shape());
       require(offer.slot() >= 0 && offer.slot() < ReadyQueues.SLOTS, offer);
@@ -64,9 +71,8 @@ public final class ControlFuzzTarget {
 
   /** No offset of either lane may overflow. */
   private static void requireMappable(LaneShape shape) {
-    Lane first = new Lane(0, shape);
-    require(first.hotBytes() > 0 && first.end() > first.hotBytes(), shape);
-    require(LinkMemory.Plan.of(true, shape, shape).bytes() == 2L * first.end(), shape);
+    require(shape.ringBytes() > 0 && shape.extentBytes() > shape.ringBytes(), shape);
+    require(new ArenaLayout(shape, shape).extentsBytes() == 2L * shape.extentBytes(), shape);
   }
 
   private static void require(boolean holds, Object subject) {

@@ -2,8 +2,12 @@ package io.ringway.internal.device.shm.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.ringway.internal.device.shm.session.LaneShape;
+import io.ringway.internal.device.shm.arena.ArenaLayout;
+import io.ringway.internal.device.shm.arena.LaneShape;
+import io.ringway.internal.device.shm.arena.Place;
+import io.ringway.internal.ring.InlineCqe;
 import io.ringway.internal.ring.RingGeometry;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -23,8 +27,10 @@ class SharedLayoutTest {
                 Lane.SPACE_ARM,
                 Lane.SWITCHES,
                 Lane.DEPARTURES,
-                Lane.STAYS_ON_KERNEL))
-        .containsExactly(0, 8, 16, 24, 32, 40, 44, 48, 52);
+                Lane.STAYS_ON_KERNEL,
+                Lane.GROWN,
+                Lane.PROMISE))
+        .containsExactly(0, 8, 16, 24, 32, 40, 44, 48, 52, 56, 64);
     assertThat(
             List.of(
                 Lane.INVITATIONS,
@@ -41,8 +47,10 @@ class SharedLayoutTest {
                 Lane.BYTES_READ,
                 Lane.BACKLOG_HEAD,
                 Lane.KERNEL_BYTES_READ,
-                Lane.HEADER_BYTES))
-        .containsExactly(256, 384, 392, 400, 512);
+                Lane.ENTRIES_READ,
+                Lane.HEADER_BYTES,
+                Lane.ENTRIES))
+        .containsExactly(256, 384, 392, 400, 408, 512, 12);
     assertThat(List.of(Lane.OPEN, Lane.CLOSED, Lane.RESET, Lane.BROKEN, Lane.STATE_BITS))
         .containsExactly(0, 1, 2, 3, 2);
   }
@@ -50,14 +58,24 @@ class SharedLayoutTest {
   @Test
   void theLeaderReadsTheFirstLaneAndTheFollowerTheSecond() {
     LaneShape small = new LaneShape(RingGeometry.regular(256, 4, 8), 64 << 10);
-    LinkMemory.Plan leader = LinkMemory.Plan.of(true, SHAPE, small);
-    Lane first = leader.inbound();
+    ArenaLayout layout = new ArenaLayout(SHAPE, small);
+    Place place = new Place(3, 1, null, 12_288, null);
+    Lane first = Lane.readBy(true, place, layout);
+    Lane second = Lane.readBy(false, place, layout);
 
-    assertThat(List.of(first.start(), first.ring().start(), first.backlogOffset(), first.end()))
-        .containsExactly(0, 512, 299_008, 4_493_312);
-    assertThat(leader.outbound()).isEqualTo(new Lane(4_493_312, small));
-    assertThat(leader.bytes()).isEqualTo(4_567_040);
-    assertThat(LinkMemory.Plan.of(false, small, SHAPE))
-        .isEqualTo(new LinkMemory.Plan(leader.outbound(), first));
+    assertThat(List.of(first.start(), first.ring().start(), first.backlogOffset()))
+        .containsExactly(12_288, 0, 299_008);
+    assertThat(List.of(second.start(), second.ring().start(), second.backlogOffset()))
+        .containsExactly(14_336, 4_521_984, 4_530_176);
+    assertThat(layout.extentsBytes()).isEqualTo(4_653_056);
+  }
+
+  @Test
+  void anInlineEntryEndsInItsPayloadAndABigEndianTail() {
+    ByteBuffer memory = ByteBuffer.allocateDirect(128);
+    InlineCqe.publish(memory, 0, InlineCqe.stamp(0x010203, 0x7_0405), 64);
+
+    assertThat(memory.getLong(120)).isEqualTo(0x00_010203_0405_40_28L);
+    assertThat(InlineCqe.payloadAt(0, 64)).isEqualTo(56);
   }
 }

@@ -7,7 +7,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.spi.LinkContract;
 import io.ringway.internal.spi.LinkFlow;
+import io.ringway.internal.spi.QuickReader;
 import io.ringway.internal.stats.Counter;
+import java.nio.ByteBuffer;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,7 +69,7 @@ abstract class ShmLinkContract extends LinkContract {
   }
 
   @Test
-  void anIdleBacklogGoesBackToTheBudget() {
+  void anIdleLaneGivesBackAllButThePageOfItsReceiveQueue() {
     LinkFlow flow = outward();
     long atFirst = reservedBytes();
     flow.fill();
@@ -76,7 +79,7 @@ abstract class ShmLinkContract extends LinkContract {
     near().trim();
     near().trim();
 
-    assertThat(reservedBytes()).isEqualTo(atFirst);
+    assertThat(reservedBytes()).isEqualTo(atFirst + 4096);
   }
 
   @Test
@@ -96,7 +99,7 @@ abstract class ShmLinkContract extends LinkContract {
   @Test
   void aClosedWriterPaysForItsPagesUntilTheyAreRead() {
     LinkFlow flow = outward();
-    long bothLanes = reservedBytes();
+    long linkPage = reservedBytes();
     flow.fill();
     long whileFull = reservedBytes();
     near().close(false);
@@ -109,7 +112,7 @@ abstract class ShmLinkContract extends LinkContract {
     assertThat(flow.drain()).isEqualTo(Link.ENDED);
     assertThat(flow.outstanding()).isZero();
     fixture().tick();
-    assertThat(reservedBytes()).isEqualTo(bothLanes / 2);
+    assertThat(reservedBytes()).isEqualTo(linkPage);
   }
 
   @ParameterizedTest
@@ -141,6 +144,100 @@ abstract class ShmLinkContract extends LinkContract {
   }
 
   @Test
+  void shortMessagesNeedNoMemoryBeyondTheLinksPage() {
+    LinkFlow flow = outward();
+    for (int length = 1; length <= InlineWriter.LONGEST_MESSAGE; length++) {
+      assertThat(flow.write(length)).isEqualTo(length);
+      assertThat(flow.read(2000)).isEqualTo(length);
+    }
+
+    assertThat(reservedBytes()).isEqualTo(4096);
+    assertThat(shm().stats().total(Counter.RING_BUFFERS_CONSUMED)).isZero();
+  }
+
+  @Test
+  void bytesKeepTheirOrderWhileALaneGrowsAndShrinks() {
+    LinkFlow flow = outward();
+    Random random = new Random(1);
+    int shrinks = 0;
+    for (int step = 0; step < 50_000; step++) {
+      long before = reservedBytes();
+      switch (random.nextInt(8)) {
+        case 0, 1, 2 -> flow.write(1 + random.nextInt(130));
+        case 3 -> flow.write(1 + random.nextInt(random.nextInt(20) == 0 ? 50_000 : 1300));
+        case 4, 5 -> flow.read(1 + random.nextInt(200));
+        case 6 -> flow.drain();
+        default -> near().trim();
+      }
+      shrinks += reservedBytes() < before ? 1 : 0;
+      assertThat(far().isReady(OP_READ)).isEqualTo(flow.outstanding() > 0);
+    }
+
+    assertThat(shrinks).isGreaterThan(100);
+  }
+
+  @Test
+  void theQuickCallsCarryShortAndLongMessagesAndLeaveTheEndToTheLink() {
+    outward().deliver(5000);
+    far().read(ByteBuffer.allocate(5000));
+    Random random = new Random(2);
+    for (int i = 0; i < 2000; i++) {
+      byte[] message = new byte[1 + random.nextInt(i % 100 == 0 ? 2000 : 300)];
+      random.nextBytes(message);
+      ByteBuffer target = ByteBuffer.allocate(message.length + i % 2);
+
+      assertThat(near().quickWriter().tryWrite(ByteBuffer.wrap(message))).isTrue();
+      assertThat(far().quickReader().tryRead(target)).isEqualTo(message.length);
+      assertThat(target.flip()).isEqualTo(ByteBuffer.wrap(message));
+      assertThat(far().quickReader().tryRead(target.clear())).isZero();
+    }
+    near().shutdownOutput();
+
+    assertThat(far().quickReader().tryRead(ByteBuffer.allocate(1))).isEqualTo(QuickReader.DECLINED);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"120, 1", "125, 9", "126, 0", "126, 121", "127, 32"})
+  void aSpoiltInlineEntryBreaksTheLink(int offset, byte value) {
+    LinkFlow flow = outward();
+    flow.write(10);
+    shm().page().put(Lane.BYTES + Lane.HEADER_BYTES + offset, value);
+
+    assertThat(far().isReady(OP_READ)).isTrue();
+    assertThat(flow.read(200)).isEqualTo(Link.BROKEN);
+  }
+
+  @Test
+  void aWriterThatGotNoRingDoesNotReturnWhileThereIsNone() {
+    LinkFlow flow = outward();
+    shm().spendBudget();
+    assertThat(flow.write(100)).isEqualTo(100);
+    assertThat(flow.write(5000)).isZero();
+    assertThat(near().leaveIfShortOfMemory()).isTrue();
+    assertThat(flow.drain()).isEqualTo(Link.LEFT);
+    far().followToKernel();
+    far().inviteSwitch();
+    assertThat(near().isSwitchInvited()).isFalse();
+
+    shm().refundBudget(1 << 20);
+
+    assertThat(near().isSwitchInvited()).isTrue();
+  }
+
+  @Test
+  void aPromiseThatIsKeptNeedsNoEvent() {
+    far().inviteSwitchQuietly();
+    assertThat(near().isSwitchInvited()).isTrue();
+    near().promiseSwitch(700);
+    assertThat(far().promisedKernelBytes()).isEqualTo(700);
+    near().announceSwitch(700);
+    settle();
+
+    assertThat(far().announcedKernelBytes()).isEqualTo(700);
+    assertThat(fixture().near().takeEvents() + fixture().far().takeEvents()).isZero();
+  }
+
+  @Test
   void aFullLaneIsNoReasonToLeave() {
     outward().fill();
     assertThat(near().leaveIfShortOfMemory()).isFalse();
@@ -149,6 +246,7 @@ abstract class ShmLinkContract extends LinkContract {
   @Test
   void aWriterWithNoMemoryLeavesAndReturnsAnyNumberOfTimes() {
     LinkFlow flow = outward();
+    flow.deliver(5000);
     shm().spendBudget();
     for (long kernelBytes : new long[] {0, 0, 700, 5_000_000_000L}) {
       flow.fill();

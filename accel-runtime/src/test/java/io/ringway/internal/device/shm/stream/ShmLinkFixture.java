@@ -3,13 +3,15 @@ package io.ringway.internal.device.shm.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.shm.arena.Arena;
+import io.ringway.internal.device.shm.arena.ArenaLayout;
+import io.ringway.internal.device.shm.arena.LaneShape;
+import io.ringway.internal.device.shm.arena.Place;
 import io.ringway.internal.device.shm.doorbell.PeerDoorbells;
 import io.ringway.internal.device.shm.doorbell.ReadyQueues;
-import io.ringway.internal.device.shm.session.LaneShape;
-import io.ringway.internal.device.shm.session.Session;
 import io.ringway.internal.device.shm.session.SlotHost;
+import io.ringway.internal.device.shm.session.Slots;
 import io.ringway.internal.os.Linux;
-import io.ringway.internal.os.Mapping;
 import io.ringway.internal.service.Log;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.ServiceLoop;
@@ -19,6 +21,7 @@ import io.ringway.internal.spi.LinkFixture;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -30,8 +33,7 @@ final class ShmLinkFixture implements LinkFixture {
   private static final ServiceLoop LOOP = new ServiceLoop(new Log(Settings.of(Map.of())));
 
   private static final long BUDGET_BYTES = 64 << 20;
-  private static final int NEAR_SLOT = 3;
-  private static final int FAR_SLOT = 70;
+  private static final long GENERATION = 77;
 
   static {
     LOOP.start();
@@ -40,7 +42,6 @@ final class ShmLinkFixture implements LinkFixture {
   private final Linux linux = Linux.load();
   private final Stats stats = Stats.inMemory(8);
   private final Services services;
-  private final Mapping queueMemory;
   private final End near;
   private final End far;
 
@@ -50,23 +51,25 @@ final class ShmLinkFixture implements LinkFixture {
     MemoryBudget budget = new MemoryBudget(BUDGET_BYTES, stats);
     services = new Services(settings, stats, new Log(settings), LOOP, budget);
     LaneShape shape = LaneShape.of(settings);
-    LinkMemory.Plan leader = LinkMemory.Plan.of(true, shape, shape);
-    LinkMemory.Plan follower = LinkMemory.Plan.of(false, shape, shape);
-    int queuesFd = linux.createSealedMemory("queues", Session.MEMORY_BYTES);
-    int linkFd = linux.createSealedMemory("link", leader.bytes());
+    ArenaLayout layout = new ArenaLayout(shape, shape);
+    int fd = linux.createSealedMemory("arena", layout.fileBytes());
     try {
-      queueMemory = linux.map(queuesFd, Session.MEMORY_BYTES);
-      ReadyQueues first = new ReadyQueues(queueMemory.buffer(), 0);
-      ReadyQueues second = new ReadyQueues(queueMemory.buffer(), ReadyQueues.BYTES);
-      PeerDoorbells ofNear = new PeerDoorbells(linux, first);
-      PeerDoorbells ofFar = new PeerDoorbells(linux, second);
-      near = new End(first, ofNear, ofFar, leader.map(linux, linkFd, budget), NEAR_SLOT, FAR_SLOT);
-      far =
-          new End(second, ofFar, ofNear, follower.map(linux, linkFd, budget), FAR_SLOT, NEAR_SLOT);
+      near = new End(new Arena(linux, fd, layout, true));
+      far = new End(new Arena(linux, fd, layout, false));
     } finally {
-      linux.close(queuesFd);
-      linux.close(linkFd);
+      linux.close(fd);
     }
+    near.slots.take(); // So that the link's slot is not 0.
+    Place chosen = near.slots.choose(GENERATION);
+    Place joined = far.arena.placeOf(chosen.slot(), GENERATION);
+    far.slots.join(joined);
+    near.attach(chosen, far);
+    far.attach(joined, near);
+  }
+
+  /** The link's page, as either end sees it. */
+  ByteBuffer page() {
+    return near.place.pages().buffer().slice(near.place.page(), ArenaLayout.LINK_PAGE_BYTES);
   }
 
   Stats stats() {
@@ -77,6 +80,10 @@ final class ShmLinkFixture implements LinkFixture {
   void spendBudget() {
     assertThat(services.budget().tryReserve(BUDGET_BYTES - stats.total(Counter.POOL_IN_USE)))
         .isTrue();
+  }
+
+  void refundBudget(long bytes) {
+    services.budget().release(bytes);
   }
 
   @Override
@@ -119,14 +126,12 @@ final class ShmLinkFixture implements LinkFixture {
     settle();
     // A link that lingers must let go of its memory before that is unmapped.
     onServiceThread(
-        () ->
-            Stream.of(near, far).filter(end -> end.running).forEach(end -> end.link.onPeerDied()));
+        () -> Stream.of(near, far).filter(End::isRunning).forEach(end -> end.link.onPeerDied()));
     tick();
     for (End end : List.of(near, far)) {
-      end.memory.mapping().unmap();
+      end.arena.unmap();
       end.peerDoorbells.close();
     }
-    queueMemory.unmap();
   }
 
   private static void onServiceThread(Runnable task) {
@@ -134,50 +139,62 @@ final class ShmLinkFixture implements LinkFixture {
   }
 
   private final class End implements SlotHost {
-    final ReadyQueues readyQueues;
-    final PeerDoorbells knownToPeer;
+    final Arena arena;
+    final Slots slots;
     final PeerDoorbells peerDoorbells;
-    final LinkMemory memory;
-    final FakeConnection connection;
-    final ShmLink link;
-    final int slot;
+    PeerDoorbells knownToPeer;
+    Place place;
+    FakeConnection connection;
+    ShmLink link;
     boolean running = true;
     int lastDoorbellId = ReadyQueues.SERVICE_DOORBELL;
 
-    End(
-        ReadyQueues readyQueues,
-        PeerDoorbells knownToPeer,
-        PeerDoorbells peerDoorbells,
-        LinkMemory memory,
-        int slot,
-        int peerSlot)
-        throws IOException {
-      this.readyQueues = readyQueues;
-      this.knownToPeer = knownToPeer;
-      this.peerDoorbells = peerDoorbells;
-      this.memory = memory;
-      this.slot = slot;
+    End(Arena arena) {
+      this.arena = arena;
+      slots = new Slots(arena, services.budget());
+      peerDoorbells = new PeerDoorbells(linux, arena.peersQueues());
+    }
+
+    void attach(Place at, End peer) throws IOException {
+      place = at;
+      knownToPeer = peer.peerDoorbells;
       knownToPeer.add(ReadyQueues.SERVICE_DOORBELL, linux.createEventFd());
-      connection = new FakeConnection(stats, slot, peerSlot);
-      link = new ShmLink(this, connection, memory, slot, peerSlot);
-      connection.attach(link);
+      connection =
+          arena.isLeader() ? new FakeConnection(stats, 3, 70) : new FakeConnection(stats, 70, 3);
+      ShmLink.attach(this, connection, place);
+      link = (ShmLink) connection.link();
+    }
+
+    boolean isRunning() {
+      return running && slots.ownerOf(place.slot()) != null;
     }
 
     void collectEvents() {
-      readyQueues.collect(
-          ReadyQueues.SERVICE_DOORBELL,
-          ReadyQueues.SLOTS,
-          ready -> {
-            if (running && ready == slot) {
-              link.onEvent();
-            }
-          });
+      readyQueues()
+          .collect(
+              ReadyQueues.SERVICE_DOORBELL,
+              ready -> {
+                if (isRunning() && ready == place.slot()) {
+                  link.onEvent();
+                }
+              });
+      slots.reclaim();
     }
 
     void tick() {
-      if (running) {
+      if (isRunning()) {
         link.onTick();
       }
+    }
+
+    @Override
+    public Arena arena() {
+      return arena;
+    }
+
+    @Override
+    public Slots slots() {
+      return slots;
     }
 
     @Override
@@ -192,7 +209,7 @@ final class ShmLinkFixture implements LinkFixture {
 
     @Override
     public ReadyQueues readyQueues() {
-      return readyQueues;
+      return arena.ownQueues();
     }
 
     @Override
@@ -226,8 +243,8 @@ final class ShmLinkFixture implements LinkFixture {
     }
 
     @Override
-    public void releaseSlot(int released) {
-      running = false;
+    public void tidyUp(Runnable task) {
+      LOOP.execute(task);
     }
   }
 }

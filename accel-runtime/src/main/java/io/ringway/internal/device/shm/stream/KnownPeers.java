@@ -1,0 +1,61 @@
+package io.ringway.internal.device.shm.stream;
+
+import io.ringway.internal.device.shm.session.Session;
+import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.Meeting;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Guesses, from earlier connections, which process holds the other end of a new one, so that the
+ * two can meet in their arena. A wrong guess costs a delay, and the {@link Handshake} then finds
+ * the right process. The service thread remembers and forgets, and any thread may ask.
+ */
+final class KnownPeers {
+  private static final int MOST_ADDRESSES = 4096;
+
+  /** A server looks in the arena of each, several times for a connection. */
+  private static final int MOST_CLIENTS_AT_ONE_ADDRESS = 32;
+
+  private final Map<InetSocketAddress, Session> servers = new ConcurrentHashMap<>();
+  private final Map<InetAddress, List<Session>> clients = new ConcurrentHashMap<>();
+
+  void remember(Connection connection, Session session) {
+    if (servers.size() + clients.size() >= MOST_ADDRESSES) {
+      servers.clear();
+      clients.clear();
+    }
+    InetSocketAddress peer = connection.remoteAddress();
+    if (connection.isClient()) {
+      servers.put(peer, session);
+      return;
+    }
+    List<Session> latestFirst = new ArrayList<>(List.of(session));
+    for (Session other : clients.getOrDefault(peer.getAddress(), List.of())) {
+      if (other != session && latestFirst.size() < MOST_CLIENTS_AT_ONE_ADDRESS) {
+        latestFirst.add(other);
+      }
+    }
+    clients.put(peer.getAddress(), latestFirst);
+  }
+
+  void forget(Session session) {
+    servers.values().removeIf(known -> known == session);
+    clients.replaceAll((address, known) -> known.stream().filter(s -> s != session).toList());
+    clients.values().removeIf(List::isEmpty);
+  }
+
+  @Nullable Meeting meet(Connection connection) {
+    if (connection.isClient()) {
+      Session server = servers.get(connection.remoteAddress());
+      return server == null ? null : OfferedLink.post(server, connection);
+    }
+    List<Session> candidates = clients.get(connection.remoteAddress().getAddress());
+    return candidates == null ? null : new AwaitedLink(candidates, connection);
+  }
+}
