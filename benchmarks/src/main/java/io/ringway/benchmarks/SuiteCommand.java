@@ -36,9 +36,9 @@ final class SuiteCommand extends Subcommand {
 
   @Option(
       names = "--seconds",
-      defaultValue = "0.5",
+      defaultValue = "0.2",
       paramLabel = "<seconds>",
-      description = "The length of a round.")
+      description = "How long a contender runs in a round, over its four turns.")
   private Duration round = Duration.ZERO;
 
   @Option(

@@ -75,6 +75,10 @@ public final class Suite {
     section(text, "Targets", report, row -> !row.target().equals(Target.NONE));
     section(text, "Also measured", report, row -> row.target().equals(Target.NONE));
     text.append("\n## Contenders\n\n").append(report.contenders());
+    String skipped = report.skipped();
+    if (!skipped.isEmpty()) {
+      text.append("\n## Skipped\n\n").append(skipped);
+    }
     String faults = report.faults();
     if (!faults.isEmpty()) {
       text.append("\n## FIGURES THAT DO NOT COUNT\n\n").append(faults);
@@ -107,12 +111,14 @@ public final class Suite {
   private static String conditions(Jvms jvms, Plan plan) throws IOException {
     return String.format(
         Locale.ROOT,
-        "%s.%nMedians of rounds: %d of %s each. A time is the p50 unless the row says otherwise, and includes one clock reading (%s).%n"
-            + "A ratio is Ringway's figure over the peer's. Ringway's settings: %s.%n",
+        "%s.%nMedians of rounds: %d a row, of %s each. A time is the p50 unless the row says otherwise, and includes one clock reading (%s).%n"
+            + "A ratio is Ringway's figure over the peer's. Targets are judged by the paired ratio: the median over adjacent turns of %s.%n"
+            + "Ringway's settings: %s.%n",
         Report.machine(jvms),
         plan.rounds(),
         Units.time((double) plan.round().toNanos()),
         Units.time(clockNanos()),
+        Units.time((double) plan.turn().toNanos()),
         jvms.ringwayOptions().isEmpty() ? "default" : String.join(" ", jvms.ringwayOptions()));
   }
 

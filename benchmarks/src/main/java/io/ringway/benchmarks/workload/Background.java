@@ -2,6 +2,7 @@ package io.ringway.benchmarks.workload;
 
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.ClosedSelectorException;
+import java.util.concurrent.ThreadFactory;
 
 /** Starts the threads of servers. */
 public final class Background {
@@ -14,8 +15,12 @@ public final class Background {
 
   /** Runs a task on a daemon thread; closing its channel or selector is the way to end it. */
   public static void start(String name, Task task) {
+    start(Thread::new, name, task);
+  }
+
+  public static void start(ThreadFactory threads, String name, Task task) {
     Thread thread =
-        new Thread(
+        threads.newThread(
             () -> {
               try {
                 task.run();
@@ -24,8 +29,8 @@ public final class Background {
               } catch (Exception e) {
                 throw new IllegalStateException(name + " failed: " + e, e);
               }
-            },
-            name);
+            });
+    thread.setName(name);
     thread.setDaemon(true);
     thread.start();
   }

@@ -42,13 +42,22 @@ public record Result(
 
   /** The result of this load and another that ran at the same time. */
   public Result alongside(Result other) {
+    return plus(other, Math.max(nanos, other.nanos));
+  }
+
+  /** The result of this load and another that ran later. */
+  public Result then(Result other) {
+    return plus(other, nanos + other.nanos);
+  }
+
+  private Result plus(Result other, long totalNanos) {
     Histogram both = latency.copy();
     both.add(other.latency);
     return new Result(
         sent + other.sent,
         delivered + other.delivered,
         payloadBytes + other.payloadBytes,
-        Math.max(nanos, other.nanos),
+        totalNanos,
         allocatedBytes + other.allocatedBytes,
         both);
   }

@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * How child JVMs are started.
@@ -19,6 +21,8 @@ import java.util.List;
  * @param ringwayOptions extra options for the JVMs that run with Ringway
  */
 public record Jvms(Path javaHome, Path agent, Path peers, List<String> ringwayOptions) {
+  private static final Pattern RELEASE = Pattern.compile("^\\w+ (\\d+)", Pattern.MULTILINE);
+
   List<String> command(Pair pair, boolean withRingway, Path scratch) throws IOException {
     List<String> command = new ArrayList<>();
     if (pair.oneCore()) {
@@ -48,9 +52,22 @@ public record Jvms(Path javaHome, Path agent, Path peers, List<String> ringwayOp
 
   /** The second line of {@code java --version}, which names the build. */
   public String version() throws IOException {
+    return versionLines().stream().skip(1).findFirst().orElse("an unknown JVM");
+  }
+
+  /** The JDK's feature release, such as 17. */
+  public int release() throws IOException {
+    Matcher number = RELEASE.matcher(String.join("\n", versionLines()));
+    if (!number.find()) {
+      throw new IOException(java() + " --version names no release");
+    }
+    return Integer.parseInt(number.group(1));
+  }
+
+  private List<String> versionLines() throws IOException {
     try (BufferedReader output =
         new ProcessBuilder(java(), "--version").start().inputReader(UTF_8)) {
-      return output.lines().skip(1).findFirst().orElse("an unknown JVM");
+      return output.lines().toList();
     }
   }
 

@@ -3,6 +3,7 @@ package io.ringway.benchmarks.suite.pair;
 import io.ringway.benchmarks.workload.Protocol;
 import io.ringway.benchmarks.workload.Shape;
 import io.ringway.benchmarks.workload.Workload;
+import io.ringway.benchmarks.workload.socket.VirtualThreads;
 import java.util.List;
 
 /**
@@ -23,6 +24,12 @@ public record Pair(
     boolean oneCore,
     int warmUpFactor) {
   private static final String PEERS_PACKAGE = "io.ringway.benchmarks.peers.";
+
+  /** A connection moves after five or six requests. The rest is room for a slow handshake. */
+  private static final int MOST_OPENING_REQUESTS = 8;
+
+  /** How much of a fresh JVM's first connection may come before its move. */
+  private static final double MOST_OPENING_SHARE = 0.5;
 
   /** Which ends run with Ringway. */
   public enum Agent {
@@ -48,6 +55,22 @@ public record Pair(
 
   boolean needsPeers() {
     return workload.startsWith(PEERS_PACKAGE);
+  }
+
+  public boolean needsVirtualThreads() {
+    return workload.equals(VirtualThreads.class.getName());
+  }
+
+  /** Names the route of a load, given the share of its payload that the witness saw. */
+  Route routeOf(double kernelShare) {
+    if (route != Route.KERNEL_THEN_RINGS) {
+      return Route.of(kernelShare);
+    }
+    double opening =
+        shape.requests() == Shape.KEPT_OPEN
+            ? MOST_OPENING_SHARE
+            : MOST_OPENING_REQUESTS / (double) shape.requests();
+    return Route.afterOpening(kernelShare, opening * Usage.countedShare(shape.size()));
   }
 
   public Pair onRings() {

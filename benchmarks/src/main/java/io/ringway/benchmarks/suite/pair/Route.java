@@ -3,6 +3,8 @@ package io.ringway.benchmarks.suite.pair;
 /** Where a round's payload travelled. */
 public enum Route {
   RINGS("rings"),
+  /** Connections that begin on the kernel while they are measured, and leave it in good time. */
+  KERNEL_THEN_RINGS("kernel then rings"),
   KERNEL("kernel"),
   MIXED("rings and kernel"),
   UNKNOWN("-");
@@ -26,6 +28,11 @@ public enum Route {
       return RINGS;
     }
     return kernelShare >= LEAST_KERNEL_SHARE_ON_KERNEL ? KERNEL : MIXED;
+  }
+
+  /** As {@link #of(double)}, where connections may use the kernel for {@code openingShare}. */
+  static Route afterOpening(double kernelShare, double openingShare) {
+    return kernelShare <= openingShare ? KERNEL_THEN_RINGS : of(kernelShare);
   }
 
   public boolean admits(Route seen) {

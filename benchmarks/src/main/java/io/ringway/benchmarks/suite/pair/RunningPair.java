@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The two processes of a pair. They sleep between rounds. */
+/** The two processes of a pair. They sleep between turns. */
 public final class RunningPair {
   private static final Path MEMORY_FOLDER = Path.of("/dev/shm");
   private static final long WARM_UP_SLICE_NANOS = 125_000_000;
@@ -24,8 +24,8 @@ public final class RunningPair {
   /** The wait for quiet compilers lasts at most this many warm-ups. */
   private static final int COMPILER_WAIT_FACTOR = 12;
 
-  /** The part of a round's length that is run first, unmeasured, to wake cores and fill caches. */
-  private static final int LEAD_IN_DIVISOR = 10;
+  /** The part of a turn's length that is run first, unmeasured, to wake cores and fill caches. */
+  private static final int LEAD_IN_DIVISOR = 5;
 
   private final Pair pair;
   private final Plan plan;
@@ -41,6 +41,7 @@ public final class RunningPair {
     scratch = Files.createTempDirectory(MEMORY_FOLDER, "ringway-benchmark");
   }
 
+  /** Launches both JVMs together, so that neither idles while the other starts. */
   public void start(Jvms jvms, Path logs, String name) throws IOException, InterruptedException {
     List<String> serverCommand = jvms.command(pair, pair.agent() == Pair.Agent.BOTH, scratch);
     List<String> clientCommand = jvms.command(pair, pair.agent() != Pair.Agent.NEITHER, scratch);
@@ -48,25 +49,39 @@ public final class RunningPair {
     client = new Child("client", clientCommand, logs.resolve(name + "-client.log"));
     Duration patience = plan.patience().multipliedBy(pair.warmUpFactor());
     client.ask("connect " + server.ask("serve", patience), patience);
-    warmUp();
-    server.ask("shut", plan.patience());
   }
 
-  public Round measure(Contender contender) throws IOException, InterruptedException {
-    long nanos = plan.round().toNanos() * contender.roundFactor();
-    requireNonNull(server).ask("open", plan.patience());
-    // The loop that keeps a schedule has had no warm-up yet.
-    boolean newSchedule = contender.rate() > 0 && warmRates.add(contender.rate());
-    Duration leadIn = newSchedule ? plan.warmUp() : plan.round().dividedBy(LEAD_IN_DIVISOR);
-    Load leadInLoad = new Load(leadIn.toNanos(), contender.rate(), false);
-    run(leadInLoad);
+  public void warmUp() throws IOException, InterruptedException {
+    runUntilWarm();
+    tellServer("shut");
+  }
+
+  /** Readies the pair for a round, after it has slept through those of other rows. */
+  public void wake(Contender contender) throws IOException, InterruptedException {
+    tellServer("open");
     if (contender.rate() == Load.FLAT_OUT) {
       // Waking from a long sleep takes branches that compiled code has not seen.
-      awaitCompilers(() -> run(leadInLoad), 2 * plan.warmUp().toNanos());
+      Load slice = new Load(plan.turn().toNanos() / 2, Load.FLAT_OUT, false);
+      awaitCompilers(() -> drive(slice), 2 * plan.warmUp().toNanos());
+    } else {
+      // The loop that keeps a schedule has had no warm-up yet.
+      boolean newSchedule = contender.rate() > 0 && warmRates.add(contender.rate());
+      drive(
+          new Load((newSchedule ? plan.warmUp() : plan.turn()).toNanos(), contender.rate(), false));
     }
-    Round round = run(new Load(nanos, contender.rate(), false));
-    server.ask("shut", plan.patience());
-    return round;
+    tellServer("shut");
+  }
+
+  public Round takeTurn(Contender contender) throws IOException, InterruptedException {
+    Load load = new Load(contender.turn(plan).toNanos(), contender.rate(), false);
+    if (contender.fresh()) {
+      return run(load);
+    }
+    tellServer("open");
+    leadIn(contender.rate());
+    Round turn = run(load);
+    tellServer("shut");
+    return turn;
   }
 
   public synchronized void stop() throws IOException, InterruptedException {
@@ -89,7 +104,7 @@ public final class RunningPair {
    * Code compiled before a connection moved to rings is compiled again, so that time is not
    * counted.
    */
-  private void warmUp() throws IOException, InterruptedException {
+  private void runUntilWarm() throws IOException, InterruptedException {
     long needed = plan.warmUp().toNanos() * pair.warmUpFactor();
     long giveUp = System.nanoTime() + needed + plan.patience().toNanos();
     long nanos = 0;
@@ -108,6 +123,22 @@ public final class RunningPair {
     awaitCompilers(() -> warmUpSlice(false), COMPILER_WAIT_FACTOR * needed);
   }
 
+  /** Flat out it reaches every active connection, or a short turn would meet only cold ones. */
+  private void leadIn(int rate) throws IOException, InterruptedException {
+    Load slice = new Load(plan.turn().toNanos() / LEAD_IN_DIVISOR, rate, false);
+    long giveUp = System.nanoTime() + plan.patience().toNanos();
+    int active = pair.shape().active();
+    long messages = 0;
+    do {
+      drive(slice);
+      messages += rate == Load.FLAT_OUT && active > 1 ? lastResult().sent() : active;
+    } while (messages < active && System.nanoTime() - giveUp < 0);
+  }
+
+  private void tellServer(String command) throws IOException, InterruptedException {
+    requireNonNull(server).ask(command, plan.patience());
+  }
+
   private void awaitCompilers(Compilers.Slice slice, long limitNanos)
       throws IOException, InterruptedException {
     Compilers.runUntilQuiet(
@@ -119,9 +150,22 @@ public final class RunningPair {
 
   private Round warmUpSlice(boolean everyConnection) throws IOException, InterruptedException {
     // A server that first met a shut gate after its warm-up would be compiled again.
-    requireNonNull(server).ask("shut", plan.patience());
-    server.ask("open", plan.patience());
+    tellServer("shut");
+    tellServer("open");
     return run(new Load(WARM_UP_SLICE_NANOS, Load.FLAT_OUT, everyConnection));
+  }
+
+  /** Runs a load without watching it. */
+  private void drive(Load load) throws IOException, InterruptedException {
+    if (load.rate() == Contender.SILENT) {
+      TimeUnit.NANOSECONDS.sleep(load.nanos());
+    } else {
+      requireNonNull(client).ask("run " + load.encode(), plan.patience().plusNanos(load.nanos()));
+    }
+  }
+
+  private Result lastResult() throws IOException, InterruptedException {
+    return Result.decode(requireNonNull(client).ask("result", plan.patience()));
   }
 
   private Round run(Load load) throws IOException, InterruptedException {
@@ -131,19 +175,16 @@ public final class RunningPair {
     long datagramsBefore = Proc.udpDatagramsSent();
     Proc.Reading serverBefore = server.reading();
     Proc.Reading clientBefore = client.reading();
-    if (silent) {
-      TimeUnit.NANOSECONDS.sleep(load.nanos());
-    } else {
-      client.ask("run " + load.encode(), plan.patience().plusNanos(load.nanos()));
-    }
+    drive(load);
     Usage clientUsage = client.reading().since(clientBefore);
     Usage serverUsage = server.reading().since(serverBefore);
     long datagrams = Proc.udpDatagramsSent() - datagramsBefore;
     if (silent) {
       return new Round(Result.oneWay(0, 0, 0, load.nanos()), clientUsage, serverUsage, warmUpRoute);
     }
-    Result result = Result.decode(client.ask("result", plan.patience()));
-    Route route = Route.of(pair.witness().kernelShare(result, clientUsage, serverUsage, datagrams));
+    Result result = lastResult();
+    Route route =
+        pair.routeOf(pair.witness().kernelShare(result, clientUsage, serverUsage, datagrams));
     // Connections that are idle now showed their route in the warm-up.
     boolean idleAstray =
         !load.everyConnection()

@@ -13,4 +13,18 @@ public record Usage(
   long payloadWritten() {
     return Math.max(0, bytesWritten - WAKE_UP_BYTES * writeCalls);
   }
+
+  /** The share of a write of this size that {@link #payloadWritten} counts. */
+  static double countedShare(int size) {
+    return (size - WAKE_UP_BYTES) / (double) size;
+  }
+
+  Usage then(Usage later) {
+    return new Usage(
+        bytesWritten + later.bytesWritten,
+        writeCalls + later.writeCalls,
+        readCalls + later.readCalls,
+        cpuNanos + later.cpuNanos,
+        Math.max(sharedBytes, later.sharedBytes));
+  }
 }

@@ -1,4 +1,4 @@
-/** Runs a workload in a pair of child JVMs, a round at a time, and watches both from outside. */
+/** Runs a workload in a pair of child JVMs, a turn at a time, and watches both from outside. */
 @NullMarked
 package io.ringway.benchmarks.suite.pair;
 

@@ -38,19 +38,28 @@ public final class Report {
 
   public String comparisons(List<Row> rows) {
     Table table =
-        new Table("workload", "Ringway", "peer", "peer's figure", "ratio", "target", "result");
+        new Table(
+            "workload",
+            "Ringway",
+            "peer",
+            "peer's figure",
+            "paired ratio",
+            "ratio of medians",
+            "target",
+            "result");
     for (Row row : rows) {
       double ours = ours(row);
       double peers = peers(row);
-      String ratio = Double.isFinite(ours / peers) ? Units.number(ours / peers) + "x" : "-";
+      double ratio = pairedRatio(row);
       table.add(
           row.workload(),
           row.metric().format(ours),
           row.peer().name(),
           row.peerMetric().format(peers),
-          ratio,
+          times(ratio),
+          times(ours / peers),
           row.target().describe(row.metric()),
-          fault(row).orElse(row.target().verdict(ours, peers)));
+          noResult(row).orElse(row.target().verdict(ours, peers, ratio)));
     }
     return table.toString();
   }
@@ -58,7 +67,7 @@ public final class Report {
   public String sideBySide(List<Row> rows) {
     Table table = new Table("workload", "JDK", "Ringway", "Ringway is");
     for (Row row : rows) {
-      double speedUp = row.metric() == Metric.P50 ? peers(row) / ours(row) : ours(row) / peers(row);
+      double speedUp = row.metric() == Metric.P50 ? 1 / pairedRatio(row) : pairedRatio(row);
       String verdict =
           speedUp >= 1
               ? Units.number(speedUp) + "x faster"
@@ -67,7 +76,7 @@ public final class Report {
           row.workload(),
           row.metric().format(peers(row)),
           row.metric().format(ours(row)),
-          fault(row).orElse(verdict));
+          noResult(row).orElse(verdict));
     }
     return table.toString();
   }
@@ -77,7 +86,7 @@ public final class Report {
         new Table(
             "contender", "p50", "p99", "p99.9", "messages", "slowest to fastest round", "route");
     for (Outcome outcome : outcomes.values()) {
-      if (!outcome.failed()) {
+      if (outcome.inPlay()) {
         double[] rates = outcome.sorted(Metric.RATE);
         String routes =
             outcome.contender.pair().route() == Route.UNKNOWN
@@ -116,11 +125,29 @@ public final class Report {
     return list.toString();
   }
 
-  private Optional<String> fault(Row row) {
+  /** A list of the contenders that could not run here; empty if all could. */
+  public String skipped() {
+    return outcomes.values().stream()
+        .flatMap(
+            o -> o.skipReason().map(why -> "- " + o.contender.name() + ": " + why + "\n").stream())
+        .collect(Collectors.joining());
+  }
+
+  /** What stands in place of the verdict of a row that does not count or did not run. */
+  private Optional<String> noResult(Row row) {
     return row.contenders().stream()
         .flatMap(contender -> outcome(contender).fault().stream())
         .map(fault -> fault.substring(0, fault.indexOf(':')))
-        .findFirst();
+        .findFirst()
+        .or(() -> outcome(row.ours()).skipReason().map(reason -> "SKIPPED"));
+  }
+
+  private static String times(double ratio) {
+    return Double.isFinite(ratio) ? Units.number(ratio) + "x" : "-";
+  }
+
+  private double pairedRatio(Row row) {
+    return outcome(row.ours()).pairedRatio(row.metric(), outcome(row.peer()), row.peerMetric());
   }
 
   private double ours(Row row) {

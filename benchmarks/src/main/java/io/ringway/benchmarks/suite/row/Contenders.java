@@ -7,8 +7,11 @@ import io.ringway.benchmarks.workload.Floor;
 import io.ringway.benchmarks.workload.Protocol;
 import io.ringway.benchmarks.workload.Shape;
 import io.ringway.benchmarks.workload.Waiting;
+import io.ringway.benchmarks.workload.socket.FirstSeconds;
 import io.ringway.benchmarks.workload.socket.OneWay;
 import io.ringway.benchmarks.workload.socket.PingPong;
+import io.ringway.benchmarks.workload.socket.ShortConnections;
+import io.ringway.benchmarks.workload.socket.VirtualThreads;
 import java.util.Locale;
 
 /** The contenders that several rows share, and the ways to make more. */
@@ -46,6 +49,11 @@ public final class Contenders {
       return new Contender("Ringway " + what + ", plain peer", pair.withPlainServer());
     }
 
+    /** For connections that are opened while they are measured. */
+    public Contender ringwayFromTheKernel() {
+      return ringwayOn(Route.KERNEL_THEN_RINGS);
+    }
+
     Contender ringwayOn(Route route) {
       return new Contender("Ringway " + what, pair.with(Pair.Agent.BOTH, route));
     }
@@ -69,6 +77,22 @@ public final class Contenders {
     return new Match(
         Units.size(size) + " writes",
         Pair.jdk(OneWay.class, Shape.of(Protocol.TCP, Waiting.BLOCKING, size)));
+  }
+
+  public static Match freshJvms() {
+    return new Match("fresh JVMs", Pair.jdk(FirstSeconds.class, tcp(Waiting.SELECTOR)));
+  }
+
+  static Match closedAfter(int requests) {
+    return new Match(
+        requests == 1 ? "short connections" : "connections of " + requests + " requests",
+        Pair.jdk(ShortConnections.class, tcp(Waiting.SELECTOR).closedAfter(requests)));
+  }
+
+  static Match virtualThreads(int threads) {
+    return new Match(
+        String.format(Locale.ROOT, "%,d virtual threads", threads),
+        Pair.jdk(VirtualThreads.class, tcp(Waiting.BLOCKING).withConnections(threads, threads)));
   }
 
   static Match connections(int connections, int active) {

@@ -4,11 +4,14 @@ import static io.ringway.benchmarks.suite.row.Contenders.AERON;
 import static io.ringway.benchmarks.suite.row.Contenders.FLOOR;
 import static io.ringway.benchmarks.suite.row.Contenders.LARGE;
 import static io.ringway.benchmarks.suite.row.Contenders.SMALL;
+import static io.ringway.benchmarks.suite.row.Contenders.closedAfter;
 import static io.ringway.benchmarks.suite.row.Contenders.connections;
+import static io.ringway.benchmarks.suite.row.Contenders.freshJvms;
 import static io.ringway.benchmarks.suite.row.Contenders.name;
 import static io.ringway.benchmarks.suite.row.Contenders.oneWay;
 import static io.ringway.benchmarks.suite.row.Contenders.roundTrip;
 import static io.ringway.benchmarks.suite.row.Contenders.tcp;
+import static io.ringway.benchmarks.suite.row.Contenders.virtualThreads;
 import static io.ringway.benchmarks.suite.row.Metric.BANDWIDTH;
 import static io.ringway.benchmarks.suite.row.Metric.P50;
 import static io.ringway.benchmarks.suite.row.Metric.P99;
@@ -33,7 +36,6 @@ import io.ringway.benchmarks.workload.Waiting;
 import io.ringway.benchmarks.workload.socket.FileTransfer;
 import io.ringway.benchmarks.workload.socket.ManyThreads;
 import io.ringway.benchmarks.workload.socket.OneWay;
-import io.ringway.benchmarks.workload.socket.ShortConnections;
 import io.ringway.benchmarks.workload.socket.StartUp;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +61,7 @@ public final class Rows {
   public static List<Row> all() {
     Rows all = new Rows();
     all.roundTrips();
+    all.beginnings();
     all.streams();
     all.netty();
     all.noHarm();
@@ -73,10 +76,11 @@ public final class Rows {
 
   private void roundTrips() {
     add("spin", "64 B round trip, spinning", spin.ringway(), FLOOR, P50, atMost(2));
-    add("aeron", "64 B round trip, spinning", spin.ringway(), AERON, P50, atMost(1.25));
+    add("aeron", "64 B round trip, spinning", spin.ringway(), AERON, P50, atMost(1));
     add("blocking", "64 B round trip, blocking", blocking.ringway(), FLOOR, P50, atMost(2.5));
     Contender ours = selector.ringway();
     add("selector", "64 B round trip, Selector", ours, FLOOR, P50, atMost(3));
+    add("aeron", "64 B round trip, Selector", ours, AERON, P50, atMost(1.3));
     rows.add(
         new Row(
             "selector",
@@ -94,7 +98,27 @@ public final class Rows {
         ours,
         P50,
         atMost(1.3));
-    versusJdk("connections", "1,000 connections, each in turn", thousand, RATE, atLeast(20));
+    versusJdk("connections", "1,000 connections, each in turn", thousand, RATE, atLeast(40));
+  }
+
+  private void beginnings() {
+    fresh("first-second", "round trips in the first second", 1, atLeast(1));
+    fresh("first-3-seconds", "round trips in the first three seconds", 3, atLeast(10));
+    shortLived(10, atMost(0.9));
+    shortLived(30, atMost(0.5));
+    shortLived(100, atMost(0.25));
+  }
+
+  private void fresh(String id, String workload, int seconds, Target target) {
+    Match match = freshJvms();
+    Contender ours = match.ringwayFromTheKernel().inFirst(seconds);
+    add(id, workload, ours, match.jdk().inFirst(seconds), Metric.ROUND_TRIPS, target);
+  }
+
+  private void shortLived(int requests, Target target) {
+    Match match = closedAfter(requests);
+    String workload = "connect, " + requests + " requests, close";
+    add("short-lived", workload, match.ringwayFromTheKernel(), match.jdk(), P50, target);
   }
 
   private void streams() {
@@ -125,13 +149,25 @@ public final class Rows {
   private void noHarm() {
     Match threads =
         new Match("32 threads", Pair.jdk(ManyThreads.class, tcp(BLOCKING).withConnections(32, 32)));
-    versusJdk("threads", "32 blocking threads against 32", threads, RATE, atLeast(1));
+    versusJdk("threads", "32 blocking threads against 32", threads, RATE, atLeast(1.5));
+    versusJdk(
+        "virtual-threads",
+        "200 virtual threads against 200",
+        virtualThreads(200),
+        RATE,
+        atLeast(5.6));
+    versusJdk(
+        "virtual-threads",
+        "1,000 virtual threads against 1,000",
+        virtualThreads(1000),
+        RATE,
+        atLeast(3));
     for (Match match : List.of(selector, blocking)) {
       String waiting = name(match.pair().shape().waiting());
       Match confined = new Match(match.what() + ", one core", match.pair().onOneCore());
       versusJdk("one-core", "both processes on one core, " + waiting, confined, P50, atMost(1.1));
     }
-    Match brief = new Match("short connections", Pair.jdk(ShortConnections.class, tcp(SELECTOR)));
+    Match brief = closedAfter(1);
     add(
         "connect",
         "connect, one exchange, close",
@@ -152,6 +188,12 @@ public final class Rows {
   }
 
   private void costs() {
+    versusJdk(
+        "memory",
+        "shared memory for each of 1,000 busy connections",
+        thousand,
+        Metric.SHARED_MEMORY_EACH,
+        figureAtMost(16 << 10));
     add(
         "silent",
         "CPU, 1,000 silent connections",
@@ -253,7 +295,9 @@ public final class Rows {
   }
 
   private void scale() {
-    Contender many = connections(10_000, 10_000).ringway();
+    Match tenThousand = connections(10_000, 10_000);
+    versusJdk("10k", "10,000 connections, each in turn", tenThousand, RATE, atLeast(25));
+    Contender many = tenThousand.ringway();
     add("10k", "10,000 connections, each in turn", many, thousand.ringway(), RATE, NONE);
     add(
         "10k",

@@ -1,10 +1,14 @@
 package io.ringway.benchmarks.suite.row;
 
+import static java.util.Objects.requireNonNull;
+
 import io.ringway.benchmarks.suite.pair.Contender;
 import io.ringway.benchmarks.suite.pair.Jvms;
 import io.ringway.benchmarks.suite.pair.Pair;
 import io.ringway.benchmarks.suite.pair.Plan;
+import io.ringway.benchmarks.suite.pair.Round;
 import io.ringway.benchmarks.suite.pair.RunningPair;
+import io.ringway.benchmarks.workload.socket.VirtualThreads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,14 +17,18 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
- * Measures rows. Contenders that are compared take turns, a round each; one failing stops no other.
+ * Measures rows. The contenders of each take turns in a {@link Duel}; one failing stops no other.
  */
 public final class Runner {
+  private static final String NO_VIRTUAL_THREADS =
+      "no virtual threads; give --java-home a JDK " + VirtualThreads.FIRST_JDK + " or later";
+
   private final Jvms jvms;
   private final Plan plan;
   private final Path logs;
@@ -42,7 +50,10 @@ public final class Runner {
     Runtime.getRuntime().addShutdownHook(cleanUp);
     try {
       for (Set<Pair> heat : heats(rows)) {
-        runHeat(outcomes.values().stream().filter(o -> heat.contains(o.contender.pair())).toList());
+        runHeat(
+            outcomes.values().stream().filter(o -> heat.contains(o.contender.pair())).toList(),
+            duels(
+                rows.stream().filter(row -> heat.contains(row.ours().pair())).toList(), outcomes));
         stopAll();
       }
     } finally {
@@ -67,31 +78,81 @@ public final class Runner {
     return heats;
   }
 
-  private void runHeat(List<Outcome> heat) throws InterruptedException {
+  /** Rows that compare the same two contenders share their turns. */
+  private static List<Duel> duels(List<Row> rows, Map<Contender, Outcome> outcomes) {
+    return rows.stream()
+        .map(row -> row.contenders().stream().map(c -> requireNonNull(outcomes.get(c))).toList())
+        .distinct()
+        .map(sides -> new Duel(sides.get(0), sides.get(1)))
+        .toList();
+  }
+
+  private void runHeat(List<Outcome> heat, List<Duel> duels) throws InterruptedException {
     for (Outcome outcome : heat) {
-      Contender contender = outcome.contender;
-      if (!outcome.failed() && !running.containsKey(contender.pair())) {
+      prepare(outcome, heat);
+    }
+    for (int round = 1;
+        round <= plan.rounds() && heat.stream().anyMatch(Outcome::inPlay);
+        round++) {
+      progress.accept("measuring, round " + round + " of " + plan.rounds());
+      for (Duel duel : duels) {
+        for (Outcome side : duel.sides()) {
+          wake(side.contender, heat);
+        }
+        duel.playRound(side -> takeTurn(side, heat));
+      }
+    }
+  }
+
+  private void prepare(Outcome outcome, List<Outcome> heat) throws InterruptedException {
+    Contender contender = outcome.contender;
+    try {
+      if (contender.pair().needsVirtualThreads() && jvms.release() < VirtualThreads.FIRST_JDK) {
+        outcome.skip(NO_VIRTUAL_THREADS);
+        progress.accept("SKIPPED: " + contender.name() + ": " + NO_VIRTUAL_THREADS);
+      } else if (outcome.inPlay() && !contender.fresh() && !running.containsKey(contender.pair())) {
         progress.accept("warming up " + contender.name());
-        try {
-          add(contender.pair()).start(jvms, logs, contender.fileName());
-        } catch (IOException e) {
-          fail(contender, heat, e);
-        }
+        start(contender).warmUp();
       }
+    } catch (IOException e) {
+      fail(contender, heat, e);
     }
-    progress.accept("measuring");
-    for (int round = 0; round < plan.rounds(); round++) {
-      for (Outcome outcome : heat) {
-        RunningPair pair = running.get(outcome.contender.pair());
-        try {
-          if (pair != null) {
-            outcome.rounds.add(pair.measure(outcome.contender));
-          }
-        } catch (IOException e) {
-          fail(outcome.contender, heat, e);
-        }
+  }
+
+  private void wake(Contender contender, List<Outcome> heat) throws InterruptedException {
+    RunningPair pair = running.get(contender.pair());
+    try {
+      if (pair != null) {
+        pair.wake(contender);
       }
+    } catch (IOException e) {
+      fail(contender, heat, e);
     }
+  }
+
+  private Optional<Round> takeTurn(Outcome side, List<Outcome> heat) throws InterruptedException {
+    Contender contender = side.contender;
+    if (!side.inPlay()) {
+      return Optional.empty();
+    }
+    try {
+      RunningPair pair =
+          contender.fresh() ? start(contender) : requireNonNull(running.get(contender.pair()));
+      Round turn = pair.takeTurn(contender);
+      if (contender.fresh()) {
+        stop(contender.pair());
+      }
+      return Optional.of(turn);
+    } catch (IOException e) {
+      fail(contender, heat, e);
+      return Optional.empty();
+    }
+  }
+
+  private RunningPair start(Contender contender) throws IOException, InterruptedException {
+    RunningPair pair = add(contender.pair());
+    pair.start(jvms, logs, contender.fileName());
+    return pair;
   }
 
   private void fail(Contender contender, List<Outcome> heat, IOException cause) {

@@ -28,11 +28,11 @@ public record Target(Kind kind, double bound) {
     return new Target(Kind.EXCESS_AT_MOST, excess);
   }
 
-  public String verdict(double ours, double peers) {
+  public String verdict(double ours, double peers, double ratio) {
     return switch (kind) {
       case NONE -> "";
-      case RATIO_AT_MOST -> verdict(ours / peers <= bound);
-      case RATIO_AT_LEAST -> verdict(ours / peers >= bound);
+      case RATIO_AT_MOST -> verdict(ratio <= bound);
+      case RATIO_AT_LEAST -> verdict(ratio >= bound);
       case FIGURE_AT_MOST -> verdict(ours <= bound);
       case EXCESS_AT_MOST -> verdict(ours - peers <= bound);
     };

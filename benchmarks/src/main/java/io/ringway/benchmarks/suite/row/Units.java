@@ -15,6 +15,10 @@ public final class Units {
     return scaled(count, 1000, "/s", " k/s", " M/s");
   }
 
+  static String count(double count) {
+    return scaled(count, 1000, "", " k", " M");
+  }
+
   public static String bandwidth(double bytesPerSecond) {
     return scaled(bytesPerSecond, 1000, " B/s", " kB/s", " MB/s", " GB/s");
   }

@@ -11,7 +11,7 @@ public interface Server extends Closeable {
   static Server bind(Endpoint endpoint, Waiting waiting, Gate gate) throws IOException {
     return endpoint.protocol() == Protocol.UDP
         ? new DatagramServer(endpoint, waiting, gate)
-        : new StreamServer(endpoint, waiting, gate);
+        : new StreamServer(endpoint, waiting, gate, Thread::new);
   }
 
   /** Where it listens, with the port that was chosen if zero was asked for. */

@@ -9,7 +9,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
 
-/** Connect, one round trip, close. */
+/**
+ * Connect, a few round trips, close. The client closes first, so TIME_WAIT falls on its ephemeral
+ * port, which Linux reuses on loopback after a second.
+ */
 public final class ShortConnections extends SocketWorkload {
   @Override
   public Client connect(Shape shape, Endpoint server) throws IOException {
@@ -19,11 +22,13 @@ public final class ShortConnections extends SocketWorkload {
     return load ->
         Meter.roundTrips(
             load,
-            2L * shape.size(),
+            2L * shape.size() * shape.requests(),
             () -> {
               try (ByteChannel channel = waiter.add(server.connect())) {
-                waiter.send(channel, ping);
-                waiter.receive(channel, pong);
+                for (int i = 0; i < shape.requests(); i++) {
+                  waiter.send(channel, ping);
+                  waiter.receive(channel, pong);
+                }
               }
             });
   }

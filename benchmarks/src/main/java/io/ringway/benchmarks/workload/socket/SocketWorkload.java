@@ -19,9 +19,12 @@ public abstract class SocketWorkload implements Workload {
 
   @Override
   public final String serve(Shape shape, Path scratch, Gate gate) throws IOException {
-    Server server =
-        Server.bind(Endpoint.local(shape.protocol(), scratch, 0), shape.waiting(), gate);
+    Server server = bind(Endpoint.local(shape.protocol(), scratch, 0), shape, gate);
     Background.start("server", server::serve);
     return Integer.toString(server.endpoint().port());
+  }
+
+  Server bind(Endpoint endpoint, Shape shape, Gate gate) throws IOException {
+    return Server.bind(endpoint, shape.waiting(), gate);
   }
 }

@@ -14,6 +14,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.util.Iterator;
+import java.util.concurrent.ThreadFactory;
 
 /** Serves TCP or Unix-domain connections: all from one selector, or each from its own thread. */
 final class StreamServer implements Server {
@@ -23,13 +24,16 @@ final class StreamServer implements Server {
   private final Endpoint requested;
   private final Waiting waiting;
   private final Gate gate;
+  private final ThreadFactory threads;
   private final ServerSocketChannel listener;
   private final Selector selector;
 
-  StreamServer(Endpoint requested, Waiting waiting, Gate gate) throws IOException {
+  StreamServer(Endpoint requested, Waiting waiting, Gate gate, ThreadFactory threads)
+      throws IOException {
     this.requested = requested;
     this.waiting = waiting;
     this.gate = gate;
+    this.threads = threads;
     listener =
         requested.protocol() == Protocol.UNIX
             ? ServerSocketChannel.open(StandardProtocolFamily.UNIX)
@@ -67,6 +71,7 @@ final class StreamServer implements Server {
       channel.configureBlocking(waiting == Waiting.BLOCKING);
       Connection connection = new Connection(channel, ByteBuffer.allocateDirect(BUFFER_BYTES));
       Background.start(
+          threads,
           "connection",
           () -> {
             int read;

@@ -34,18 +34,36 @@ class ReportTest {
       List.of(new Row("id", "trip", OURS, PEER, Metric.P50, Target.atMost(0.25)));
 
   @Test
-  void rowComparesMediansOfRounds() {
+  void targetIsJudgedByAdjacentTurnsAndTheRatioOfMediansStandsBeside() {
     Report report =
-        report(outcome(OURS, Route.RINGS, 900, 100, 200), outcome(PEER, Route.KERNEL, 900, 1100));
+        report(
+            outcome(OURS, Route.RINGS, 100, 400, 400),
+            outcome(PEER, Route.KERNEL, 500, 1000, 2000));
 
     assertThat(report.comparisons(ROWS))
         .isEqualTo(
             """
-        | workload | Ringway | peer             | peer's figure | ratio | target        | result |
-        | -------- | ------- | ---------------- | ------------- | ----- | ------------- | ------ |
-        | trip     | 200 ns  | JDK TCP spinning | 1 us          | 0.2x  | at most 0.25x | met    |
+        | workload | Ringway | peer             | peer's figure | paired ratio | ratio of medians | target        | result |
+        | -------- | ------- | ---------------- | ------------- | ------------ | ---------------- | ------------- | ------ |
+        | trip     | 400 ns  | JDK TCP spinning | 1 us          | 0.2x         | 0.4x             | at most 0.25x | met    |
         """);
     assertThat(report.sideBySide(ROWS)).contains("5x faster");
+    assertThat(report.faults()).isEmpty();
+    assertThat(report.skipped()).isEmpty();
+  }
+
+  @Test
+  void skippedRowSaysWhyAndIsNeitherAVerdictNorAFault() {
+    Outcome ours = new Outcome(OURS);
+    Outcome peers = new Outcome(PEER);
+    ours.skip("too old");
+    peers.skip("too old");
+
+    Report report = report(ours, peers);
+
+    assertThat(report.comparisons(ROWS)).contains("SKIPPED").doesNotContain("met", "missed");
+    assertThat(report.skipped()).contains("- Ringway TCP spinning: too old\n");
+    assertThat(report.contenders()).hasLineCount(2);
     assertThat(report.faults()).isEmpty();
   }
 
@@ -90,7 +108,7 @@ class ReportTest {
     "EXCESS_AT_MOST,4,missed"
   })
   void targetsIncludeTheirBound(Target.Kind kind, double bound, String verdict) {
-    assertThat(new Target(kind, bound).verdict(10, 5)).isEqualTo(verdict);
+    assertThat(new Target(kind, bound).verdict(10, 5, 2)).isEqualTo(verdict);
   }
 
   @ParameterizedTest
@@ -139,7 +157,8 @@ class ReportTest {
     for (long nanos : nanosByRound) {
       Histogram latency = Result.newHistogram();
       latency.recordValue(nanos);
-      outcome.rounds.add(new Round(new Result(1, 1, 128, nanos, 0, latency), IDLE, IDLE, route));
+      Round turn = new Round(new Result(1, 1, 128, nanos, 0, latency), IDLE, IDLE, route);
+      outcome.addRound(List.of(turn), contender.equals(OURS) ? PEER : OURS);
     }
     return outcome;
   }

@@ -26,6 +26,11 @@ class RowsTest {
   }
 
   @Test
+  void bothSidesOfEveryRowTakeAsManyTurns() {
+    assertThat(rows).allMatch(row -> row.ours().turnsInRound() == row.peer().turnsInRound());
+  }
+
+  @Test
   void noTwoContendersShareAFile() {
     assertThat(
             rows.stream()

@@ -10,6 +10,7 @@ import io.ringway.benchmarks.suite.pair.Round;
 import io.ringway.benchmarks.suite.pair.Route;
 import io.ringway.benchmarks.workload.Client;
 import io.ringway.benchmarks.workload.Gate;
+import io.ringway.benchmarks.workload.Result;
 import io.ringway.benchmarks.workload.Shape;
 import io.ringway.benchmarks.workload.Waiting;
 import io.ringway.benchmarks.workload.Workload;
@@ -42,6 +43,57 @@ class RunnerTest {
         throw new IOException("out of order");
       };
     }
+  }
+
+  /** Reports its process id as its count of messages, and refuses a second load. */
+  public static final class OneLoad implements Workload {
+    private boolean used;
+
+    @Override
+    public String serve(Shape shape, Path scratch, Gate gate) {
+      return "nowhere";
+    }
+
+    @Override
+    public Client connect(Shape shape, Path scratch, String address) {
+      return load -> {
+        if (used) {
+          throw new IOException("not fresh");
+        }
+        used = true;
+        return Result.oneWay(ProcessHandle.current().pid(), 0, 0, load.nanos());
+      };
+    }
+  }
+
+  @Test
+  void freshContenderGetsNewJvmsEachRoundAndNoWarmUp() throws InterruptedException {
+    Contender fresh =
+        new Contender("fresh", Pair.jdk(OneLoad.class, SHAPE).unwitnessed()).inFirst(3);
+
+    Outcome outcome = run(fresh, fresh, Duration.ofMinutes(1)).get(fresh);
+
+    assertThat(outcome.fault()).isEmpty();
+    assertThat(outcome.rounds)
+        .extracting(round -> round.result().sent())
+        .hasSize(2)
+        .doesNotHaveDuplicates();
+    assertThat(outcome.rounds)
+        .extracting(round -> round.result().nanos())
+        .containsOnly(3_000_000_000L);
+    assertThat(ProcessHandle.current().children()).isEmpty();
+  }
+
+  @Test
+  void virtualThreadsRunOnlyOnAJdkThatHasThem() throws InterruptedException {
+    Contender virtual = Contenders.virtualThreads(4).jdk();
+    boolean available = Runtime.version().feature() >= 21;
+
+    Outcome outcome = run(virtual, virtual, Duration.ofMinutes(1)).get(virtual);
+
+    assertThat(outcome.fault()).isEmpty();
+    assertThat(outcome.skipReason().isEmpty()).isEqualTo(available);
+    assertThat(outcome.rounds).hasSize(available ? 2 : 0);
   }
 
   @Test
