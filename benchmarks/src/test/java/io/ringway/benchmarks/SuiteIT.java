@@ -67,7 +67,8 @@ class SuiteIT {
     Invocation run = java("demo");
 
     assertThat(run.status()).as(run.out() + run.err()).isZero();
-    assertThat(run.out().lines().filter(line -> line.matches(".*x (faster|slower).*"))).hasSize(5);
+    assertThat(run.out().lines().filter(line -> line.matches(".*x (faster|slower).*"))).hasSize(6);
+    assertThat(run.out()).contains("first three seconds");
   }
 
   private Invocation java(String... args) throws IOException, InterruptedException {
