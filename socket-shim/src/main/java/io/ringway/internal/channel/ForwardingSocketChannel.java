@@ -9,7 +9,7 @@ import java.nio.channels.spi.SelectorProvider;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What a socket channel leaves to the JDK's on every path: addresses, options and state. */
+/** What a socket channel leaves to the JDK's on every path: connecting, options and state. */
 public abstract class ForwardingSocketChannel extends SocketChannel {
   /** Its monitor guards the options, one of which the stream changes for a moment. */
   final SocketChannel inner;
@@ -23,6 +23,40 @@ public abstract class ForwardingSocketChannel extends SocketChannel {
   public final SocketChannel bind(@Nullable SocketAddress local) throws IOException {
     inner.bind(local);
     return this;
+  }
+
+  @Override
+  public final boolean connect(SocketAddress remote) throws IOException {
+    try {
+      return noteIf(inner.connect(remote));
+    } finally {
+      closeIfInnerClosed();
+    }
+  }
+
+  final void connect(SocketAddress remote, int timeoutMillis) throws IOException {
+    try {
+      inner.socket().connect(remote, timeoutMillis);
+      onConnected();
+    } finally {
+      closeIfInnerClosed();
+    }
+  }
+
+  @Override
+  public final boolean finishConnect() throws IOException {
+    try {
+      return noteIf(inner.finishConnect());
+    } finally {
+      closeIfInnerClosed();
+    }
+  }
+
+  private boolean noteIf(boolean connected) throws IOException {
+    if (connected) {
+      onConnected();
+    }
+    return connected;
   }
 
   @Override
@@ -70,6 +104,8 @@ public abstract class ForwardingSocketChannel extends SocketChannel {
   public final String toString() {
     return inner.toString();
   }
+
+  abstract void onConnected() throws IOException;
 
   abstract void onOptionSet(SocketOption<?> option);
 

@@ -15,7 +15,6 @@ import io.ringway.internal.waiting.Watch;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketOption;
 import java.nio.ByteBuffer;
@@ -75,37 +74,8 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
   }
 
   @Override
-  public boolean connect(SocketAddress remote) throws IOException {
-    try {
-      return establishIf(inner.connect(remote));
-    } finally {
-      closeIfInnerClosed();
-    }
-  }
-
-  void connect(SocketAddress remote, int timeoutMillis) throws IOException {
-    try {
-      inner.socket().connect(remote, timeoutMillis);
-      establish();
-    } finally {
-      closeIfInnerClosed();
-    }
-  }
-
-  @Override
-  public boolean finishConnect() throws IOException {
-    try {
-      return establishIf(inner.finishConnect());
-    } finally {
-      closeIfInnerClosed();
-    }
-  }
-
-  private boolean establishIf(boolean connected) throws IOException {
-    if (connected) {
-      establish();
-    }
-    return connected;
+  void onConnected() throws IOException {
+    establish();
   }
 
   private @Nullable Stream establish() throws IOException {

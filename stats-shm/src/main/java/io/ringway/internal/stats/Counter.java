@@ -79,12 +79,12 @@ public enum Counter {
       Group.RING_TX,
       Kind.COUNTER,
       "bytes",
-      "Bytes sent through the backlog because the hot ring was full."),
+      "Bytes sent through the backlog because the ring was full."),
   RING_KERNEL_RETURNS(
       Group.RING_TX,
       Kind.COUNTER,
       "switches",
-      "Times that a writer went back to the kernel because ringway.memory.limit left no room for a backlog."),
+      "Times that a writer went back to the kernel because ringway.memory.limit left no room for a ring or a backlog."),
 
   POOL_SIZE(Group.POOL, Kind.GAUGE, "bytes", "The most that the pool may hand out."),
   POOL_IN_USE(Group.POOL, Kind.GAUGE, "bytes", "What the pool has handed out now."),

@@ -33,7 +33,7 @@ public enum Reason {
   NO_DESCRIPTORS(
       "The process had no file descriptor to spare for the upgrade. Raise its limit (ulimit -n)."),
   NO_MAPPINGS(
-      "This process or its peer was near its limit of memory mappings, and each ring takes one. Raise vm.max_map_count."),
+      "This process or its peer was near its limit of memory mappings, and each peer and datagram ring takes one. Raise vm.max_map_count."),
   MEMORY_LIMIT("This process had reached its limit of ring memory. Raise ringway.memory.limit."),
   PEER_MEMORY_LIMIT(
       "The peer had reached its limit of ring memory. Raise ringway.memory.limit in the peer."),

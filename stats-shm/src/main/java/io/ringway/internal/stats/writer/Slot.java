@@ -14,6 +14,8 @@ import java.nio.ByteBuffer;
 public sealed class Slot permits SocketSlot {
   static final int UNLISTED = -1;
 
+  private static final int RING_PACKETS = SlotLayout.valueOffset(Counter.RING_PACKETS);
+
   final Ledger ledger;
   final Scope scope;
 
@@ -22,19 +24,34 @@ public sealed class Slot permits SocketSlot {
 
   final ByteBuffer memory;
 
+  // The same bytes within the whole segment. All sockets share that buffer, so it stays in the
+  // cache.
+  private final ByteBuffer whole;
+  private final int start;
+
   /** Guarded by the ledger. */
   boolean closed;
 
-  Slot(Ledger ledger, Scope scope, int index, ByteBuffer memory) {
+  Slot(Ledger ledger, Scope scope, SlotTable table, int index) {
     this.ledger = ledger;
     this.scope = scope;
     this.index = index;
-    this.memory = memory;
+    memory = table.memory(index);
+    whole = index == UNLISTED ? memory : table.whole();
+    start = index == UNLISTED ? 0 : table.startOf(index);
   }
 
   public final void add(Counter counter, long amount) {
-    int offset = valueOffset(counter);
-    memory.putLong(offset, memory.getLong(offset) + amount);
+    addAt(valueOffset(counter), amount);
+  }
+
+  /** As {@link #add} does for {@link Counter#RING_PACKETS}, with no look-up. */
+  public final void countRingPacket() {
+    addAt(RING_PACKETS, 1);
+  }
+
+  final void addAt(int offset, long amount) {
+    whole.putLong(start + offset, whole.getLong(start + offset) + amount);
   }
 
   public final void set(Counter counter, long value) {
