@@ -6,19 +6,19 @@ import static io.ringway.internal.os.jnr.Native.MEMORY;
 final class Copies {
   private Copies() {}
 
-  static long copyOf(byte[] array) {
+  static long nativeCopyOf(byte[] array) {
     long copy = allocate(array.length);
     MEMORY.putByteArray(copy, array, 0, array.length);
     return copy;
   }
 
-  static long copyOf(int[] array) {
+  static long nativeCopyOf(int[] array) {
     long copy = allocate((long) array.length * Integer.BYTES);
     MEMORY.putIntArray(copy, array, 0, array.length);
     return copy;
   }
 
-  static long copyOf(long[] array) {
+  static long nativeCopyOf(long[] array) {
     long copy = allocate((long) array.length * Long.BYTES);
     MEMORY.putLongArray(copy, array, 0, array.length);
     return copy;

@@ -1,8 +1,8 @@
 package io.ringway.internal.os.jnr;
 
 import static io.ringway.internal.os.jnr.Copies.copyBackAndFree;
-import static io.ringway.internal.os.jnr.Copies.copyOf;
 import static io.ringway.internal.os.jnr.Copies.discard;
+import static io.ringway.internal.os.jnr.Copies.nativeCopyOf;
 import static io.ringway.internal.os.jnr.Native.ARCHITECTURE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -84,7 +84,7 @@ public final class LibC {
   }
 
   public int fstatfs(int fd, long[] statfs) {
-    long statfsCopy = copyOf(statfs);
+    long statfsCopy = nativeCopyOf(statfs);
     int result = (int) FSTATFS.call(fd, statfsCopy, 0);
     copyBackAndFree(statfsCopy, statfs);
     return result;
@@ -95,7 +95,7 @@ public final class LibC {
   }
 
   public int ioctl(int fd, long request, byte[] argument) {
-    long argumentCopy = copyOf(argument);
+    long argumentCopy = nativeCopyOf(argument);
     int result = (int) IOCTL.call(fd, request, argumentCopy);
     discard(argumentCopy);
     return result;
@@ -122,21 +122,21 @@ public final class LibC {
   }
 
   public int epoll_ctl(int epollFd, int operation, int fd, int[] event) {
-    long eventCopy = copyOf(event);
+    long eventCopy = nativeCopyOf(event);
     int result = (int) EPOLL_CTL.call(epollFd, operation, fd, eventCopy, 0, 0);
     discard(eventCopy);
     return result;
   }
 
   public int epoll_wait(int epollFd, int[] events, int maxEvents, int timeoutMillis) {
-    long eventsCopy = copyOf(events);
+    long eventsCopy = nativeCopyOf(events);
     int result = (int) EPOLL_WAIT.call(epollFd, eventsCopy, maxEvents, timeoutMillis, 0, 0);
     copyBackAndFree(eventsCopy, events);
     return result;
   }
 
   public int poll(int[] descriptors, long count, int timeoutMillis) {
-    long descriptorsCopy = copyOf(descriptors);
+    long descriptorsCopy = nativeCopyOf(descriptors);
     int result = (int) POLL.call(descriptorsCopy, count, timeoutMillis);
     copyBackAndFree(descriptorsCopy, descriptors);
     return result;
@@ -147,14 +147,14 @@ public final class LibC {
   }
 
   public int bind(int fd, byte[] address, int length) {
-    long addressCopy = copyOf(address);
+    long addressCopy = nativeCopyOf(address);
     int result = (int) BIND.call(fd, addressCopy, length);
     discard(addressCopy);
     return result;
   }
 
   public int connect(int fd, byte[] address, int length) {
-    long addressCopy = copyOf(address);
+    long addressCopy = nativeCopyOf(address);
     int result = (int) CONNECT.call(fd, addressCopy, length);
     discard(addressCopy);
     return result;
@@ -169,8 +169,8 @@ public final class LibC {
   }
 
   public int getpeername(int fd, byte[] address, int[] length) {
-    long addressCopy = copyOf(address);
-    long lengthCopy = copyOf(length);
+    long addressCopy = nativeCopyOf(address);
+    long lengthCopy = nativeCopyOf(length);
     int result = (int) GETPEERNAME.call(fd, addressCopy, lengthCopy);
     copyBackAndFree(addressCopy, address);
     copyBackAndFree(lengthCopy, length);
@@ -178,8 +178,8 @@ public final class LibC {
   }
 
   public int getsockopt(int fd, int level, int option, byte[] value, int[] length) {
-    long valueCopy = copyOf(value);
-    long lengthCopy = copyOf(length);
+    long valueCopy = nativeCopyOf(value);
+    long lengthCopy = nativeCopyOf(length);
     int result = (int) GETSOCKOPT.call(fd, level, option, valueCopy, lengthCopy, 0);
     copyBackAndFree(valueCopy, value);
     copyBackAndFree(lengthCopy, length);
@@ -187,7 +187,7 @@ public final class LibC {
   }
 
   public int setsockopt(int fd, int level, int option, byte[] value, int length) {
-    long valueCopy = copyOf(value);
+    long valueCopy = nativeCopyOf(value);
     int result = (int) SETSOCKOPT.call(fd, level, option, valueCopy, length, 0);
     discard(valueCopy);
     return result;
@@ -198,7 +198,7 @@ public final class LibC {
   }
 
   public long send(int fd, byte[] bytes, long length, int flags) {
-    long bytesCopy = copyOf(bytes);
+    long bytesCopy = nativeCopyOf(bytes);
     long result = SEND.call(fd, bytesCopy, length, flags, 0, 0);
     discard(bytesCopy);
     return result;
@@ -209,7 +209,7 @@ public final class LibC {
   }
 
   public long recv(int fd, byte[] bytes, long length, int flags) {
-    long bytesCopy = copyOf(bytes);
+    long bytesCopy = nativeCopyOf(bytes);
     long result = RECV.call(fd, bytesCopy, length, flags, 0, 0);
     copyBackAndFree(bytesCopy, bytes);
     return result;
@@ -228,7 +228,7 @@ public final class LibC {
   }
 
   public int getrlimit(int resource, long[] softAndHard) {
-    long softAndHardCopy = copyOf(softAndHard);
+    long softAndHardCopy = nativeCopyOf(softAndHard);
     int result = (int) GETRLIMIT.call(resource, softAndHardCopy, 0);
     copyBackAndFree(softAndHardCopy, softAndHard);
     return result;
@@ -243,14 +243,14 @@ public final class LibC {
 
   int memfd_create(String name, int flags) {
     byte[] text = name.getBytes(UTF_8);
-    long nameCopy = copyOf(Arrays.copyOf(text, text.length + 1));
+    long nameCopy = nativeCopyOf(Arrays.copyOf(text, text.length + 1));
     int result = (int) SYSCALL.call(ARCHITECTURE.memfdCreateCall, nameCopy, flags);
     discard(nameCopy);
     return result;
   }
 
   public long getrandom(long[] bytes, long length, int flags) {
-    long bytesCopy = copyOf(bytes);
+    long bytesCopy = nativeCopyOf(bytes);
     long result = SYSCALL.call(ARCHITECTURE.getRandomCall, bytesCopy, length, flags, 0, 0);
     copyBackAndFree(bytesCopy, bytes);
     return result;
@@ -261,14 +261,14 @@ public final class LibC {
   }
 
   public long futex(long address, int operation, int value, long[] timeout) {
-    long timeoutCopy = copyOf(timeout);
+    long timeoutCopy = nativeCopyOf(timeout);
     long result = SYSCALL.call(ARCHITECTURE.futexCall, address, operation, value, timeoutCopy, 0);
     discard(timeoutCopy);
     return result;
   }
 
   public long bpf(int command, byte[] attributes, int size) {
-    long attributesCopy = copyOf(attributes);
+    long attributesCopy = nativeCopyOf(attributes);
     long result = SYSCALL.call(ARCHITECTURE.bpfCall, command, attributesCopy, size, 0, 0);
     discard(attributesCopy);
     return result;
