@@ -64,6 +64,9 @@ final class ExitHook extends LastStep {
     if (mode == ReportMode.OFF) {
       return;
     }
+    if (mode == ReportMode.ON) {
+      services.budget().settle();
+    }
     Snapshot snapshot = services.stats().snapshot();
     Snapshot earlier = reported;
     // The logger has had its report, and only what went wrong since deserves another.

@@ -84,6 +84,12 @@ public final class MemoryBudget {
     counters().set(Counter.POOL_IN_USE, inUse);
   }
 
+  /** Waits for a default limit that is still being found, so that the counters show it. */
+  public synchronized void settle() {
+    LockSupport.unpark(searcher);
+    awaitLimit(Long.MAX_VALUE);
+  }
+
   /** An interrupt is kept, and does not end the wait. */
   private void awaitLimit(long bytes) {
     long deadline = System.nanoTime() + LONGEST_WAIT_NANOS;

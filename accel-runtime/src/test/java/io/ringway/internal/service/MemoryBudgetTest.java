@@ -70,6 +70,14 @@ class MemoryBudgetTest {
   }
 
   @Test
+  void settlingFindsTheLimitOfAnUnusedBudget() {
+    MemoryBudget budget = startingWith100(() -> 500L);
+    budget.settle();
+    assertThat(budget.hasRoomFor(500)).isTrue();
+    assertThat(budget.hasRoomFor(501)).isFalse();
+  }
+
+  @Test
   void anInterruptedThreadGetsItsAnswerAndStaysInterrupted() {
     MemoryBudget budget = startingWith100(() -> 500L);
     Thread.currentThread().interrupt();
