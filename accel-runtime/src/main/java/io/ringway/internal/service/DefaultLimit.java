@@ -8,8 +8,13 @@ import java.util.concurrent.Callable;
 
 /** The memory limit of a process that has set none. */
 final class DefaultLimit implements Callable<Long> {
-  /** What even a container of 64 MiB gets, whatever its heap. */
-  static final long AT_LEAST_BYTES = 1 << 20;
+  /**
+   * What the limit is at least, where the memory is no less than 64 MiB and the heap fits in it.
+   * The cap is for a heap that does not.
+   */
+  static long atLeast(long heapBytes) {
+    return Math.max(1 << 20, Math.min(heapBytes / 64, 16 << 20));
+  }
 
   /** Takes tens of milliseconds, and opens files. Fails only for a lack of descriptors. */
   @Override

@@ -36,7 +36,7 @@ public final class MemoryBudget {
   /** A limit of 0 is the {@link DefaultLimit}. */
   public MemoryBudget(long limit, Stats stats) {
     this(
-        limit == 0 ? DefaultLimit.AT_LEAST_BYTES : limit,
+        limit == 0 ? DefaultLimit.atLeast(Runtime.getRuntime().maxMemory()) : limit,
         limit == 0 ? new DefaultLimit() : null,
         stats);
   }

@@ -26,6 +26,8 @@ public final class Allowances implements BlockHoundIntegration {
           // The bounded wait for a busy socket's drops, if it closes before the bindings have
           // loaded.
           in("udp.KernelQueues", "readOnAnotherThread"),
+          // The bounded wait for the default memory limit, in a burst right after the first link.
+          in("service.MemoryBudget", "awaitLimit"),
           // The bounded wait for the stats segment: at first, and if a burst outruns its growth.
           in("stats.writer.Errand", "await"));
 

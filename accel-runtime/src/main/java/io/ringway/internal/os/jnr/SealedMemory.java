@@ -27,6 +27,7 @@ final class SealedMemory implements Mapping.Pages {
   private static final int MAP_SHARED = 1;
   private static final int MADV_REMOVE = 9;
   private static final int MADV_DONTDUMP = 16;
+  private static final int RLIMIT_AS = 9;
 
   private final int pageSize = C.getpagesize();
   private final MappingBudget budget = new MappingBudget();
@@ -72,10 +73,21 @@ final class SealedMemory implements Mapping.Pages {
   }
 
   Region mapMore(int fd, long offset, long size) throws IOException {
-    long address = check("mmap", C.mmap(0, size, PROT_READ_WRITE, MAP_SHARED, fd, offset));
+    long spare = addressSpaceToLeave();
+    long address = check("mmap", C.mmap(0, size + spare, PROT_READ_WRITE, MAP_SHARED, fd, offset));
+    if (spare > 0) {
+      C.munmap(address + size, spare);
+    }
     C.madvise(address, size, MADV_DONTDUMP); // A core dump would fill in every hole.
     budget.count();
     return new MappedRegion(address, size);
+  }
+
+  /** Under {@code ulimit -v}, a mapping must leave the program room for its threads. */
+  private long addressSpaceToLeave() {
+    long[] softAndHard = new long[2];
+    C.getrlimit(RLIMIT_AS, softAndHard);
+    return softAndHard[0] < 0 ? 0 : (softAndHard[0] / 8) & -pageSize;
   }
 
   @Override
