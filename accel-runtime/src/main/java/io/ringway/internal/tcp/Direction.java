@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("serial") // Never serialised.
 abstract sealed class Direction extends ChoreLock implements Wait, BooleanSupplier
-    permits Inbound, Outbound {
+    permits KernelInbound, KernelOutbound {
 
   final Stream stream;
   final StreamOwner owner;

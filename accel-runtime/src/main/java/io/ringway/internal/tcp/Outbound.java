@@ -5,17 +5,12 @@ import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.spi.QuickWriter;
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.trace.Tracer;
 import io.ringway.internal.waiting.Spinner;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
-import java.nio.channels.ClosedByInterruptException;
-import java.nio.channels.ClosedChannelException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.SelectionKey;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -24,29 +19,16 @@ import org.jspecify.annotations.Nullable;
  * memory or the stream is held on the kernel.
  */
 @SuppressWarnings("serial") // Never serialised.
-final class Outbound extends Direction {
-  private static final String BROKEN_PIPE = "Broken pipe";
-
-  private final KernelSocket kernel;
-  private final SocketSlot counters;
-  private final ByteBuffer[] single = new ByteBuffer[1];
-
+final class Outbound extends KernelOutbound {
   private @Nullable QuickWriter quick;
-  private long kernelBytes;
-  private boolean lostCount;
-  private boolean decided;
-  private volatile boolean sentUrgentData;
   private boolean kernelMayHoldBytes;
   private boolean endSent;
   private boolean wroteToClosedPeer;
   private volatile boolean trimDue;
-  private volatile boolean swallowedReset;
 
   Outbound(
       Stream stream, StreamOwner owner, KernelSocket kernel, SocketSlot counters, Spinner spin) {
-    super(stream, owner, SelectionKey.OP_WRITE, spin);
-    this.kernel = kernel;
-    this.counters = counters;
+    super(stream, owner, kernel, counters, spin);
   }
 
   /** The usual write, which takes all of the bytes. Returns false having taken none. */
@@ -76,7 +58,7 @@ final class Outbound extends Direction {
     enter();
     try {
       long start = isOnLink() ? SocketEvents.beginWrite() : SocketEvents.NOT_RECORDED;
-      long kernelBytesBefore = kernelBytes;
+      long kernelBytesBefore = kernelBytes();
       return (int) record(writeHoldingLock(source), start, kernelBytesBefore);
     } finally {
       leave();
@@ -110,7 +92,7 @@ final class Outbound extends Direction {
         return writeKernel(sources, offset, count);
       }
       long start = SocketEvents.beginWrite();
-      long kernelBytesBefore = kernelBytes;
+      long kernelBytesBefore = kernelBytes();
       beginLinkWrite(link);
       if (Buffers.remaining(sources, offset, count) == 0) {
         return record(0, start, kernelBytesBefore);
@@ -126,31 +108,9 @@ final class Outbound extends Direction {
   private long record(long written, long start, long kernelBytesBefore) {
     if (start != SocketEvents.NOT_RECORDED && owner.reportsToFlightRecorder()) {
       SocketEvents.endWrite(
-          start, written - (kernelBytes - kernelBytesBefore), stream.upgrade().remoteAddress());
+          start, written - (kernelBytes() - kernelBytesBefore), stream.upgrade().remoteAddress());
     }
     return written;
-  }
-
-  /** One {@code sendfile}, for the holder of the lock, while this direction is on the kernel. */
-  long sendFile(FileChannel file, long position, long count) throws IOException {
-    try {
-      long sent = file.transferTo(position, count, kernel.channel());
-      return sent == 0 && position >= file.size() ? 0 : countKernelWrite(sent);
-    } catch (IOException e) {
-      // An interrupt hides how much went, and JDK 17 and 21 leave the socket open after it.
-      lostCount |= e instanceof ClosedByInterruptException;
-      throw e instanceof ClosedChannelException || canRead(file, position) ? reconcile(e) : e;
-    }
-  }
-
-  /** A failed {@code sendfile} does not say whose fault it was, and the file's is no reset. */
-  private static boolean canRead(FileChannel file, long position) {
-    try {
-      file.read(ByteBuffer.allocate(1), position);
-      return true;
-    } catch (IOException e) {
-      return false;
-    }
   }
 
   void writeUrgent(int data) throws IOException {
@@ -165,10 +125,7 @@ final class Outbound extends Direction {
     try {
       Link link = activeLink();
       if (link == null) {
-        // The reader may or may not count this byte, so no count can mark a switch after it.
-        sentUrgentData = true;
-        kernel.channel().socket().sendUrgentData(data);
-        requestChores();
+        sendUrgentThroughKernel(data);
         return false;
       }
       if (isShut()) {
@@ -178,15 +135,6 @@ final class Outbound extends Direction {
     } finally {
       leave();
     }
-  }
-
-  /** Whether a write took the kernel's one notice of a reset, but had bytes to report instead. */
-  boolean hasSwallowedReset() {
-    return swallowedReset;
-  }
-
-  boolean staysOnKernelForUrgentData() {
-    return sentUrgentData;
   }
 
   void requestTrim() {
@@ -199,11 +147,11 @@ final class Outbound extends Direction {
     if (isOnLink() && stream.isHeldOnKernel() && !isOver() && link.tryLeave()) {
       returnToKernel();
     }
-    if (!decided) {
+    if (!isDecided()) {
       decide(link);
     }
     // Also for an output that stayed on the kernel: the peer words a later reset by it.
-    if (decided && isShut() && !endSent) {
+    if (isDecided() && isShut() && !endSent) {
       endSent = true;
       stream.tap().onOutputEnded();
       link.shutdownOutput();
@@ -214,141 +162,10 @@ final class Outbound extends Direction {
     }
   }
 
-  /** An interrupt closes the kernel's channel first, and hides how much of that write went. */
-  private boolean isOver() {
-    return isShut() || stream.isClosed() || !kernel.channel().isOpen();
-  }
-
-  private void decide(Link link) {
-    // Read once: an invitation that comes between two reads would skip the look at the peer.
-    boolean invited = isInvited(link);
-    if (mustStay(link, invited)) {
-      decided = true;
-      link.announceSwitch(Link.NEVER);
-      if (sentUrgentData) {
-        counters.reason(Reason.URGENT_DATA);
-      }
-      stream.onOutputDecided();
-    } else if (invited && !stream.isLinkFresh()) {
-      switchNow(link);
-    }
-  }
-
-  private boolean isInvited(Link link) {
-    return !stream.isHeldOnKernel() && link.isSwitchInvited();
-  }
-
-  private boolean mustStay(Link link, boolean invited) {
-    return sentUrgentData || lostCount || isOver() || (invited && hasPeerStoppedReading(link));
-  }
-
-  private void switchNow(Link link) {
-    decided = true;
-    kernelMayHoldBytes = kernelBytes > 0;
+  @Override
+  void prepareForLink(Link link) {
+    kernelMayHoldBytes = kernelBytes() > 0;
     quick = link.quickWriter();
-    link.announceSwitch(kernelBytes);
-    switchTo(link);
-    stream.onOutputDecided();
-  }
-
-  private void returnToKernel() {
-    decided = false;
-    switchToKernel();
-  }
-
-  /** The kernel alone knows whether such a peer has answered an earlier write with a reset. */
-  private boolean hasPeerStoppedReading(Link link) {
-    long code = link.write(single, 0, 0);
-    return code < 0 && code != Link.BROKEN;
-  }
-
-  /** If the reader has invited a switch, this write's bytes bring it the news at no cost. */
-  private long writeKernel(ByteBuffer[] sources, int offset, int count) throws IOException {
-    Link link = decided ? null : stream.link();
-    long length = link == null ? 0 : Buffers.remaining(sources, offset, count);
-    if (link == null || length == 0 || !isInvited(link) || mustStay(link, true)) {
-      return writeAllToKernel(sources, offset, count);
-    }
-    long promised = kernelBytes + length;
-    link.promiseSwitch(promised);
-    try {
-      return writeAllToKernel(sources, offset, count);
-    } finally {
-      if (kernelBytes == promised) {
-        switchNow(link);
-      } else {
-        link.promiseSwitch(0);
-      }
-    }
-  }
-
-  private long writeAllToKernel(ByteBuffer[] sources, int offset, int count) throws IOException {
-    long total;
-    try {
-      total = countKernelWrite(kernel.write(sources, offset, count));
-    } catch (IOException e) {
-      throw reconcile(e);
-    }
-    return owner.isBlocking() ? total + writeRestToKernel(sources, offset, count) : total;
-  }
-
-  /**
-   * For a write that has taken some bytes already. A reader's timed read makes the JDK's blocking
-   * write return short, so this one loops.
-   */
-  private long writeRestToKernel(ByteBuffer[] sources, int offset, int count) throws IOException {
-    long total = 0;
-    try {
-      for (boolean more = true;
-          more && Buffers.remaining(sources, offset, count) > 0;
-          more = owner.isBlocking()) {
-        total += countKernelWrite(kernel.write(sources, offset, count));
-      }
-    } catch (ClosedByInterruptException e) {
-      throw e;
-    } catch (IOException e) {
-      // As the kernel does, report the bytes that went, and leave the failure to the next call.
-      if (!(e instanceof ClosedChannelException) && !BROKEN_PIPE.equals(e.getMessage())) {
-        swallowedReset = true;
-      }
-    }
-    return total;
-  }
-
-  /** While reads are on the link and writes on the kernel, a reset must still be told once. */
-  private IOException reconcile(IOException kernelFailure) {
-    Link link = stream.link();
-    if (!(kernelFailure instanceof ClosedChannelException)) {
-      boolean first = stream.takeResetNotice();
-      if (first && swallowedReset) {
-        return resetByPeer();
-      }
-      return first || link == null ? kernelFailure : brokenPipe();
-    }
-    if (link != null && isShut()) {
-      swallowReset(link);
-    }
-    return kernelFailure;
-  }
-
-  /** After a shutdown a non-blocking JDK write still makes its call, and hides a reset. */
-  private void swallowReset(Link link) {
-    if (!owner.isBlocking() && link.write(single, 0, 0) == Link.RESET) {
-      stream.takeResetNotice();
-    }
-  }
-
-  private long countKernelWrite(long written) {
-    if (written > 0) {
-      kernelBytes += written;
-      counters.add(Counter.TX_KERNEL_BYTES, written);
-      counters.add(Counter.TX_KERNEL_PACKETS, 1);
-      counters.recordSent(written);
-      stream.onKernelTraffic();
-    } else {
-      counters.add(Counter.TX_WOULD_BLOCK, 1);
-    }
-    return written;
   }
 
   private void beginLinkWrite(Link link) throws IOException {
@@ -439,13 +256,5 @@ final class Outbound extends Direction {
       throw resetByPeer();
     }
     throw brokenPipe();
-  }
-
-  private static IOException resetByPeer() {
-    return new IOException("Connection reset by peer");
-  }
-
-  private static IOException brokenPipe() {
-    return new IOException(BROKEN_PIPE);
   }
 }

@@ -4,7 +4,6 @@ import io.ringway.internal.config.Role;
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.SocketState;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.waiting.Doorbells;
 import io.ringway.internal.waiting.Wait;
@@ -17,7 +16,6 @@ import java.nio.channels.SocketChannel;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,23 +30,12 @@ public final class Stream {
   private final Outbound outbound;
   private final Upgrade upgrade;
   private final StreamTap tap;
-
-  /**
-   * The two directions, and the selectors of a closed channel. The last to retire ends the link.
-   */
-  private final AtomicInteger users = new AtomicInteger(2);
+  private final Ending ending;
 
   private final AtomicBoolean resetNotice = new AtomicBoolean(true);
 
-  /** Keeps a thread that a shutdown has freed from closing the channel under that shutdown. */
-  private final Object ending = new Object();
-
   // Written under this object's monitor, which is never held across a wait.
   private volatile @Nullable Link link;
-  private volatile boolean closed;
-  private boolean closing;
-  private boolean resetOnClose;
-  private boolean awaitsDeregistration;
   private boolean urgentInline;
   private boolean sendBufferIsSet;
 
@@ -71,6 +58,7 @@ public final class Stream {
     inbound = new Inbound(this, owner, kernel, counters, streams.newSpinner());
     outbound = new Outbound(this, owner, kernel, counters, streams.newSpinner());
     upgrade = new Upgrade(streams, this, channel, counters, role, local, remote);
+    ending = new Ending(this, kernel, counters, inbound, outbound);
   }
 
   /** The usual read. Returns {@link QuickReader#DECLINED} for any other. */
@@ -123,7 +111,7 @@ public final class Stream {
 
   public synchronized void setUrgentInline(boolean inline) {
     urgentInline = inline;
-    if (link != null && !closed) {
+    if (link != null && !isClosed()) {
       link.setUrgentInline(inline);
     }
   }
@@ -132,7 +120,7 @@ public final class Stream {
   public void onBuffersSet(boolean sendBuffer) {
     synchronized (this) {
       sendBufferIsSet |= sendBuffer;
-      if (link == null || closed) {
+      if (link == null || isClosed()) {
         return;
       }
       kernel.tellBufferSizes(link, sendBufferIsSet);
@@ -145,17 +133,11 @@ public final class Stream {
   }
 
   public void shutdownInput() throws IOException {
-    synchronized (ending) {
-      shutdown(inbound);
-      kernel.channel().shutdownInput();
-    }
+    ending.shutdownInput();
   }
 
   public void shutdownOutput() throws IOException {
-    synchronized (ending) {
-      shutdown(outbound);
-      kernel.channel().shutdownOutput();
-    }
+    ending.shutdownOutput();
   }
 
   /** Waits for the reads and writes in progress, as the JDK does before it changes mode. */
@@ -181,83 +163,12 @@ public final class Stream {
    * socket once the selectors have let go. The link then waits for {@link #onDeregistered} too.
    */
   public void close(boolean registered) {
-    boolean linked = refuseLinks();
-    if (linked && registered && !owner.isBlocking()) {
-      endOutputUnlessAborting();
-    }
-    boolean reset = linked && prepareReset();
-    synchronized (this) {
-      if (closed) {
-        return;
-      }
-      if (linked && registered) {
-        users.incrementAndGet();
-        awaitsDeregistration = true;
-      }
-      resetOnClose = reset;
-      closed = true;
-    }
-    upgrade.cancel();
-    tellPeer();
-  }
-
-  /** Returns whether there is a link. One that came later would miss a close's reset. */
-  private boolean refuseLinks() {
-    synchronized (ending) {
-      synchronized (this) {
-        closing = true;
-        return link != null;
-      }
-    }
+    ending.close(registered);
   }
 
   /** The channel is in no selector any more. */
   public void onDeregistered() {
-    synchronized (this) {
-      if (!awaitsDeregistration) {
-        return;
-      }
-      awaitsDeregistration = false;
-      resetOnClose |= UnreadBytes.onLink(this) > 0;
-    }
-    onUserRetired();
-  }
-
-  private void endOutputUnlessAborting() {
-    try {
-      if (!kernel.abortsOnClose()) {
-        shutdownOutput();
-      }
-    } catch (IOException closedByInterrupt) {
-      // The close that follows ends the output.
-    }
-  }
-
-  /** A close resets the connection if input is unread on either path, and both paths must agree. */
-  private boolean prepareReset() {
-    boolean unread = UnreadBytes.onLink(this) > 0;
-    try {
-      if (unread) {
-        kernel.resetOnClose();
-      }
-      return unread || kernel.closeWouldReset();
-    } catch (IOException closedByInterrupt) {
-      return unread;
-    }
-  }
-
-  private void shutdown(Direction direction) {
-    direction.shut();
-    counters.state(SocketState.HALF_CLOSED);
-    upgrade.stopWaiting();
-    tellPeer();
-  }
-
-  /** As with the kernel, the peer can see a close or a shutdown by the time that it returns. */
-  private void tellPeer() {
-    wakeAll();
-    inbound.finishChores();
-    outbound.finishChores();
+    ending.onDeregistered();
   }
 
   @Nullable Link retainLink() {
@@ -275,7 +186,7 @@ public final class Stream {
       held.release();
       inbound.unpark();
       outbound.unpark();
-      if (!closed) {
+      if (!isClosed()) {
         owner.recheckInSelectors();
       }
     }
@@ -314,7 +225,7 @@ public final class Stream {
   }
 
   boolean isClosed() {
-    return closed;
+    return ending.isClosed();
   }
 
   @Nullable Link link() {
@@ -327,7 +238,7 @@ public final class Stream {
 
   boolean attach(Link attached) {
     synchronized (this) {
-      if (closing) {
+      if (ending.refusesLinks()) {
         return false;
       }
       attached.setUrgentInline(urgentInline);
@@ -394,16 +305,6 @@ public final class Stream {
   }
 
   void onUserRetired() {
-    if (users.decrementAndGet() > 0) {
-      return;
-    }
-    Link current = link;
-    if (current == null) {
-      counters.close();
-    } else {
-      tap.close(resetOnClose);
-      current.close(resetOnClose);
-      current.release();
-    }
+    ending.onUserRetired();
   }
 }
