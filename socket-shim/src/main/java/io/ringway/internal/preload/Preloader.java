@@ -66,7 +66,8 @@ public final class Preloader implements Runnable {
           "io.ringway.internal.waiting.Spinner",
           "io.ringway.internal.waiting.ChoreLock",
           "io.ringway.internal.tcp.Upgrade",
-          "io.ringway.internal.tcp.Upgrade$Phase");
+          "io.ringway.internal.tcp.Upgrade$Phase",
+          "io.ringway.internal.tcp.Ending");
 
   private static boolean begun;
 
