@@ -162,13 +162,21 @@ final class Selection implements Wait, BooleanSupplier {
   }
 
   private void pollRings() {
+    applyRechecks();
+    rings.poll();
+    if (rechecks.size() > 0) { // The poll may have moved an input to its other path.
+      applyRechecks();
+      rings.poll();
+    }
+  }
+
+  private void applyRechecks() {
     for (int count = rechecks.size(); count > 0; count--) {
       RingwayKey key = rechecks.poll();
       if (key != null) {
         refresh(key);
       }
     }
-    rings.poll();
   }
 
   private void applyInterestChanges() {
