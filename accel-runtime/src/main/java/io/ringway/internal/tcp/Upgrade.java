@@ -26,6 +26,9 @@ final class Upgrade implements Connection {
   /** The two ends count their traffic apart, so one may have given up before the other asks. */
   private static final int MAX_ATTEMPTS = 4;
 
+  /** After so many reads and writes with no offer, a server turns to the handshake at once. */
+  private static final int OPERATIONS_IN_MEETING = 16;
+
   private enum Phase {
     COUNTING,
     /** With a known peer, on the program's threads. */
@@ -94,6 +97,10 @@ final class Upgrade implements Connection {
       Meeting current = meeting;
       if (current != null) {
         current.look();
+        // The client may be waiting in a handshake instead, as at an address that is new to it.
+        if (!isClient() && --operationsLeft == -OPERATIONS_IN_MEETING && stream.link() == null) {
+          streams.onServiceThread(() -> takeOver(current));
+        }
       }
     }
   }
@@ -105,6 +112,7 @@ final class Upgrade implements Connection {
     // An eager write waits for the outcome, and so takes no further step of a meeting.
     Meeting begun = streams.isEager() ? null : streams.meetKnownPeer(this);
     if (begun != null) {
+      operationsLeft = 0;
       stream.setLinkFresh(true);
       meeting = begun;
       streams.loop().soon(() -> takeOver(begun));
@@ -115,6 +123,9 @@ final class Upgrade implements Connection {
 
   /** Service thread. Finishes what the meeting has left undone, if the connection is still open. */
   private void takeOver(Meeting ending) {
+    if (meeting != ending) {
+      return;
+    }
     ending.end();
     meeting = null;
     stream.setLinkFresh(false);
