@@ -45,6 +45,11 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
   /** Brings this direction up to date with the link's state. Runs under the lock. */
   abstract void catchUpWith(Link link);
 
+  /** The same as a chore, when no read or write is under way. */
+  void catchUpBetweenCalls(Link link) {
+    catchUpWith(link);
+  }
+
   /** Ends a call that {@link #tryEnterQuickly} let in, and wakes the peer if it has asked. */
   final void leaveQuickly(QuickLane lane) {
     if (beginLeaving()) {
@@ -143,7 +148,7 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
     retired = stream.isClosed();
     Link link = stream.link();
     if (link != null) {
-      catchUpWith(link);
+      catchUpBetweenCalls(link);
     }
     if (retired) {
       stream.onUserRetired();

@@ -115,6 +115,21 @@ final class Inbound extends KernelInbound {
     }
   }
 
+  /** Follows a sender that has left, since it can come back only on a new invitation. */
+  @Override
+  void catchUpBetweenCalls(Link link) {
+    catchUpWith(link);
+    if (isOnLink() && !stream.isClosed() && isStretchUsedUp(link)) {
+      followToKernel(link);
+      catchUpWith(link);
+    }
+  }
+
+  /** Whether the sender has left the link, and all that it wrote there is read. */
+  static boolean isStretchUsedUp(Link link) {
+    return link.hasSenderLeft() && link.unreadBytes() == 0;
+  }
+
   private long record(long read, long start, long timeoutNanos) {
     if (read > 0) {
       counters.recordReceived(read);

@@ -45,9 +45,10 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
   }
 
   final void followToKernel(Link link) {
+    // In this order, so that whoever asks finds a sender that has left, or else this on the kernel.
+    switchToKernel();
     link.followToKernel();
     invited = false;
-    switchToKernel();
   }
 
   /** The kernel bytes still to be read ahead of the link's, or -1 if no switch is announced. */

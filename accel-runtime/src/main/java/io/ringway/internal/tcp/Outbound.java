@@ -57,6 +57,7 @@ final class Outbound extends KernelOutbound {
   int write(ByteBuffer source) throws IOException {
     enter();
     try {
+      leaveIfHeld();
       long start = isOnLink() ? SocketEvents.beginWrite() : SocketEvents.NOT_RECORDED;
       long kernelBytesBefore = kernelBytes();
       return (int) record(writeHoldingLock(source), start, kernelBytesBefore);
@@ -87,6 +88,7 @@ final class Outbound extends KernelOutbound {
   long write(ByteBuffer[] sources, int offset, int count) throws IOException {
     enter();
     try {
+      leaveIfHeld();
       Link link = activeLink();
       if (link == null) {
         return writeKernel(sources, offset, count);
@@ -144,9 +146,7 @@ final class Outbound extends KernelOutbound {
 
   @Override
   void catchUpWith(Link link) {
-    if (isOnLink() && stream.isHeldOnKernel() && !isOver() && link.tryLeave()) {
-      returnToKernel();
-    }
+    leaveIfHeld();
     if (!isDecided()) {
       decide(link);
     }
@@ -159,6 +159,14 @@ final class Outbound extends KernelOutbound {
     if (trimDue) {
       trimDue = false;
       link.trim();
+    }
+  }
+
+  /** The kernel knows nothing of writes that the link has taken for a peer that was gone. */
+  private void leaveIfHeld() {
+    Link link = stream.isHeldOnKernel() ? activeLink() : null;
+    if (link != null && !isOver() && !hasPeerStoppedReading(link) && link.tryLeave()) {
+      returnToKernel();
     }
   }
 

@@ -2,6 +2,7 @@ package io.ringway.internal.tcp;
 
 import io.ringway.internal.config.Role;
 import io.ringway.internal.spi.Link;
+import io.ringway.internal.spi.QuickReader;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
@@ -75,6 +76,7 @@ public final class Stream {
   public void holdOutputOnKernel(boolean held) {
     heldOnKernel = held;
     outbound.requestChores();
+    outbound.finishChores();
   }
 
   public int read(ByteBuffer target) throws IOException {
@@ -148,12 +150,16 @@ public final class Stream {
 
   /** Returns a selector's view of this stream, or null while the kernel can report everything. */
   public @Nullable Watch watch(Doorbells doorbells, Runnable onReady) {
-    boolean needed = inbound.isOnLink() || outbound.isOnLink() || inbound.isEndWithheld();
-    Link held = needed ? retainLink() : null;
-    return held == null
-        ? null
-        : new StreamWatch(
-            inbound, outbound, held, held.quickReader(), held.openArm(doorbells, onReady));
+    Link held = retainLink();
+    if (held == null) {
+      return null;
+    }
+    QuickReader reader = held.quickReader();
+    if (reader == null && !inbound.isOnLink() && !outbound.isOnLink() && !inbound.isEndWithheld()) {
+      held.release();
+      return null;
+    }
+    return new StreamWatch(inbound, outbound, held, reader, held.openArm(doorbells, onReady));
   }
 
   /**
@@ -246,6 +252,7 @@ public final class Stream {
       tap.open(attached);
       link = attached;
     }
+    owner.recheckInSelectors(); // Ahead of the invitation, after which bytes may come by the link.
     wakeAll();
     return true;
   }

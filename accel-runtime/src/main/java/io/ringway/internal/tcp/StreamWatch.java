@@ -9,17 +9,24 @@ import io.ringway.internal.waiting.Arm;
 import io.ringway.internal.waiting.Watch;
 import org.jspecify.annotations.Nullable;
 
-/** Reports each direction of a stream from the moment that it has switched. */
+/**
+ * Reports each direction of a stream while it is on the link. It also watches the link of an input
+ * that is on the kernel, so that no select misses the first bytes after a switch.
+ */
 record StreamWatch(
     Inbound inbound, Outbound outbound, Link link, @Nullable QuickReader reader, Arm arm)
     implements Watch {
   @Override
   public int opsOffKernel() {
-    return opsWatched() | (inbound.isEndWithheld() ? OP_READ : 0);
+    return opsOnLink() | (inbound.isEndWithheld() ? OP_READ : 0);
   }
 
   @Override
   public int opsWatched() {
+    return opsOnLink() | (reader != null ? OP_READ : 0);
+  }
+
+  private int opsOnLink() {
     return (inbound.isOnLink() ? OP_READ : 0) | (outbound.isOnLink() ? OP_WRITE : 0);
   }
 
@@ -41,7 +48,21 @@ record StreamWatch(
   }
 
   private boolean isReadable() {
-    return reader != null ? reader.isReadable() : link.isReady(OP_READ);
+    if (reader == null) {
+      return link.isReady(OP_READ);
+    }
+    return reader.isReadable() && (isInputHere() || moveInput(reader));
+  }
+
+  private boolean isInputHere() {
+    return inbound.isOnLink() && !Inbound.isStretchUsedUp(link);
+  }
+
+  /** The link's news is about a switch. An input that moves has its selectors look at it again. */
+  private boolean moveInput(QuickReader lane) {
+    inbound.requestChores();
+    inbound.finishChores();
+    return lane.isReadable() && isInputHere();
   }
 
   @Override

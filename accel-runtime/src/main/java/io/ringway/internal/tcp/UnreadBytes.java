@@ -14,8 +14,9 @@ final class UnreadBytes {
       return 0;
     }
     long available;
+    // First, since another thread may follow the sender to the kernel meanwhile.
+    boolean kernelFollows = ask(stream, link -> link.hasSenderLeft() ? 1 : 0, 0) == 1;
     if (inbound.isOnLink()) {
-      boolean kernelFollows = ask(stream, link -> link.hasSenderLeft() ? 1 : 0, 0) == 1;
       available = onLink(stream) + (kernelFollows ? kernel.available() : 0);
     } else {
       // Bytes on the link count only once all the kernel's are here: some may be on their way.
