@@ -121,8 +121,9 @@ abstract class Contract {
   final Pair untouchedPair() throws IOException {
     try (Held<ServerSocketChannel> held = listenFarAway()) {
       FarListener listener = new FarListener(held);
-      SocketChannel near = own(SocketChannel.open(listener.address()));
-      Pair pair = new Pair(near, own(listener.accept()));
+      SocketChannel near = own(Variant.current().sized(SocketChannel.open()));
+      near.connect(listener.address());
+      Pair pair = new Pair(near, Variant.current().sized(own(listener.accept())));
       Route.awaitFabric(pair.near());
       Route.awaitFabric(pair.far());
       return pair;
@@ -157,7 +158,7 @@ abstract class Contract {
   private Held<ServerSocketChannel> listenFarAway() throws IOException {
     hasFarEnd = true;
     InetSocketAddress address = new InetSocketAddress(Variant.current().farHost(), 0);
-    return Held.far(() -> ServerSocketChannel.open().bind(address));
+    return Held.far(() -> Variant.current().sized(ServerSocketChannel.open()).bind(address));
   }
 
   private static void greet(Pair pair) throws Exception {

@@ -21,7 +21,8 @@ class ContractIT {
 
   private static Stream<Variant> variants() {
     return Effort.full()
-        ? Stream.of(Variant.JDK, Variant.KERNEL, Variant.STRIDING, Variant.REGULAR)
+        ? Stream.of(
+            Variant.JDK, Variant.KERNEL, Variant.STRIDING, Variant.REGULAR, Variant.SMALL_BUFFERS)
         : Stream.of(Variant.STRIDING);
   }
 

@@ -12,7 +12,6 @@ import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.parser.Row;
 import java.io.IOException;
 import java.nio.channels.SocketChannel;
-import java.util.Locale;
 
 /** Checks the path that bytes took, since a fallback to the kernel would pass every contract. */
 final class Route {
@@ -63,7 +62,7 @@ final class Route {
       boolean loopback = channel.socket().getInetAddress().isLoopbackAddress();
       assertAccelerated(socket, loopback ? "shm" : "ucx", loopback ? "striding" : "ucx");
     } else if (variant.usesRings()) {
-      assertAccelerated(socket, "shm", variant.name().toLowerCase(Locale.ROOT));
+      assertAccelerated(socket, "shm", variant.ringName());
     } else {
       assertOnKernel(socket);
     }

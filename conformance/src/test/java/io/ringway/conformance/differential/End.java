@@ -2,6 +2,8 @@ package io.ringway.conformance.differential;
 
 import static java.net.StandardSocketOptions.TCP_NODELAY;
 
+import io.ringway.conformance.harness.Outputs;
+import io.ringway.conformance.harness.Variant;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
@@ -17,9 +19,11 @@ final class End implements AutoCloseable {
   final SocketChannel channel;
   private final Selector selector;
   private int sent;
+  private int received;
+  private boolean held;
 
   End(SocketChannel channel) throws IOException {
-    this.channel = channel;
+    this.channel = Variant.current().sized(channel);
     selector = channel.provider().openSelector();
     // With no delay, loopback has delivered whatever a call sent by the time that it returns.
     channel.setOption(TCP_NODELAY, true).socket().setSoTimeout(READ_TIMEOUT_MILLIS);
@@ -49,8 +53,29 @@ final class End implements AutoCloseable {
     } catch (IOException e) {
       stop = Step.describe(e);
     }
+    received += buffer.position();
     return "%d bytes with hash %08x, then %s"
         .formatted(buffer.position(), buffer.flip().hashCode(), stop);
+  }
+
+  int sent() {
+    return sent;
+  }
+
+  int received() {
+    return received;
+  }
+
+  boolean isHeld() {
+    return held;
+  }
+
+  boolean hold(boolean held) throws IOException {
+    this.held = held;
+    if (channel.isOpen()) {
+      Outputs.holdOnKernel(channel, held);
+    }
+    return held;
   }
 
   int register(int interest) throws IOException {

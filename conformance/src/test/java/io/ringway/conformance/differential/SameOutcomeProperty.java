@@ -8,6 +8,8 @@ import io.ringway.conformance.harness.Held;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.conformance.harness.Variant;
+import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.parser.Row;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -18,7 +20,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -37,14 +41,22 @@ class SameOutcomeProperty {
     /** They wait for the rings, so the switch lands exactly there. */
     SETTLED,
     /** They go on slowly, so the switch lands in or between any of them. */
-    RACING
+    RACING,
+    /** The ends know each other, and the steps drive their meeting and their switches. */
+    MEETING
   }
+
+  /** Some steps, rounds of chatter that bring on the upgrade, and more steps. */
+  private record Script(List<Step> before, int rounds, List<Step> after) {}
 
   private interface Player {
     String take(Step step) throws IOException;
   }
 
   private static final long RACING_PAUSE_NANOS = 150_000;
+
+  /** What small buffers take at once however it is cut, which is more than their ring holds. */
+  private static final int SMALL_BUFFERS_TAKE = 3_500;
 
   /** Each JVM that holds an end has its own. */
   private static final SelectorProvider RINGWAY;
@@ -67,76 +79,157 @@ class SameOutcomeProperty {
     }
   }
 
-  @Property
+  private static Held<ServerSocketChannel> known;
+
+  /** The client's and the server's, in the latest sequence. */
+  private List<Journey> journeys = List.of();
+
+  @Property(edgeCases = EdgeCasesMode.NONE)
   @AddLifecycleHook(Seeded.class)
   void ringsBehaveAsTheKernelDoes(
       @ForAll("steps") List<Step> steps,
       @ForAll @IntRange(max = 12) int upgradeAt,
-      @ForAll Timing timing)
+      @ForAll Timing timing,
+      @ForAll @IntRange(min = -2, max = 3) int roundsPastMeeting)
       throws Exception {
-    List<Step> before = steps.subList(0, Math.min(upgradeAt, steps.size()));
-    List<Step> after = steps.subList(before.size(), steps.size());
+    boolean sameHost = !Variant.current().usesFabric();
+    boolean meets = timing == Timing.MEETING && sameHost;
+    int cut = Math.min(meets ? upgradeAt / 4 : upgradeAt, steps.size());
+    List<Step> after = new ArrayList<>(steps.subList(cut, steps.size()));
+    after.add(new Step(true, Call.READ, Step.EVERYTHING));
+    after.add(new Step(false, Call.READ, Step.EVERYTHING));
+    // A round is a read and a write at each end.
+    int rounds = meets ? UPGRADE_AFTER / 2 + roundsPastMeeting : UPGRADE_AFTER;
+    Script script = new Script(steps.subList(0, cut), rounds, after);
 
-    List<String> expected = play(SelectorProvider::provider, before, after, null);
+    List<String> expected = playAtNewAddress(SelectorProvider::provider, script, null);
     long accelerated = acceleratedBytes();
-    List<String> actual = play(() -> RINGWAY, before, after, timing);
+    journeys = List.of(new Journey(), new Journey());
+    List<String> actual =
+        meets
+            ? play(knownListener(), () -> RINGWAY, script, timing)
+            : playAtNewAddress(() -> RINGWAY, script, timing);
 
     assertSameOutcomes(expected, actual);
-    Statistics.label("bytes went over rings")
-        .collect(acceleratedBytes() > accelerated)
-        .coverage(coverage -> coverage.check(true).percentage(share -> share > 25));
+    cover("bytes went over rings", acceleratedBytes() > accelerated, 25);
+    if (sameHost) {
+      cover("bytes went back to the kernel", eitherEnd(Journey::wentBackToKernel), 5);
+      cover("and then over rings again", eitherEnd(Journey::cameForwardAgain), 1);
+      cover("the ends met in the arena", eitherEnd(Journey::metInArena), 5);
+      cover("a switch was promised", eitherEnd(Journey::switchedByPromise), 3);
+    }
   }
 
   @Provide
   Arbitrary<List<Step>> steps() {
-    return Step.any().list().ofMaxSize(30).withSizeDistribution(RandomDistribution.uniform());
+    return Step.phrases()
+        .list()
+        .ofMaxSize(30)
+        .withSizeDistribution(RandomDistribution.uniform())
+        .map(phrases -> phrases.stream().flatMap(List::stream).toList());
   }
 
-  /** The timing is null for the JDK, which has no upgrade to wait for. */
-  private static List<String> play(
-      Held.Task<SelectorProvider> provider, List<Step> before, List<Step> after, Timing timing)
-      throws Exception {
+  private boolean eitherEnd(Predicate<Journey> test) {
+    return journeys.stream().anyMatch(test);
+  }
+
+  private static void cover(String label, boolean happened, int leastPercent) {
+    Statistics.label(label)
+        .collect(happened)
+        .coverage(coverage -> coverage.check(true).percentage(share -> share > leastPercent));
+  }
+
+  /** A client offers a meeting only at an address where it has had a link before. */
+  private static Held<ServerSocketChannel> knownListener() throws IOException {
+    if (known == null) {
+      known = listen(() -> RINGWAY);
+    }
+    return known;
+  }
+
+  private static Held<ServerSocketChannel> listen(Held.Task<SelectorProvider> provider)
+      throws IOException {
     InetSocketAddress anyPort = new InetSocketAddress(Variant.current().farHost(), 0);
-    try (Held<ServerSocketChannel> listener =
-        Held.far(() -> provider.run().openServerSocketChannel().bind(anyPort))) {
-      SocketChannel connecting = provider.run().openSocketChannel();
-      PromptTcp.forOpenSockets(); // Before the host's own choice can begin to pace.
-      connecting.connect(listener.call(ServerSocketChannel::getLocalAddress));
-      try (Held<End> client = new Held.Here<>(new End(connecting));
-          Held<End> server = listener.open(channel -> new End(channel.accept()))) {
-        PromptTcp tcp = PromptTcp.forOpenSockets();
-        Player player =
-            step -> {
-              String outcome = step.applyTo(client, server);
-              tcp.flush();
-              return outcome;
-            };
-        List<String> outcomes = new ArrayList<>();
-        for (Step step : before) {
-          outcomes.add(player.take(step));
-        }
-        outcomes.add(chatter(player, client, server));
-        if (timing == Timing.SETTLED
-            && client.call(End::isWhollyOpen)
-            && server.call(End::isWhollyOpen)) {
-          Await.until("both ends have rings", () -> hasRings(client) && hasRings(server));
-        }
-        for (Step step : after) {
-          if (timing != null) {
-            LockSupport.parkNanos(RACING_PAUSE_NANOS);
-          }
-          outcomes.add(player.take(step));
-        }
-        return outcomes;
-      }
+    return Held.far(
+        () -> Variant.current().sized(provider.run().openServerSocketChannel()).bind(anyPort));
+  }
+
+  private List<String> playAtNewAddress(
+      Held.Task<SelectorProvider> provider, Script script, Timing timing) throws Exception {
+    try (Held<ServerSocketChannel> listener = listen(provider)) {
+      return play(listener, provider, script, timing);
     }
   }
 
+  /** The timing is null for the JDK, which has no upgrade to wait for. */
+  private List<String> play(
+      Held<ServerSocketChannel> listener,
+      Held.Task<SelectorProvider> provider,
+      Script script,
+      Timing timing)
+      throws Exception {
+    SocketChannel connecting = Variant.current().sized(provider.run().openSocketChannel());
+    PromptTcp.forOpenSockets(); // Before the host's own choice can begin to pace.
+    connecting.connect(listener.call(ServerSocketChannel::getLocalAddress));
+    try (Held<End> client = new Held.Here<>(new End(connecting));
+        Held<End> server = listener.open(channel -> new End(channel.accept()))) {
+      PromptTcp tcp = PromptTcp.forOpenSockets();
+      Player player =
+          step -> {
+            String outcome = fitted(step, client, server).applyTo(client, server);
+            tcp.flush();
+            return outcome;
+          };
+      List<String> outcomes = new ArrayList<>();
+      for (Step step : script.before()) {
+        outcomes.add(player.take(step));
+      }
+      outcomes.add(chatter(player, script.rounds(), client, server));
+      if (timing == Timing.SETTLED
+          && client.call(End::isWhollyOpen)
+          && server.call(End::isWhollyOpen)) {
+        boolean anyHeld = client.call(End::isHeld) || server.call(End::isHeld);
+        Await.until(
+            "both ends have rings", () -> hasRings(client, anyHeld) && hasRings(server, anyHeld));
+      }
+      for (Step step : script.after()) {
+        if (timing != null && (timing != Timing.MEETING || Variant.current().usesFabric())) {
+          LockSupport.parkNanos(RACING_PAUSE_NANOS);
+        }
+        outcomes.add(player.take(step));
+        if (timing != null && step.writes() && !Variant.current().usesFabric()) {
+          note(journeys.get(step.onClient() ? 0 : 1), step.onClient() ? client : server);
+        }
+      }
+      return outcomes;
+    }
+  }
+
+  private static void note(Journey journey, Held<End> writer) throws IOException {
+    SocketChannel channel = writer.call(end -> end.channel);
+    if (channel.isOpen()) {
+      journey.noteMeeting(channel);
+      journey.notePath(channel, STATS);
+    }
+  }
+
+  /** Shortens a write that might fill small buffers. */
+  private static Step fitted(Step step, Held<End> client, Held<End> server) throws IOException {
+    if (!step.writes() || Variant.current() != Variant.SMALL_BUFFERS) {
+      return step;
+    }
+    int unread =
+        (step.onClient() ? client : server).call(End::sent)
+            - (step.onClient() ? server : client).call(End::received);
+    int room = Math.max(1, SMALL_BUFFERS_TAKE - unread);
+    return new Step(step.onClient(), step.call(), Math.min(step.argument(), room));
+  }
+
   /** Enough traffic for both ends to ask for the upgrade, even if one can only read. */
-  private static String chatter(Player player, Held<End> client, Held<End> server)
+  private static String chatter(Player player, int rounds, Held<End> client, Held<End> server)
       throws IOException {
     Set<String> outcomes = new LinkedHashSet<>();
-    for (int i = 0; i < UPGRADE_AFTER; i++) {
+    for (int i = 0; i < rounds; i++) {
       for (boolean fromClient : new boolean[] {true, false}) {
         if ((fromClient ? client : server).call(end -> end.channel.socket().isOutputShutdown())) {
           continue;
@@ -154,10 +247,15 @@ class SameOutcomeProperty {
             outcomes.hashCode());
   }
 
-  /** Asks the stats of the process that holds the end. */
-  private static boolean hasRings(Held<End> held) throws IOException {
-    String path = held.call(end -> STATS.rowOf(end.channel).path());
-    return path.equals(Variant.current().usesFabric() ? "ucx" : "shm");
+  /** Asks the stats of the process that holds the end. A held output may leave a link unused. */
+  private static boolean hasRings(Held<End> held, boolean anyHeld) throws IOException {
+    String path = Variant.current().usesFabric() ? "ucx" : "shm";
+    return held.call(
+        end -> {
+          Row row = STATS.rowOf(end.channel);
+          return row.path().equals(path)
+              || (anyHeld && row.reason().equals(Reason.RING_READY.key()));
+        });
   }
 
   private static long acceleratedBytes() throws IOException {

@@ -1,7 +1,12 @@
 package io.ringway.conformance.harness;
 
+import static java.net.StandardSocketOptions.SO_RCVBUF;
+import static java.net.StandardSocketOptions.SO_SNDBUF;
+
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.channels.NetworkChannel;
 
 /** The providers and paths that one and the same suite runs on. */
 public enum Variant {
@@ -11,12 +16,15 @@ public enum Variant {
   KERNEL,
   STRIDING,
   REGULAR,
+  /** Small socket buffers, and a striding ring that one write can fill. */
+  SMALL_BUFFERS,
   /** UCX, in a JVM that {@link FabricHosts} has placed and routed. */
   FABRIC,
   /** UCX, between a JVM on the near host and the {@link FarJvm} on the far one. */
   TWO_HOSTS;
 
   private static final String PROPERTY = "conformance.variant";
+  private static final int SMALL_BUFFER_BYTES = 8192;
 
   /** In a child JVM, the variant that it was started as. */
   public static Variant current() {
@@ -31,12 +39,41 @@ public enum Variant {
       case KERNEL -> jvm.ringway().set("upgrade", "off");
       case STRIDING -> jvm.ringway().set("upgrade", "eager").set("rq", "striding");
       case REGULAR -> jvm.ringway().set("upgrade", "eager").set("rq", "regular");
+      case SMALL_BUFFERS -> withSmallRings(jvm.ringway().set("upgrade", "eager"));
     };
   }
 
   /** A JVM that has Ringway, but whose default provider stays the JDK's. */
   public Jvm besideTheJdk(Jdk jdk) {
-    return Jvm.on(jdk).option("-D" + PROPERTY + "=" + name()).ringwayOnClassPath();
+    Jvm jvm = Jvm.on(jdk).option("-D" + PROPERTY + "=" + name()).ringwayOnClassPath();
+    return switch (this) {
+      case STRIDING, REGULAR -> jvm.set("rq", ringName());
+      case SMALL_BUFFERS -> withSmallRings(jvm);
+      default -> jvm;
+    };
+  }
+
+  private static Jvm withSmallRings(Jvm jvm) {
+    return jvm.set("rq.stride.count", 8)
+        .set("rq.depth", 4)
+        .set("cq.depth", 8)
+        .set("backlog.size", "64k");
+  }
+
+  /** Gives a channel this variant's buffers. TCP fixes its window as it connects, so come early. */
+  public <C extends NetworkChannel> C sized(C channel) throws IOException {
+    if (this == SMALL_BUFFERS) {
+      channel.setOption(SO_RCVBUF, SMALL_BUFFER_BYTES);
+      if (channel.supportedOptions().contains(SO_SNDBUF)) {
+        channel.setOption(SO_SNDBUF, SMALL_BUFFER_BYTES);
+      }
+    }
+    return channel;
+  }
+
+  /** What the stats call this variant's same-host rings. */
+  public String ringName() {
+    return this == REGULAR ? "regular" : "striding";
   }
 
   /** Where a listener must be for connections from its own JVM to take this variant's path. */
@@ -56,6 +93,6 @@ public enum Variant {
   }
 
   public boolean usesRings() {
-    return this == STRIDING || this == REGULAR;
+    return this == STRIDING || this == REGULAR || this == SMALL_BUFFERS;
   }
 }
