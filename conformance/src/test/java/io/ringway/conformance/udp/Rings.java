@@ -15,7 +15,6 @@ import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Set;
 
 /** Puts datagrams on rings and checks their path, since the kernel would pass every test. */
@@ -48,7 +47,7 @@ public final class Rings {
     assertThat(snapshot().openRows(Scope.RING))
         .filteredOn(ring -> ring.socketId() == socket.id())
         .extracting(Row::name)
-        .containsOnly(Variant.current().name().toLowerCase(Locale.ROOT));
+        .containsOnly(Variant.current().ringName());
     assertThat(sources).as("the source is the same on both paths").hasSize(1);
     return sources.iterator().next();
   }
