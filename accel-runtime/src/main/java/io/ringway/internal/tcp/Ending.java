@@ -97,7 +97,8 @@ final class Ending {
         return;
       }
       awaitsDeregistration = false;
-      resetOnClose |= UnreadBytes.onLink(stream) > 0;
+      resetOnClose |=
+          UnreadBytes.onLink(stream) > 0 || UnreadBytes.aheadOfLink(stream, inbound) > 0;
     }
     onUserRetired();
   }

@@ -31,6 +31,11 @@ final class UnreadBytes {
     return ask(stream, Link::unreadBytes, 0);
   }
 
+  /** The kernel bytes that a sender who has switched wrote first. This needs no open socket. */
+  static long aheadOfLink(Stream stream, Inbound inbound) {
+    return Math.max(0, ask(stream, inbound::kernelBytesLeft, 0));
+  }
+
   private static long ask(Stream stream, ToLongFunction<Link> question, long answerWithoutLink) {
     Link held = stream.retainLink();
     if (held == null) {

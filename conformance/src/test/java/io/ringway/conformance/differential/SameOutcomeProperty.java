@@ -12,6 +12,7 @@ import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.parser.Row;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.spi.SelectorProvider;
@@ -23,6 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -113,10 +115,32 @@ class SameOutcomeProperty {
     assertSameOutcomes(expected, actual);
     cover("bytes went over rings", acceleratedBytes() > accelerated, 25);
     if (sameHost) {
-      cover("bytes went back to the kernel", eitherEnd(Journey::wentBackToKernel), 5);
-      cover("and then over rings again", eitherEnd(Journey::cameForwardAgain), 1);
+      cover("bytes went back to the kernel", eitherEnd(Journey::wentBackToKernel), 10);
+      cover("and then over rings again", eitherEnd(Journey::cameForwardAgain), 5);
       cover("the ends met in the arena", eitherEnd(Journey::metInArena), 5);
       cover("a switch was promised", eitherEnd(Journey::switchedByPromise), 3);
+    }
+  }
+
+  /** Too long a chain for chance to find. A registered channel closes at its next selection. */
+  @Example
+  void kernelBytesThatMeetAPendingCloseResetAWriterThatHasSwitchedSince() throws Exception {
+    List<Step> steps =
+        List.of(
+            new Step(false, Call.REGISTER, SelectionKey.OP_READ),
+            new Step(true, Call.HOLD, 1),
+            new Step(false, Call.READ, 1),
+            new Step(false, Call.CLOSE, 0),
+            new Step(true, Call.WRITE, 1),
+            new Step(true, Call.HOLD, 0),
+            new Step(false, Call.SELECT, 0),
+            new Step(true, Call.WRITE, 1));
+    if (!Variant.current().usesFabric()) {
+      Script script = new Script(List.of(), UPGRADE_AFTER, steps);
+      journeys = List.of(new Journey(), new Journey());
+      assertSameOutcomes(
+          playAtNewAddress(SelectorProvider::provider, script, null),
+          playAtNewAddress(() -> RINGWAY, script, Timing.SETTLED));
     }
   }
 
