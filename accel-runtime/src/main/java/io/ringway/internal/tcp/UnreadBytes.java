@@ -14,8 +14,9 @@ final class UnreadBytes {
       return 0;
     }
     long available;
+    // First, since another thread may follow the sender to the kernel meanwhile.
+    boolean kernelFollows = ask(stream, link -> link.hasSenderLeft() ? 1 : 0, 0) == 1;
     if (inbound.isOnLink()) {
-      boolean kernelFollows = ask(stream, link -> link.hasSenderLeft() ? 1 : 0, 0) == 1;
       available = onLink(stream) + (kernelFollows ? kernel.available() : 0);
     } else {
       // Bytes on the link count only once all the kernel's are here: some may be on their way.
@@ -28,6 +29,11 @@ final class UnreadBytes {
 
   static long onLink(Stream stream) {
     return ask(stream, Link::unreadBytes, 0);
+  }
+
+  /** The kernel bytes that a sender who has switched wrote first. This needs no open socket. */
+  static long aheadOfLink(Stream stream, Inbound inbound) {
+    return Math.max(0, ask(stream, inbound::kernelBytesLeft, 0));
   }
 
   private static long ask(Stream stream, ToLongFunction<Link> question, long answerWithoutLink) {
