@@ -289,13 +289,20 @@ final class LaneWriter extends InlineWriter {
     return writer != null && writer.isGrown();
   }
 
-  /** Shrinks a lane that is drained, and has carried little since the last call. */
+  /**
+   * Shrinks a lane whose ring and backlog are drained, and have carried little since the last call.
+   */
   void trim() throws CorruptRingException {
     GrownWriter writer = grown;
-    if (writer != null && writer.trim() && bytesRead() == bytesSent && session.takeTurnToTrim()) {
+    if (writer != null && writer.trim() && areLaterTiersRead() && session.takeTurnToTrim()) {
       writer.shrink();
       writesUntilLook = 0;
     }
+  }
+
+  /** Inline entries may wait meanwhile: a busy lane is seldom without one. */
+  private boolean areLaterTiersRead() {
+    return writesUntilLook == 0 || bytesRead() == bytesSent;
   }
 
   /** For a lane that will carry no more. Returns false while it has pages that may yet be read. */

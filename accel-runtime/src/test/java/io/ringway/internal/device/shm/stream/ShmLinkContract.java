@@ -177,6 +177,22 @@ abstract class ShmLinkContract extends LinkContract {
   }
 
   @Test
+  void aLaneShrinksAfterABurstThoughAShortMessageWaitsAtEveryTrim() {
+    LinkFlow flow = outward();
+    flow.write(50_000);
+    flow.drain();
+    long grown = reservedBytes();
+
+    for (int i = 0; i < 100; i++) {
+      flow.write(64);
+      near().trim();
+      flow.drain();
+    }
+
+    assertThat(reservedBytes()).isLessThan(grown).isLessThanOrEqualTo(16 * 1024);
+  }
+
+  @Test
   void theQuickCallsCarryShortAndLongMessagesAndLeaveTheEndToTheLink() {
     outward().deliver(5000);
     far().read(ByteBuffer.allocate(5000));
