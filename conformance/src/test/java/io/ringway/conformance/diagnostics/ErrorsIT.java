@@ -24,8 +24,11 @@ import org.junit.jupiter.api.Test;
 class ErrorsIT {
   private static final String RESET = "Connection reset";
 
-  /** With an RQ of four entries: the lane's header, the ring's, and the RQ, aligned. */
-  private static final int CQ_OFFSET = 896;
+  /** With an RQ of four entries: the ring's header and the RQ, aligned. */
+  private static final int CQ_OFFSET = 384;
+
+  /** Too long for inline entries and short enough for one buffer, so it is one completion. */
+  private static final int PACKET_BYTES = 1500;
 
   private static final int SYNDROME_OFFSET = 55;
   private static final int PROTECTION_ERROR = 0x04;
@@ -60,8 +63,9 @@ class ErrorsIT {
       Ports ports = client.dial(server, LOOPBACK);
       assertThat(server.stats("errors")).endsWith("has recorded no errors.");
       for (int i = 0; i < 5; i++) {
-        client.tell(server, 0, 100);
+        client.tell(server, 0, PACKET_BYTES);
       }
+      client.ask("write 0", PACKET_BYTES); // Unread, it keeps the lane from shrinking.
       complete(client, 5, PROTECTION_ERROR);
 
       assertThat(server.ask("read 0 1")).isEqualTo(RESET);
@@ -89,8 +93,8 @@ class ErrorsIT {
       try (Party server = new Party(tracing.in(network));
           Party client = new Party(regular().in(network))) {
         Ports ports = client.dial(server, "fe80::1234:5678:9abc:def0%1");
-        client.tell(server, 0, 1);
-        client.ask("say 0 41420a4344");
+        client.tell(server, 0, PACKET_BYTES);
+        client.ask("say 0 41420a43" + "44".repeat(PACKET_BYTES));
         client.ask("scribble", CQ_OFFSET + 64 + 44, "7fffffff");
 
         assertThat(server.ask("read 0 1")).isEqualTo(RESET);
@@ -109,11 +113,11 @@ class ErrorsIT {
     try (Party server = new Party(regular());
         Party client = new Party(regular())) {
       client.dial(server, LOOPBACK);
-      client.ask("write 0 100");
+      client.ask("write 0", PACKET_BYTES);
       complete(client, 1, FLUSHED);
       client.ask("close 0");
 
-      assertThat(server.number("read 0 200")).isEqualTo(100);
+      assertThat(server.number("read 0", 2 * PACKET_BYTES)).isEqualTo(PACKET_BYTES);
       assertThat(ProcessStats.of(server.child).read().total(Counter.RING_ERROR_COMPLETIONS))
           .isZero();
       assertThat(server.errors()).isEmpty();
@@ -128,9 +132,10 @@ class ErrorsIT {
         Party client = new Party(regular())) {
       for (int i = 0; i < connections; i++) {
         client.dial(server, LOOPBACK);
-        client.tell(server, i, 1);
+        // Left unread, since a lane that is drained soon shrinks and forgets its ring.
+        client.ask("write", i, PACKET_BYTES);
       }
-      complete(client, 1, PROTECTION_ERROR);
+      complete(client, 0, PROTECTION_ERROR);
       for (int i = 0; i < connections; i++) {
         assertThat(server.ask("read", i, 1)).isEqualTo(RESET);
       }

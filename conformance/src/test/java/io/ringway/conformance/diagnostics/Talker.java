@@ -2,6 +2,7 @@ package io.ringway.conformance.diagnostics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ringway.conformance.harness.Arenas;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -13,8 +14,6 @@ import java.nio.channels.Channels;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -118,18 +117,16 @@ public final class Talker {
     return bytes - room[1].remaining();
   }
 
-  /** Overwrites the same place in each lane that this process maps, as a stray pointer would. */
+  /**
+   * Overwrites the same place in the ring of each lane that this process maps, as a stray pointer
+   * would.
+   */
   private static String scribble(int offset, byte[] bytes) throws IOException {
     try (RandomAccessFile memory = new RandomAccessFile("/proc/self/mem", "rw")) {
-      for (String line : Files.readAllLines(Path.of("/proc/self/maps"))) {
-        if (line.contains("memfd:ringway-link")) {
-          String[] bounds = line.split("[- ]", 3);
-          long start = Long.parseLong(bounds[0], 16);
-          long middle = (start + Long.parseLong(bounds[1], 16)) / 2;
-          for (long lane : new long[] {start, middle}) {
-            memory.seek(lane + offset);
-            memory.write(bytes);
-          }
+      for (Arenas.LinkMemory link : Arenas.own().links()) {
+        for (long extent : link.extents()) {
+          memory.seek(extent + offset);
+          memory.write(bytes);
         }
       }
     }

@@ -2,11 +2,13 @@ package io.ringway.conformance.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.conformance.harness.Arenas;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.parser.Row;
 import java.io.IOException;
 import java.time.Duration;
@@ -61,6 +63,11 @@ final class Actor implements AutoCloseable {
     return port;
   }
 
+  /** Whether a connection waits to be accepted. */
+  boolean isCalled() throws Exception {
+    return number("pending", "-") > 0;
+  }
+
   ProcessStats stats() throws Exception {
     if (stats == null) {
       stats = ProcessStats.of(child);
@@ -82,6 +89,20 @@ final class Actor implements AutoCloseable {
 
   static boolean usesRings(Row row) {
     return row.get(Counter.RX_ACCELERATED_BYTES) > 0 && row.get(Counter.TX_ACCELERATED_BYTES) > 0;
+  }
+
+  Arenas arenas() {
+    return new Arenas(child.pid());
+  }
+
+  /** The links that this process holds. */
+  int links() throws Exception {
+    return stats().read().openRows(Scope.RING).size();
+  }
+
+  /** The pages of the links whose slots this process chose, and what its lanes have grown by. */
+  long poolInUse() throws Exception {
+    return stats().read().total(Counter.POOL_IN_USE);
   }
 
   Footprint footprint() {

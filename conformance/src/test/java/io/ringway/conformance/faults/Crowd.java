@@ -40,7 +40,11 @@ public final class Crowd {
             open.addAll(openBatch(RING_PORT, Math.min(BATCH, count - open.size())));
           }
         }
-        case "ping" -> ping(open);
+        case "ping" -> {
+          for (int round = 0; round < count; round++) {
+            ping(open);
+          }
+        }
         case "bulk" -> {
           for (SocketChannel channel : open.subList(0, count)) {
             echoMegabyte(channel);

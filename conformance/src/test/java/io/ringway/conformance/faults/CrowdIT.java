@@ -2,6 +2,7 @@ package io.ringway.conformance.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.conformance.harness.Arenas;
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jvm;
@@ -9,6 +10,7 @@ import io.ringway.conformance.harness.NetworkNamespace;
 import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.parser.Snapshot;
 import java.io.IOException;
 import java.util.HashMap;
@@ -22,6 +24,11 @@ class CrowdIT {
   private static final int CONNECTIONS = 10_000;
   private static final int FIRST = 100;
   private static final int IDLE_BYTES_EACH = 64 * 1024;
+
+  private static final int SHARED_BYTES_EACH = 16 * 1024;
+
+  /** What an arena keeps with no link: the ready queues in use, and the let-go words. */
+  private static final int PEER_BYTES = 256 * 1024;
 
   private record Usage(long descriptors, long mappings, long residentBytes) {
     static Usage of(Child child) throws IOException {
@@ -47,6 +54,8 @@ class CrowdIT {
         System.out.println("Resident bytes for each idle connection: " + each);
         assertThat(each).isLessThanOrEqualTo(IDLE_BYTES_EACH);
         assertThat(now.descriptors - before.get(end).descriptors).isLessThanOrEqualTo(added + 4);
+        assertThat(new Arenas(end.pid()).mappings())
+            .hasSizeBetween(2, Arenas.MOST_MAPPINGS_PER_PEER);
         idle.put(end, new Footprint(end.pid()).sharedResidentBytes());
       }
 
@@ -56,11 +65,41 @@ class CrowdIT {
         Footprint footprint = new Footprint(end.pid());
         Await.until(
             "the lanes that carried bulk are trimmed",
-            () -> footprint.sharedResidentBytes() - idle.get(end) <= busy * 16L * 1024);
+            () ->
+                footprint.sharedResidentBytes() - idle.get(end) <= (long) busy * SHARED_BYTES_EACH);
         assertThat((footprint.residentBytes() - before.get(end).residentBytes) / added)
             .isLessThanOrEqualTo(IDLE_BYTES_EACH);
       }
       assertThat(client.ask("bulk " + busy)).as("trimmed lanes work").isEqualTo(Puppet.OK);
+    }
+  }
+
+  @Test
+  void connectionsThatKeepExchangingSmallMessagesStaySmallAlsoAfterABurst() throws Exception {
+    try (NetworkNamespace network = NetworkNamespace.create();
+        Child server = jvm(network).start(Crowd.class, "server");
+        Child client = jvm(network).start(Crowd.class, "client")) {
+      server.nextLine();
+      openOnRings(client, FIRST);
+      ProcessStats stats = ProcessStats.of(client);
+      Arenas arenas = new Arenas(client.pid());
+      long most = (long) FIRST * SHARED_BYTES_EACH;
+      long before = stats.read().total(Counter.RX_ACCELERATED_BYTES);
+      int rounds = 1000;
+
+      client.ask("ping " + rounds);
+      assertThat(stats.read().total(Counter.RX_ACCELERATED_BYTES) - before)
+          .isEqualTo(64L * FIRST * rounds);
+      assertThat(arenas.allocatedBytes()).isBetween((long) FIRST * Arenas.PAGE_BYTES, most);
+
+      client.ask("bulk " + FIRST);
+      assertThat(arenas.allocatedBytes()).as("the burst made lanes grow").isGreaterThan(most);
+      Await.until(
+          "the lanes shrink while the messages go on",
+          () -> client.ask("ping 100").equals(Puppet.OK) && arenas.allocatedBytes() <= most);
+      client.ask("ping " + rounds);
+      assertThat(arenas.allocatedBytes()).isLessThanOrEqualTo(most);
+      assertThat(stats.read().total(Counter.RING_KERNEL_RETURNS)).isZero();
     }
   }
 
@@ -70,7 +109,7 @@ class CrowdIT {
     Await.until(
         count + " connections use rings both ways",
         () -> {
-          client.ask("ping 0");
+          client.ask("ping 1");
           return stats.connections().stream().filter(Actor::usesRings).count() == count;
         });
   }
@@ -93,7 +132,7 @@ class CrowdIT {
         assertThat(now.mappings).isLessThanOrEqualTo(before.get(end).mappings + 16);
         assertThat(now.residentBytes).isLessThan(before.get(end).residentBytes + (8 << 20));
         Snapshot stats = ProcessStats.of(end).read();
-        assertThat(stats.total(Counter.POOL_IN_USE)).isZero();
+        assertThat(stats.openRows(Scope.RING)).isEmpty();
         assertThat(stats.reasons())
             .filteredOn(tally -> tally.key().equals(Reason.NONE.key()))
             .singleElement()
@@ -104,10 +143,11 @@ class CrowdIT {
 
   private static Usage settled(Child end) throws Exception {
     ProcessStats stats = ProcessStats.of(end);
-    Footprint footprint = new Footprint(end.pid());
     Await.until(
         "all is closed",
-        () -> stats.connections().isEmpty() && footprint.regions(Footprint.LINK).isEmpty());
+        () -> stats.connections().isEmpty() && stats.read().total(Counter.POOL_IN_USE) == 0);
+    Arenas arenas = new Arenas(end.pid());
+    Await.until("the free pages are gone", () -> arenas.allocatedBytes() <= PEER_BYTES);
     return Usage.of(end);
   }
 

@@ -3,17 +3,10 @@ package io.ringway.conformance.faults;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.Stream;
 
 /** What a process holds of the kernel's, as /proc shows it. */
 record Footprint(long pid) {
-  static final String LINK = "memfd:ringway-link";
-  static final String BELLS = "memfd:ringway-bells";
-
-  record Region(long address, int bytes) {}
-
   long descriptors() throws IOException {
     try (Stream<Path> open = Files.list(file("fd"))) {
       return open.count();
@@ -24,16 +17,8 @@ record Footprint(long pid) {
     return Files.readAllLines(file("maps")).size();
   }
 
-  List<Region> regions(String name) throws IOException {
-    List<Region> regions = new ArrayList<>();
-    for (String line : Files.readAllLines(file("maps"))) {
-      if (line.contains(name)) {
-        String[] bounds = line.split("[- ]", 3);
-        long start = Long.parseLong(bounds[0], 16);
-        regions.add(new Region(start, (int) (Long.parseLong(bounds[1], 16) - start)));
-      }
-    }
-    return regions;
+  boolean maps(String name) throws IOException {
+    return Files.readString(file("maps")).contains(name);
   }
 
   long residentBytes() throws IOException {

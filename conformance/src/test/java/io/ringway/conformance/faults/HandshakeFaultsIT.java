@@ -2,11 +2,13 @@ package io.ringway.conformance.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.conformance.harness.Arenas;
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -29,6 +31,8 @@ class HandshakeFaultsIT {
   private static Actor bystander;
   private static Wire healthy;
   private static long descriptors;
+  private static long poolInUse;
+  private static List<Arenas.Region> mappings;
 
   @BeforeAll
   static void startSurvivor() throws Exception {
@@ -36,6 +40,8 @@ class HandshakeFaultsIT {
     bystander = new Actor();
     healthy = Wire.onRings("healthy", survivor, bystander);
     descriptors = survivor.footprint().descriptors();
+    poolInUse = survivor.poolInUse();
+    mappings = survivor.arenas().mappings();
   }
 
   @AfterEach
@@ -43,8 +49,9 @@ class HandshakeFaultsIT {
     survivor.must("close", NAME);
     healthy.assertUnharmed();
     Footprint footprint = survivor.footprint();
-    Await.until("the link is unmapped", () -> footprint.regions(Footprint.LINK).size() == 1);
-    Await.until("the bells are unmapped", () -> footprint.regions(Footprint.BELLS).size() == 1);
+    Await.until("the link is gone", () -> survivor.links() == 1);
+    Await.until("its page is given back", () -> survivor.poolInUse() == poolInUse);
+    Await.until("the arena is unmapped", () -> survivor.arenas().mappings().equals(mappings));
     Await.until("its descriptors are closed", () -> footprint.descriptors() <= descriptors);
   }
 
@@ -101,7 +108,7 @@ class HandshakeFaultsIT {
   @CsvSource({
     "an unknown type, deadbeef, read",
     "a bell with an impossible token, 0000000700000001, select",
-    "a second session, 00000002, write"
+    "a second session, 000000020000004000000200000000080000020000400000, write"
   })
   void garbageOnTheControlSocketResetsThatPeersConnections(String what, String hex, String call)
       throws Exception {
@@ -127,8 +134,10 @@ class HandshakeFaultsIT {
       delimiter = '|',
       value = {
         "meet, greet 1, hear | PROTOCOL_VERSION",
+        "meet, greet 2, hear | PROTOCOL_VERSION",
         "meet, say deadbeef, hear | HANDSHAKE_FAILED",
-        "meet, lead, session, bell, offer 4096 | HANDSHAKE_FAILED"
+        "meet, lead, session 4096 | HANDSHAKE_FAILED",
+        "meet, lead, session, bell, offer 1 | HANDSHAKE_FAILED"
       })
   void aPeerThatCannotBeUnderstoodStaysOnTheKernel(String steps, Reason reason) throws Exception {
     try (Child standIn = StandIn.jvm().start(StandIn.class)) {
@@ -149,7 +158,7 @@ class HandshakeFaultsIT {
 
   private static void assertStaysOnKernel(int port, Reason reason) throws Exception {
     Await.until("the reason is " + reason, () -> survivor.row(port).reason().equals(reason.key()));
-    assertThat(survivor.footprint().regions(Footprint.LINK)).hasSize(1);
+    assertThat(survivor.links()).isOne();
     survivor.must("read", NAME, StandIn.KERNEL_BYTES - 1);
   }
 

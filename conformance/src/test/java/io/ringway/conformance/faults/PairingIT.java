@@ -68,18 +68,14 @@ class PairingIT {
       for (int i = 0; i < 8 || (served.size() < 2 && i < 64); i++) {
         String name = "shared-" + i;
         int clientPort = (int) client.number("connect", name, PORT, 0);
-        Await.until("a listener has it", () -> isCalled(first) || isCalled(second));
-        Actor server = isCalled(first) ? first : second;
+        Await.until("a listener has it", () -> first.isCalled() || second.isCalled());
+        Actor server = first.isCalled() ? first : second;
         assertThat(server.number("accept", name)).isEqualTo(clientPort);
         new Wire(name, server, client, clientPort).awaitRings();
         served.add(server);
       }
       assertThat(served).hasSize(2);
     }
-  }
-
-  private static boolean isCalled(Actor listener) throws Exception {
-    return listener.number("pending", "-") > 0;
   }
 
   @Test
@@ -121,7 +117,7 @@ class PairingIT {
       client.must("write", "fresh", 1000);
       Await.until("the two have met", () -> has(client, reused, Reason.HANDSHAKE_FAILED));
 
-      assertThat(server.footprint().regions(Footprint.LINK)).hasSize(1);
+      assertThat(server.links()).isOne();
       assertThat(server.ask("read", "old", 1)).isEqualTo(Actor.RESET);
       fresh.awaitRings().assertUnharmed();
     }
@@ -147,8 +143,8 @@ class PairingIT {
           "both ends know why",
           () -> has(server, port, Reason.UNTRUSTED_UID) && has(client, port, Reason.UNTRUSTED_UID));
 
-      assertThat(server.footprint().regions("memfd:ringway")).isEmpty();
-      assertThat(client.footprint().regions("memfd:ringway")).isEmpty();
+      assertThat(server.footprint().maps("memfd:ringway")).isFalse();
+      assertThat(client.footprint().maps("memfd:ringway")).isFalse();
     }
   }
 

@@ -2,6 +2,8 @@ package io.ringway.conformance.faults;
 
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Background;
+import io.ringway.conformance.harness.ProcessStats;
+import io.ringway.internal.stats.Counter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.ClosedChannelException;
@@ -31,7 +33,6 @@ public final class Races {
 
   public static void main(String[] arguments) throws Exception {
     SplittableRandom random = new SplittableRandom(1);
-    Footprint footprint = new Footprint(ProcessHandle.current().pid());
     try (ServerSocketChannel listener = ServerSocketChannel.open().bind(Puppet.loopback(0))) {
       for (int round = Integer.parseInt(arguments[0]); round > 0; round--) {
         try (SocketChannel client = SocketChannel.open(listener.getLocalAddress());
@@ -40,7 +41,8 @@ public final class Races {
         }
       }
     }
-    Await.until("every link is unmapped", () -> footprint.regions(Footprint.LINK).isEmpty());
+    ProcessStats stats = ProcessStats.own();
+    Await.until("every link is given back", () -> stats.read().total(Counter.POOL_IN_USE) == 0);
   }
 
   /** The near end is closed or interrupted, and the far end has to learn of it. */

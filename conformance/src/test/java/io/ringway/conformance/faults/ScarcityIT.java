@@ -37,6 +37,9 @@ class ScarcityIT {
 
   private static int descriptorsNeeded(Actor starved, Actor peer) throws Exception {
     List<String> outcomes = List.of(Reason.NO_DESCRIPTORS.key(), Reason.NONE.key());
+    // A peer that knew the port would meet in the arena, and so need no descriptor.
+    starved.must("spare", ENOUGH_DESCRIPTORS);
+    starved.listenOn(0);
     for (int spare = 0; spare < ENOUGH_DESCRIPTORS; spare++) {
       starved.must("spare", ENOUGH_DESCRIPTORS);
       Wire wire = Wire.open("spare-" + spare, starved, peer);

@@ -2,6 +2,7 @@ package io.ringway.conformance.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ringway.conformance.harness.Arenas;
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jdk;
@@ -9,6 +10,7 @@ import io.ringway.conformance.harness.Jvm;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.lang.reflect.Method;
+import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayList;
@@ -25,6 +27,8 @@ import java.util.stream.Stream;
 public final class StandIn {
   static final String NAME = "stand-in";
   static final int KERNEL_BYTES = 5000;
+  static final String ANSWERED = "answered";
+  static final String UNANSWERED = "unanswered";
 
   private static final int HELLO = 0x52574159;
   private static final int OPEN_SESSION = 2;
@@ -32,14 +36,19 @@ public final class StandIn {
   private static final int ACCEPT = 5;
   private static final int ADD_BELL = 7;
   private static final int RELAY_TOKEN = 1024;
-  private static final int BOARDS_BYTES = 2 * 1024 * (256 + 8192);
+  private static final int VERSION = 3;
+  private static final int LANE_BYTES = Arenas.PAGE_BYTES / 2;
+  private static final int QUEUE_TAIL = 256;
+  private static final int QUEUE_CELLS = 384;
   private static final int SWITCHES = 44;
   private static final int INVITED = 128;
   private static final int HELLO_TICKET = 24;
   private static final int HELLO_SHAPE = 36;
-  private static final int ACCEPT_SLOT = 12;
+  private static final int OFFER_SLOT = 12;
   private static final int SHAPE_BYTES = 20;
+  private static final int KEY_END_BYTES = 19;
   private static final long TICKET = 7;
+  private static final long GENERATION = -9;
 
   private final Object linux = Class.forName(os("Linux")).getMethod("load").invoke(null);
   private final List<Integer> receivedFds = new ArrayList<>();
@@ -48,9 +57,8 @@ public final class StandIn {
   private Object control;
   private boolean leads;
   private ByteBuffer peersHello;
-  private ByteBuffer link;
-  private ByteBuffer boards;
-  private int peersSlot;
+  private ByteBuffer arena;
+  private int slot;
 
   private StandIn() throws Exception {}
 
@@ -81,40 +89,41 @@ public final class StandIn {
 
   private String take(String[] words) throws Exception {
     switch (words[0]) {
-      case "dial" -> {
-        tape = new Tape(SocketChannel.open(Puppet.loopback(Integer.parseInt(words[1]))), NAME);
-        tape.write(KERNEL_BYTES);
+      case "dial" -> dial(Integer.parseInt(words[1]), 0);
+      case "redial" -> {
+        Socket old = tape.channel.socket();
+        old.setSoLinger(true, 0);
+        old.close();
+        dial(old.getPort(), old.getLocalPort());
       }
       case "bind" -> listener = call(linux, "Linux", "listen", name());
       case "meet" -> Await.until("the peer is met", () -> (control = meet()) != null);
       case "lead", "follow" -> {
         leads = words[0].equals("lead");
         peersHello = receive(HELLO);
-        send(hello(2).put(shape()));
+        send(hello(VERSION).put(shape()));
       }
       case "greet" -> send(hello(Integer.parseInt(words[1])));
-      case "session" -> {
-        int fd = memory(BOARDS_BYTES);
-        boards = map(fd, BOARDS_BYTES);
-        send(message(OPEN_SESSION), fd);
-      }
+      case "session" -> openSession(words.length > 1 ? Long.parseLong(words[1]) : arenaBytes());
       case "bell" -> {
         if (!leads) {
           receive(OPEN_SESSION);
+          map(receivedFds.get(0));
         }
         send(message(ADD_BELL).putInt(RELAY_TOKEN), (int) call(linux, "Linux", "createEventFd"));
       }
-      case "offer" -> offer(words.length > 1 ? Integer.parseInt(words[1]) : 2 * laneBytes());
-      case "accepted" -> peersSlot = receive(ACCEPT).getInt(ACCEPT_SLOT);
-      case "offered" -> {
-        receive(OFFER);
-        link = map(receivedFds.get(receivedFds.size() - 1), 2 * laneBytes());
-      }
-      case "accept" -> send(message(ACCEPT).putLong(TICKET).putInt(0));
-      case "invite" -> link.putInt((leads ? 0 : laneBytes()) + INVITED, 1);
+      case "offer" -> offer(words.length > 1 ? Integer.parseInt(words[1]) : 0);
+      case "accepted" -> receive(ACCEPT);
+      case "offered" -> slot = receive(OFFER).getInt(OFFER_SLOT);
+      case "accept" -> send(message(ACCEPT).putLong(TICKET).putInt(slot));
+      case "invite" -> arena.putInt(laneReadBy(leads) + INVITED, 1);
       case "switch" -> {
-        int lane = leads ? laneBytes() : 0;
-        link.putLong(lane, Long.parseLong(words[1])).putInt(lane + SWITCHES, 1);
+        int lane = laneReadBy(!leads);
+        arena.putLong(lane, Long.parseLong(words[1])).putInt(lane + SWITCHES, 1);
+      }
+      case "post" -> post(Integer.parseInt(words[1]));
+      case "answer" -> {
+        return arena.getLong(offerEntry()) == GENERATION ? UNANSWERED : ANSWERED;
       }
       case "ring" -> ringRelay();
       case "say" -> send(ByteBuffer.allocate(64).put(HexFormat.of().parseHex(words[1])));
@@ -122,6 +131,13 @@ public final class StandIn {
       default -> throw new IllegalArgumentException(words[0]);
     }
     return receivedFds.size() + " descriptors";
+  }
+
+  private void dial(int port, int fromPort) throws Exception {
+    SocketChannel channel = SocketChannel.open().bind(Puppet.loopback(fromPort));
+    channel.connect(Puppet.loopback(port));
+    tape = new Tape(channel, NAME);
+    tape.write(KERNEL_BYTES);
   }
 
   private Object meet() throws Exception {
@@ -138,12 +154,37 @@ public final class StandIn {
     return hello.putInt(ownEnd().compareTo(peersEnd()) < 0 ? 1 : 0);
   }
 
-  private void offer(int bytes) throws Exception {
-    int fd = memory(bytes);
-    if (bytes == 2 * laneBytes()) {
-      link = map(fd, bytes);
+  private void openSession(long bytes) throws Exception {
+    int fd = (int) call(linux, "Linux", "createSealedMemory", Arenas.NAME, bytes);
+    if (bytes == arenaBytes()) {
+      map(fd);
     }
-    send(message(OFFER).putLong(peersHello.getLong(HELLO_TICKET)).putInt(0).put(shape()), fd);
+    send(message(OPEN_SESSION).put(shape()), fd);
+  }
+
+  private void offer(int offered) throws Exception {
+    slot = offered;
+    send(message(OFFER).putLong(peersHello.getLong(HELLO_TICKET)).putInt(slot).put(shape()));
+  }
+
+  /** As the leader, offers a slot for the connection in the arena, and never withdraws it. */
+  private void post(int offered) {
+    Socket socket = tape.channel.socket();
+    byte[] address = socket.getInetAddress().getAddress();
+    ByteBuffer key = ByteBuffer.allocate(2 * KEY_END_BYTES);
+    key.putChar((char) socket.getLocalPort()).put((byte) address.length).put(address);
+    key.position(KEY_END_BYTES);
+    key.putChar((char) socket.getPort()).put((byte) address.length).put(address);
+    int entry = offerEntry();
+    arena.putInt(entry + 8, offered).put(entry + 12, key.array()).putLong(entry, GENERATION);
+  }
+
+  private int offerEntry() {
+    return Arenas.OFFER_TABLES + tape.channel.socket().getLocalPort() / 2 % 512 * 64;
+  }
+
+  private int laneReadBy(boolean leader) {
+    return Arenas.BASE_BYTES + slot * Arenas.PAGE_BYTES + (leader ? 0 : LANE_BYTES);
   }
 
   /** Both lanes have the peer's shape. */
@@ -151,12 +192,17 @@ public final class StandIn {
     return peersHello.slice(HELLO_SHAPE, SHAPE_BYTES);
   }
 
-  private int laneBytes() {
+  private long arenaBytes() {
+    return Arenas.BASE_BYTES + Arenas.SLOTS * (Arenas.PAGE_BYTES + 2L * extentBytes());
+  }
+
+  private int extentBytes() {
     ByteBuffer shape = shape();
     int bufferBytes = shape.getInt() * shape.getInt();
     int rqDepth = shape.getInt();
-    int queuesEnd = align(768 + 4 * rqDepth, 128) + 64 * shape.getInt();
-    return align(align(queuesEnd, 4096) + rqDepth * bufferBytes, 4096) + shape.getInt();
+    int queuesEnd = align(256 + 4 * rqDepth, 128) + 64 * shape.getInt();
+    int ringBytes = align(align(queuesEnd, 4096) + rqDepth * bufferBytes, 4096);
+    return align(ringBytes + shape.getInt(), 64 * 1024);
   }
 
   private static int align(int offset, int unit) {
@@ -175,23 +221,19 @@ public final class StandIn {
     return "7f000001:" + tape.channel.socket().getPort();
   }
 
-  private int memory(int bytes) throws Exception {
-    return (int)
-        call(
-            linux,
-            "Linux",
-            "createSealedMemory",
-            bytes == BOARDS_BYTES ? "ringway-bells" : "ringway-link",
-            (long) bytes);
-  }
-
-  private ByteBuffer map(int fd, int bytes) throws Exception {
-    return (ByteBuffer) call(call(linux, "Linux", "map", fd, bytes), "Mapping", "buffer");
+  /** Maps the base, and the pages of the first segment. */
+  private void map(int fd) throws Exception {
+    int bytes = Arenas.BASE_BYTES + Arenas.FIRST_SEGMENT_SLOTS * Arenas.PAGE_BYTES;
+    Object mapping = call(linux, "Linux", "mapStart", fd, bytes, arenaBytes());
+    arena = (ByteBuffer) call(mapping, "Mapping", "buffer");
   }
 
   /** As the leader, makes the follower look at the link. */
   private void ringRelay() throws Exception {
-    boards.putLong(BOARDS_BYTES / 2 + 256, 1L << peersSlot).putLong(BOARDS_BYTES / 2 + 8, 1);
+    int queue = Arenas.READY_QUEUES_BYTES;
+    long position = arena.getLong(queue + QUEUE_TAIL);
+    arena.putLong(queue + QUEUE_CELLS + (int) position * Long.BYTES, (position + 1) << 16 | slot);
+    arena.putLong(queue + QUEUE_TAIL, position + 1);
     call(linux, "Linux", "signalEventFd", receivedFds.get(0));
   }
 

@@ -2,6 +2,7 @@ package io.ringway.conformance.traffic;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.conformance.harness.Arenas;
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jdk;
@@ -48,7 +49,7 @@ class OverlapIT {
       Path maps = Path.of("/proc/" + server.pid() + "/maps");
       try (Child client = eager().start(Chatterer.class, server.nextLine())) {
         Await.until("the selector watches a link", () -> eventFdsOfPeer(client) >= 4);
-        assertThat(Files.readString(maps)).contains("ringway-bells");
+        assertThat(Files.readString(maps)).contains(Arenas.NAME);
       }
       Await.until(
           "the peer's memory is gone", () -> !Files.readString(maps).contains("memfd:ring"));
