@@ -41,7 +41,7 @@ class ReturnToKernelIT {
     }
   }
 
-  /** Each lane takes 12 KiB, and a backlog starts at 64 KiB. */
+  /** A link's page takes 4 KiB and a grown lane 12 KiB, which leaves none for a backlog. */
   private static Jvm starved(Jdk jdk, String rq) {
     return Jvm.on(jdk)
         .ringway()
@@ -49,6 +49,6 @@ class ReturnToKernelIT {
         .set("rq.stride.count", 32)
         .set("rq.depth", 4)
         .set("cq.depth", 8)
-        .set("memory.limit", Peer.CONNECTIONS * 12 + "k");
+        .set("memory.limit", Peer.CONNECTIONS * 16 + "k");
   }
 }

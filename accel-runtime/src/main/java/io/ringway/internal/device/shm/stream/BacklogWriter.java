@@ -14,12 +14,19 @@ import java.nio.ByteBuffer;
 final class BacklogWriter {
   private static final int RESERVE_STEP_BYTES = 64 * 1024;
 
+  /**
+   * A lane reserves its ring only when it grows. If backlogs could take all of the budget, a few
+   * slow readers would keep every other busy lane on the kernel.
+   */
+  private static final int RINGS_LEFT_ROOM_FOR = 16;
+
   private final Mapping mapping;
   private final ByteBuffer memory;
   private final MemoryBudget budget;
   private final int header;
   private final int start;
   private final int capacity;
+  private final long headroom;
 
   private long tail;
   private long base;
@@ -35,6 +42,7 @@ final class BacklogWriter {
     header = lane.start();
     start = lane.backlogOffset();
     capacity = lane.shape().backlogBytes();
+    headroom = (long) RINGS_LEFT_ROOM_FOR * lane.shape().ringBytes();
   }
 
   /** Whether the reader has taken everything. Until then, nothing may go in the hot ring. */
@@ -59,11 +67,23 @@ final class BacklogWriter {
     long room = Math.min(capacity - (tail - knownHead), capacity - at);
     int length = (int) Math.min(Math.min(wanted, room), RESERVE_STEP_BYTES);
     int needed = RingLayout.align(at + length, RESERVE_STEP_BYTES);
-    refused = needed > reserved && !budget.tryReserve(needed - reserved);
+    refused = needed > reserved && !tryReserve(needed - reserved);
     if (needed > reserved && !refused) {
       reserved = needed;
     }
     return Math.min(length, reserved - at);
+  }
+
+  private boolean tryReserve(int bytes) {
+    if (budget.hasRoomFor(bytes + headroom)) {
+      return budget.tryReserve(bytes);
+    }
+    // Asked for even so, since the budget counts its refusals for the exit report.
+    boolean granted = budget.tryReserve(bytes + headroom);
+    if (granted) {
+      budget.release(headroom);
+    }
+    return granted;
   }
 
   /** Whether the last claim got less than it might have, because the budget had no room. */

@@ -193,6 +193,18 @@ abstract class ShmLinkContract extends LinkContract {
   }
 
   @Test
+  void aBacklogLeavesTheLastOfTheBudgetToOtherLanesRings() {
+    outward().write(5000);
+    long ringBytes = reservedBytes() - 4096;
+    shm().spendBudget();
+    shm().refundBudget(ringBytes);
+
+    near().write(ByteBuffer.allocate(1 << 20));
+
+    assertThat(far().write(ByteBuffer.allocate(5000))).isEqualTo(5000);
+  }
+
+  @Test
   void theQuickCallsCarryShortAndLongMessagesAndLeaveTheEndToTheLink() {
     outward().deliver(5000);
     far().read(ByteBuffer.allocate(5000));
