@@ -61,7 +61,8 @@ public record OfferTable(ByteBuffer memory, int start) {
     if (!Ordered.compareAndSetLong(memory, entry, NO_OFFER, BEING_WRITTEN)) {
       return false;
     }
-    memory.putInt(entry + SLOT, slot).put(entry + KEY, key.bytes, 0, key.bytes.capacity());
+    Ordered.putIntRelease(memory, entry + SLOT, slot);
+    memory.put(entry + KEY, key.bytes, 0, key.bytes.capacity());
     Ordered.putLongRelease(memory, entry, generation);
     return true;
   }

@@ -6,6 +6,7 @@ import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 import io.ringway.internal.os.Mapping;
 import java.nio.ByteBuffer;
 import org.openjdk.jcstress.annotations.Actor;
+import org.openjdk.jcstress.annotations.Arbiter;
 import org.openjdk.jcstress.annotations.JCStressTest;
 import org.openjdk.jcstress.annotations.Outcome;
 import org.openjdk.jcstress.annotations.State;
@@ -97,7 +98,40 @@ public final class Cases {
 
     @Actor
     public void selector(ZZ_Result result) {
-      result.r2 = readyQueues.prepareToSleep(ReadyQueues.SERVICE_DOORBELL, 64);
+      result.r2 = readyQueues.prepareToSleep(ReadyQueues.SERVICE_DOORBELL);
+    }
+  }
+
+  @JCStressTest
+  @State
+  @Outcome(
+      id = {"35, 1", "53, 1"},
+      expect = ACCEPTABLE,
+      desc = "both slots, and one signal")
+  @Outcome(expect = FORBIDDEN, desc = "a slot lost or repeated, or not exactly one signal")
+  public static class TwoRingers {
+    private final ReadyQueues readyQueues = new ReadyQueues(ByteBuffer.allocateDirect(512), 0);
+    private boolean firstSignals;
+    private boolean secondSignals;
+
+    public TwoRingers() {
+      readyQueues.prepareToSleep(ReadyQueues.SERVICE_DOORBELL);
+    }
+
+    @Actor
+    public void first() {
+      firstSignals = readyQueues.mark(ReadyQueues.SERVICE_DOORBELL, 3);
+    }
+
+    @Actor
+    public void second() {
+      secondSignals = readyQueues.mark(ReadyQueues.SERVICE_DOORBELL, 5);
+    }
+
+    @Arbiter
+    public void selector(II_Result result) {
+      readyQueues.collect(ReadyQueues.SERVICE_DOORBELL, slot -> result.r1 = 10 * result.r1 + slot);
+      result.r2 = (firstSignals ? 1 : 0) + (secondSignals ? 1 : 0);
     }
   }
 }

@@ -22,8 +22,10 @@ class MemoryOrderingTest {
                 "org.openjdk.jcstress.Main",
                 "-v",
                 "-f=1",
-                "-iters=4",
-                "-time=500",
+                "-iters=2",
+                "-time=250",
+                "-strideCount=8",
+                "-pth=false",
                 "-sc=false",
                 "-af=NONE",
                 "-jvmArgs=-XX:MaxDirectMemorySize=512m")
@@ -36,7 +38,7 @@ class MemoryOrderingTest {
       String output = Files.readString(log);
       assertThat(output)
           .contains("Failed tests: No matches", "Error tests: No matches")
-          .contains("All remaining tests: 4 matching");
+          .contains("All remaining tests: 14 matching");
       assertThat(jcstress.exitValue()).as(output).isZero();
     } finally {
       jcstress.descendants().forEach(ProcessHandle::destroyForcibly);

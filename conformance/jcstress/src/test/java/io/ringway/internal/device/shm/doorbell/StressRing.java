@@ -14,9 +14,9 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 
 /** The smallest striding ring, behind one cache line that a case may use for an arm word. */
-final class StressRing {
+public final class StressRing {
   private static final RingLayout LAYOUT = new RingLayout(128, new RingGeometry(64, 2, 4, 8));
-  private static final Slot COUNTERS = counters();
+  public static final Slot COUNTERS = counters();
 
   final ByteBuffer memory = ByteBuffer.allocateDirect(LAYOUT.end());
   final CqManager reader = CqManager.open(memory, LAYOUT, COUNTERS);
