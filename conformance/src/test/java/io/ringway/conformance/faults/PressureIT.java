@@ -4,6 +4,7 @@ import static java.net.StandardSocketOptions.SO_RCVBUF;
 import static java.net.StandardSocketOptions.SO_SNDBUF;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.conformance.harness.Arenas;
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Background;
 import io.ringway.conformance.harness.Child;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Readers that stall, while the writer's buffers are small or its memory is spent. */
 class PressureIT {
-  /** Room for two lanes, and for hardly any backlog. */
+  /** Room for two grown lanes, and for no backlog. */
   private static final String TIGHT_LIMIT = "600k";
 
   private static final int KERNEL_TAKES = 2 << 20;
@@ -139,8 +140,13 @@ class PressureIT {
 
       assertThat(reader.ask("read", "closed", Actor.FOREVER)).isEqualTo(Puppet.END);
       assertThat(reader.number("received", "closed")).isEqualTo(sent);
-      Await.until("it is given back", () -> writer.stats().read().total(Counter.POOL_IN_USE) == 0);
+      // Either process may have chosen the slot, and pays for its page until both have closed.
+      Await.until(
+          "all but the page is given back",
+          () -> writer.poolInUse() + reader.poolInUse() == Arenas.PAGE_BYTES);
       assertThat(reader.footprint().sharedResidentBytes()).isLessThan(1 << 20);
+      reader.must("close", "closed");
+      Await.until("the page is given back", () -> writer.poolInUse() + reader.poolInUse() == 0);
     }
   }
 

@@ -167,10 +167,18 @@ class ExitReportIT {
   private static ProcessStats exhaustMemory(Pair pair) throws Exception {
     ProcessStats stats = ProcessStats.of(pair.source);
     pair.sendUntilAccelerated();
+    // Short messages take a page for each link, which the limit has room for. Long ones take rings.
+    Await.until(
+        "the rings have used up the limit",
+        () -> {
+          pair.source.ask("send 20000");
+          return stats.read().total(Counter.RING_KERNEL_RETURNS) > 0;
+        });
+    pair.connect(4);
     Await.until(
         "the limit keeps a connection on the kernel",
         () -> {
-          pair.source.ask("send 100");
+          pair.source.ask("send 20000");
           return stats.connections().stream().anyMatch(row -> row.reason().equals("memory_limit"));
         });
     pair.source.ask("send 500000");

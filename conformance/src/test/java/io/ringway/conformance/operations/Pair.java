@@ -13,11 +13,17 @@ import java.io.IOException;
 final class Pair implements AutoCloseable {
   final Child source;
   final Child sink;
+  private final String port;
 
   Pair(Jvm sourceJvm, Jvm sinkJvm, int connections) throws Exception {
     source = sourceJvm.start(Source.class);
     sink = sinkJvm.start(Sink.class);
-    source.ask("connect " + sink.nextLine() + " " + connections);
+    port = sink.nextLine();
+    connect(connections);
+  }
+
+  void connect(int connections) throws Exception {
+    source.ask("connect " + port + " " + connections);
   }
 
   static Jvm ringway() {
