@@ -41,7 +41,9 @@ public record ArenaLayout(LaneShape leaders, LaneShape followers) {
   }
 
   static int firstSlotOf(int segment) {
-    return segment == 0 ? 0 : Math.min(FIRST_SEGMENT_SLOTS << 2 * (segment - 1), ReadyQueues.SLOTS);
+    return segment == 0
+        ? 0
+        : Math.min(FIRST_SEGMENT_SLOTS << (2 * (segment - 1)), ReadyQueues.SLOTS);
   }
 
   static int slotsIn(int segment) {

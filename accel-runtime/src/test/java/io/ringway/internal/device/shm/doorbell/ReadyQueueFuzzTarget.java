@@ -39,7 +39,7 @@ public final class ReadyQueueFuzzTarget {
         case 5 -> scribble(cellAt(number / 64), value);
         default -> {
           for (int cell = 0; cell < ReadyQueues.CELLS; cell++) {
-            scribble(cellAt(cell), value + ((long) cell * (action / 7) << 16));
+            scribble(cellAt(cell), value + (((long) cell * (action / 7)) << 16));
           }
         }
       }

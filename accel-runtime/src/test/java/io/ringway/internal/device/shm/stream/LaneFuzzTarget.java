@@ -47,7 +47,7 @@ public final class LaneFuzzTarget {
     Link reader = fixture.far().link();
     ByteBuffer lane = fixture.page().slice(Lane.BYTES, Lane.BYTES);
     // Lengths of every order, from those of one entry to those that reach the backlog.
-    ByteBuffer buffer = BUFFER.clear().limit(1 + (4 * number >> (value & 15)));
+    ByteBuffer buffer = BUFFER.clear().limit(1 + ((4 * number) >> (value & 15)));
     switch (action % 12) {
       case 0, 1 -> requireCountOrCode(writer.write(buffer), buffer);
       case 2, 3 -> requireCountOrCode(reader.read(buffer), buffer);

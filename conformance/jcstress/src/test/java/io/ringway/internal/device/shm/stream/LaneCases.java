@@ -33,8 +33,8 @@ public final class LaneCases {
   /** Gives the count that a read returned, and how many of its bytes were the writer's. */
   private static void read(StressLane lane, ByteBuffer target, II_Result result) {
     result.r1 = lane.reader.tryRead(target);
-    for (byte value : target.array()) {
-      result.r2 += value == 7 ? 1 : 0;
+    for (int i = 0; i < target.capacity(); i++) {
+      result.r2 += target.get(i) == 7 ? 1 : 0;
     }
   }
 
