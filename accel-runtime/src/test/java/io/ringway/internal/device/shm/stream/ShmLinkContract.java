@@ -177,6 +177,34 @@ abstract class ShmLinkContract extends LinkContract {
   }
 
   @Test
+  void aLaneShrinksAfterABurstThoughAShortMessageWaitsAtEveryTrim() {
+    LinkFlow flow = outward();
+    flow.write(50_000);
+    flow.drain();
+    long grown = reservedBytes();
+
+    for (int i = 0; i < 100; i++) {
+      flow.write(64);
+      near().trim();
+      flow.drain();
+    }
+
+    assertThat(reservedBytes()).isLessThan(grown).isLessThanOrEqualTo(16 * 1024);
+  }
+
+  @Test
+  void aBacklogLeavesTheLastOfTheBudgetToOtherLanesRings() {
+    outward().write(5000);
+    long ringBytes = reservedBytes() - 4096;
+    shm().spendBudget();
+    shm().refundBudget(ringBytes);
+
+    near().write(ByteBuffer.allocate(1 << 20));
+
+    assertThat(far().write(ByteBuffer.allocate(5000))).isEqualTo(5000);
+  }
+
+  @Test
   void theQuickCallsCarryShortAndLongMessagesAndLeaveTheEndToTheLink() {
     outward().deliver(5000);
     far().read(ByteBuffer.allocate(5000));
