@@ -48,7 +48,7 @@ class ArchitectureTest {
           entry("trace", "ring stats config"),
           entry("service", "trace os jdk stats config"),
           entry("waiting", "os jdk"),
-          entry("spi", "waiting stats"),
+          entry("spi", "waiting jdk stats"),
           entry("tcp", BELOW_DEVICES),
           entry("udp", BELOW_DEVICES),
           entry("device.shm", "wire " + BELOW_DEVICES),

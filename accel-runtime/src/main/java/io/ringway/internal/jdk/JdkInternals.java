@@ -13,6 +13,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.net.DatagramPacket;
 import java.net.SocketImpl;
+import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.nio.channels.SelectableChannel;
 import java.nio.channels.spi.SelectorProvider;
@@ -56,6 +57,11 @@ public final class JdkInternals {
    */
   public static void requireWhatDevicesUse() throws IOException {
     Members.find();
+    try {
+      long unused = RawMemory.addressOf(ByteBuffer.allocateDirect(0));
+    } catch (LinkageError e) {
+      throw new IOException(e.getMessage(), e);
+    }
   }
 
   /**
@@ -153,13 +159,8 @@ public final class JdkInternals {
   /** Whether a class's static initialiser has run. True if this JDK will not tell. */
   public static boolean isInitialised(Class<?> type) {
     try {
-      Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
-      Lookup trusted = trustedLookup();
-      Object instance =
-          trusted.findStatic(unsafe, "getUnsafe", MethodType.methodType(unsafe)).invoke();
       MethodType question = MethodType.methodType(boolean.class, Class.class);
-      return !(boolean)
-          trusted.findVirtual(unsafe, "shouldBeInitialized", question).invoke(instance, type);
+      return !(boolean) unsafeMethod("shouldBeInitialized", question).invoke(type);
     } catch (Throwable unknownJdk) {
       return true;
     }
@@ -194,6 +195,14 @@ public final class JdkInternals {
   @SuppressWarnings("removal")
   static <T extends @Nullable Object> T privileged(PrivilegedAction<T> lookUp) {
     return java.security.AccessController.doPrivileged(lookUp);
+  }
+
+  /** A method of the JDK's own Unsafe, which unlike the public one prints no warning. */
+  static MethodHandle unsafeMethod(String name, MethodType type)
+      throws ReflectiveOperationException {
+    Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
+    Lookup trusted = trustedLookup();
+    return trusted.bind(trusted.findStaticVarHandle(unsafe, "theUnsafe", unsafe).get(), name, type);
   }
 
   static Lookup lookupInside(Class<?> jdkClass) throws ReflectiveOperationException {

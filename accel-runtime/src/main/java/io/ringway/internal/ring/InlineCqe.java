@@ -1,7 +1,5 @@
 package io.ringway.internal.ring;
 
-import java.nio.ByteBuffer;
-
 /**
  * A completion of 128 bytes that carries its own payload, as mlx5's inline scatter does. It needs
  * no receive buffer, and a short packet crosses between cores in the cache line that is polled.
@@ -31,27 +29,33 @@ public final class InlineCqe {
     return (long) flowTag << 32 | (position & 0xFFFF) << 16 | Cqe.OPCODE_RECEIVE << 4 | INLINE;
   }
 
-  public static long stampOf(long tail) {
-    return tail & ~LENGTH_MASK;
+  public static long tail(long stamp, int length) {
+    return stamp | (long) length << LENGTH_SHIFT;
+  }
+
+  public static boolean haveSameStamp(long tail, long other) {
+    return ((tail ^ other) & ~LENGTH_MASK) == 0;
+  }
+
+  /** Whether a tail is that of the entry so many positions before another's. */
+  public static boolean isEarlierBy(int positions, long tail, long other) {
+    return haveSameStamp(tail, stamp(Cqe.flowTag(other), Cqe.wqeCounter(other) - positions));
   }
 
   public static int lengthOf(long tail) {
     return (int) (tail & LENGTH_MASK) >>> LENGTH_SHIFT;
   }
 
+  public static boolean isSound(int length) {
+    return length > 0 && length <= PAYLOAD_BYTES;
+  }
+
   public static int payloadAt(int entry, int length) {
     return entry + PAYLOAD_BYTES - length;
   }
 
-  /** One release store publishes the entry and its payload. */
-  public static void publish(ByteBuffer memory, int entry, long stamp, int length) {
-    Ordered.putLongRelease(
-        memory, entry + PAYLOAD_BYTES, Long.reverseBytes(stamp | (long) length << LENGTH_SHIFT));
-  }
-
-  /** Also fetches the entry's first cache line, so that a long payload arrives with its tail. */
-  public static long tailAcquire(ByteBuffer memory, int entry) {
-    Ordered.getIntAcquire(memory, entry);
-    return Long.reverseBytes(Ordered.getLongAcquire(memory, entry + PAYLOAD_BYTES));
+  /** Between a tail and its word in memory. Every host that Ringway runs on is little-endian. */
+  public static long swap(long tailOrWord) {
+    return Long.reverseBytes(tailOrWord);
   }
 }

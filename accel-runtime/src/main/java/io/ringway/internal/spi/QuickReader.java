@@ -12,4 +12,7 @@ public interface QuickReader extends QuickLane {
 
   /** As {@link LinkControl#isReady} for a read. Any thread may ask. */
   boolean isReadable();
+
+  /** As {@link LinkControl#hasSenderLeft}. */
+  boolean hasSenderLeft();
 }

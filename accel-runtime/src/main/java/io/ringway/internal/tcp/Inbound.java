@@ -1,12 +1,15 @@
 package io.ringway.internal.tcp;
 
+import io.ringway.internal.jdk.RawMemory;
 import io.ringway.internal.jdk.SocketEvents;
 import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.Link;
+import io.ringway.internal.spi.QuickLane;
 import io.ringway.internal.spi.QuickReader;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.trace.Tracer;
+import io.ringway.internal.waiting.OutOfLine;
 import io.ringway.internal.waiting.Spinner;
 import java.io.IOException;
 import java.net.SocketException;
@@ -21,8 +24,14 @@ import org.jspecify.annotations.Nullable;
  * superclass.
  */
 @SuppressWarnings("serial") // Never serialised.
-final class Inbound extends KernelInbound {
+final class Inbound extends KernelInbound implements OutOfLine<ByteBuffer> {
   private @Nullable QuickReader quick;
+
+  // See QuickLane.addressOf.
+  private long byteCount;
+  private long packetCount;
+  private long wouldBlockCount;
+
   private boolean refusing;
 
   Inbound(
@@ -39,15 +48,40 @@ final class Inbound extends KernelInbound {
     try {
       int read = reader.tryRead(target);
       if (read > 0) {
-        counters.countAcceleratedRead(read);
+        count(read);
       } else if (blocking) {
         return QuickReader.DECLINED;
       } else if (read == 0) {
-        counters.add(Counter.RX_WOULD_BLOCK, 1);
+        countWouldBlock();
       }
       return read;
     } finally {
       leaveQuickly(reader);
+    }
+  }
+
+  private void count(int bytes) {
+    if (byteCount == 0) {
+      counters.countAcceleratedRead(bytes);
+    } else {
+      RawMemory.addToLong(byteCount, bytes);
+      RawMemory.addToLong(packetCount, 1);
+    }
+  }
+
+  private void countWouldBlock() {
+    if (wouldBlockCount == 0) {
+      counters.add(Counter.RX_WOULD_BLOCK, 1);
+    } else {
+      RawMemory.addToLong(wouldBlockCount, 1);
+    }
+  }
+
+  /** See {@link QuickLane#prefetch}. */
+  void prefetch() {
+    long count = byteCount;
+    if (isOnLink() && count != 0) {
+      RawMemory.getLongAcquire(count);
     }
   }
 
@@ -56,7 +90,9 @@ final class Inbound extends KernelInbound {
     return quick != null && !hasSeenReset() && super.isUsual();
   }
 
-  int read(ByteBuffer target, long timeoutNanos) throws IOException {
+  /** A read in any state. */
+  @Override
+  public long runOutOfLine(ByteBuffer target, long timeoutNanos) throws IOException {
     enter();
     try {
       long deadline = timeoutNanos == FOREVER ? FOREVER : System.nanoTime() + timeoutNanos;
@@ -65,14 +101,14 @@ final class Inbound extends KernelInbound {
         if (link == null) {
           long read = readKernel(target, deadline);
           if (read != SWITCHED) {
-            return (int) read;
+            return read;
           }
           link = stream.requireLink();
         }
         long start = SocketEvents.beginRead();
         int read = readLink(link, target, deadline);
         if (read != Link.LEFT) {
-          return (int) record(read, start, timeoutNanos);
+          return record(read, start, timeoutNanos);
         }
         followToKernel(link);
       }
@@ -110,8 +146,16 @@ final class Inbound extends KernelInbound {
       link.refuseInput();
     }
     if (!isOnLink() && !stream.isClosed()) {
-      quick = link.quickReader();
+      prepareQuickPath(link);
       switchIfDue(link);
+    }
+  }
+
+  private void prepareQuickPath(Link link) {
+    if (quick == null && (quick = link.quickReader()) != null) {
+      byteCount = QuickLane.addressOf(counters, Counter.RX_ACCELERATED_BYTES);
+      packetCount = QuickLane.addressOf(counters, Counter.RX_ACCELERATED_PACKETS);
+      wouldBlockCount = QuickLane.addressOf(counters, Counter.RX_WOULD_BLOCK);
     }
   }
 

@@ -1,12 +1,15 @@
 package io.ringway.internal.tcp;
 
+import io.ringway.internal.jdk.RawMemory;
 import io.ringway.internal.jdk.SocketEvents;
 import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.Link;
+import io.ringway.internal.spi.QuickLane;
 import io.ringway.internal.spi.QuickWriter;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.trace.Tracer;
+import io.ringway.internal.waiting.OutOfLine;
 import io.ringway.internal.waiting.Spinner;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -19,8 +22,13 @@ import org.jspecify.annotations.Nullable;
  * memory or the stream is held on the kernel.
  */
 @SuppressWarnings("serial") // Never serialised.
-final class Outbound extends KernelOutbound {
+final class Outbound extends KernelOutbound implements OutOfLine<ByteBuffer> {
   private @Nullable QuickWriter quick;
+
+  // See QuickLane.addressOf.
+  private long byteCount;
+  private long packetCount;
+
   private boolean kernelMayHoldBytes;
   private boolean endSent;
   private boolean wroteToClosedPeer;
@@ -41,11 +49,28 @@ final class Outbound extends KernelOutbound {
       int length = source.remaining();
       boolean written = writer.tryWrite(source);
       if (written) {
-        counters.countAcceleratedWrite(length);
+        count(length);
       }
       return written;
     } finally {
       leaveQuickly(writer);
+    }
+  }
+
+  private void count(int bytes) {
+    if (byteCount == 0) {
+      counters.countAcceleratedWrite(bytes);
+    } else {
+      RawMemory.addToLong(byteCount, bytes);
+      RawMemory.addToLong(packetCount, 1);
+    }
+  }
+
+  /** See {@link QuickLane#prefetch}. */
+  void prefetch() {
+    long count = byteCount;
+    if (isOnLink() && count != 0) {
+      RawMemory.getLongAcquire(count);
     }
   }
 
@@ -54,13 +79,15 @@ final class Outbound extends KernelOutbound {
     return quick != null && !kernelMayHoldBytes && !stream.isHeldOnKernel() && super.isUsual();
   }
 
-  int write(ByteBuffer source) throws IOException {
+  /** A write in any state. */
+  @Override
+  public long runOutOfLine(ByteBuffer source, long unused) throws IOException {
     enter();
     try {
       leaveIfHeld();
       long start = isOnLink() ? SocketEvents.beginWrite() : SocketEvents.NOT_RECORDED;
       long kernelBytesBefore = kernelBytes();
-      return (int) record(writeHoldingLock(source), start, kernelBytesBefore);
+      return record(writeHoldingLock(source), start, kernelBytesBefore);
     } finally {
       leave();
     }
@@ -116,7 +143,8 @@ final class Outbound extends KernelOutbound {
   }
 
   void writeUrgent(int data) throws IOException {
-    if (needsPlaceInStream(data) && write(ByteBuffer.wrap(new byte[] {(byte) data})) == 0) {
+    if (needsPlaceInStream(data)
+        && runOutOfLine(ByteBuffer.wrap(new byte[] {(byte) data}), 0) == 0) {
       throw new IOException("Socket buffer full");
     }
   }
@@ -174,6 +202,8 @@ final class Outbound extends KernelOutbound {
   void prepareForLink(Link link) {
     kernelMayHoldBytes = kernelBytes() > 0;
     quick = link.quickWriter();
+    byteCount = QuickLane.addressOf(counters, Counter.TX_ACCELERATED_BYTES);
+    packetCount = QuickLane.addressOf(counters, Counter.TX_ACCELERATED_PACKETS);
   }
 
   private void beginLinkWrite(Link link) throws IOException {

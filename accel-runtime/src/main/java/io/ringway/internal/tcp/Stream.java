@@ -7,6 +7,7 @@ import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.waiting.Doorbells;
+import io.ringway.internal.waiting.OutOfLine;
 import io.ringway.internal.waiting.Wait;
 import io.ringway.internal.waiting.Watch;
 import java.io.IOException;
@@ -80,13 +81,13 @@ public final class Stream {
   }
 
   public int read(ByteBuffer target) throws IOException {
-    return inbound.read(target, Wait.FOREVER);
+    return (int) OutOfLine.call(inbound, target, Wait.FOREVER);
   }
 
   /** A blocking read that ends in SocketTimeoutException, unless the timeout is 0. */
   public int read(ByteBuffer target, int timeoutMillis) throws IOException {
-    return inbound.read(
-        target, timeoutMillis == 0 ? Wait.FOREVER : TimeUnit.MILLISECONDS.toNanos(timeoutMillis));
+    long nanos = timeoutMillis == 0 ? Wait.FOREVER : TimeUnit.MILLISECONDS.toNanos(timeoutMillis);
+    return (int) OutOfLine.call(inbound, target, nanos);
   }
 
   public long read(ByteBuffer[] targets, int offset, int count) throws IOException {
@@ -95,7 +96,7 @@ public final class Stream {
 
   public int write(ByteBuffer source) throws IOException {
     upgrade.beforeWrite();
-    return outbound.write(source);
+    return (int) OutOfLine.call(outbound, source, 0);
   }
 
   public long write(ByteBuffer[] sources, int offset, int count) throws IOException {
@@ -159,7 +160,8 @@ public final class Stream {
       held.release();
       return null;
     }
-    return new StreamWatch(inbound, outbound, held, reader, held.openArm(doorbells, onReady));
+    return new StreamWatch(
+        inbound, outbound, held, reader, held.quickWriter(), held.openArm(doorbells, onReady));
   }
 
   /**

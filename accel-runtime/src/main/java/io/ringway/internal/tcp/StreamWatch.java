@@ -5,6 +5,7 @@ import static java.nio.channels.SelectionKey.OP_WRITE;
 
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.spi.QuickReader;
+import io.ringway.internal.spi.QuickWriter;
 import io.ringway.internal.waiting.Arm;
 import io.ringway.internal.waiting.Watch;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  * that is on the kernel, so that no select misses the first bytes after a switch.
  */
 record StreamWatch(
-    Inbound inbound, Outbound outbound, Link link, @Nullable QuickReader reader, Arm arm)
+    Inbound inbound,
+    Outbound outbound,
+    Link link,
+    @Nullable QuickReader reader,
+    @Nullable QuickWriter writer,
+    Arm arm)
     implements Watch {
   @Override
   public int opsOffKernel() {
@@ -47,22 +53,32 @@ record StreamWatch(
     arm.armFor(ops);
   }
 
+  @Override
+  public void prefetch() {
+    if (reader != null && writer != null) {
+      reader.prefetch();
+      writer.prefetch();
+      inbound.prefetch();
+      outbound.prefetch();
+    }
+  }
+
   private boolean isReadable() {
     if (reader == null) {
       return link.isReady(OP_READ);
     }
-    return reader.isReadable() && (isInputHere() || moveInput(reader));
+    return reader.isReadable() && (isInputHere(reader) || moveInput(reader));
   }
 
-  private boolean isInputHere() {
-    return inbound.isOnLink() && !Inbound.isStretchUsedUp(link);
+  private boolean isInputHere(QuickReader lane) {
+    return inbound.isOnLink() && !(lane.hasSenderLeft() && Inbound.isStretchUsedUp(link));
   }
 
   /** The link's news is about a switch. An input that moves has its selectors look at it again. */
   private boolean moveInput(QuickReader lane) {
     inbound.requestChores();
     inbound.finishChores();
-    return lane.isReadable() && isInputHere();
+    return lane.isReadable() && isInputHere(lane);
   }
 
   @Override

@@ -6,9 +6,15 @@ import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Runs the waits of one reader, writer or selector: spin, then sleep, both within one timeout. Each
- * failed spin doubles the number of waits that go straight to sleep, so a spin that does not pay
- * costs little.
+ * Runs the waits of one reader, writer or selector: spin, then sleep, both within one timeout. It
+ * learns from each wait where the peer runs.
+ *
+ * <ul>
+ *   <li>On another core: the answer comes while this thread polls.
+ *   <li>On this core: the answer comes during a yield, so the next wait yields at once.
+ *   <li>Behind other work: a yield loses a time slice, so for a while no wait yields.
+ *   <li>Nowhere: the spin fails, and each failure doubles the waits that go straight to sleep.
+ * </ul>
  */
 public final class Spinner {
   /** Most spins end within these polls, having read no clock and touched no shared counter. */
@@ -23,23 +29,31 @@ public final class Spinner {
    */
   private static final long YIELD_AFTER_NANOS = 2_000;
 
+  /** A yield that finds nothing else to run is over sooner. */
+  private static final long HANDED_OVER_NANOS = 1_500;
+
   /** A yield this long gave a time slice to other work, which a sleeper would have preempted. */
   private static final long CROWDED_NANOS = 500_000;
 
   private static final long RELAPSE_NANOS = 30_000_000;
   private static final long MAX_REST_NANOS = 500_000_000;
+
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final AtomicInteger SPINNING = new AtomicInteger();
 
   private final long maxNanos;
   private final Clock clock;
+
   private int penalty;
   private int skipsLeft;
+  private boolean peerSharesCore;
   private long restNanos;
-  private boolean resting;
 
-  /** The end of the last loss, or of the rest that followed it. */
+  /** The end of the last lost slice, or of the rest from yielding that followed it. */
   private long restUntilNanos;
+
+  // Of the spin in progress, once its free polls are over.
+  private long startNanos;
 
   public Spinner(long maxNanos, Clock clock) {
     this.maxNanos = maxNanos;
@@ -75,77 +89,85 @@ public final class Spinner {
     if (maxNanos == 0 || !canSpin()) {
       return false;
     }
-    if (resting) {
-      resting = clock.nanos() - restUntilNanos < 0;
-      return false;
-    }
     if (skipsLeft > 0) {
       skipsLeft--;
       return false;
     }
-    if (pollEagerly(wait) || spinOnClock(wait, Math.min(maxNanos, limitNanos))) {
+    if (spin(wait, Math.min(maxNanos, limitNanos))) {
       penalty >>= 1;
       return true;
     }
-    skipsLeft = penalty;
-    penalty = Math.min(MAX_SKIPS, 2 * penalty + 1);
+    if (!Youth.lasts()) {
+      skipsLeft = penalty;
+      penalty = Math.min(MAX_SKIPS, 2 * penalty + 1);
+    }
     return false;
   }
 
-  @SuppressWarnings("ThreadPriorityCheck")
-  private boolean spinOnClock(Wait wait, long nanos) throws IOException {
+  /** It polls in one place only, since the compiler copies all of a poll into each. */
+  private boolean spin(Wait wait, long nanos) throws IOException {
+    int clocked = peerSharesCore ? 0 : -FREE_POLLS;
     try {
+      // At first with no pause between polls, since one takes as long as a cache line to arrive.
+      while (!wait.poll()) {
+        if (++clocked > 0 && !pause(clocked, nanos)) {
+          return false;
+        }
+      }
+      return true;
+    } finally {
+      if (clocked > 0) {
+        SPINNING.decrementAndGet();
+      }
+    }
+  }
+
+  /** Comes between two polls. Returns false once the spin should end. */
+  private boolean pause(int poll, long nanos) {
+    if (poll == 1) {
       if (SPINNING.incrementAndGet() > CORES) {
         return false;
       }
-      long start = clock.nanos();
-      for (long now = start; now - start < nanos && !resting; ) {
-        if (now - start >= YIELD_AFTER_NANOS) {
-          Thread.yield();
-        }
-        boolean done = poll(wait);
-        if (done && now - start < YIELD_AFTER_NANOS) {
-          return true;
-        }
-        long before = now;
-        now = clock.nanos();
-        restIfCrowded(now - before, now);
-        if (done) {
-          return true;
-        }
-      }
-      return false;
-    } finally {
-      SPINNING.decrementAndGet();
-    }
-  }
-
-  private void restIfCrowded(long lostNanos, long now) {
-    if (lostNanos > CROWDED_NANOS) {
-      // One loss may be the compiler or the hypervisor. Each that follows closely earns more rest.
-      resting = now - lostNanos - restUntilNanos < RELAPSE_NANOS;
-      restNanos = resting ? Math.min(MAX_REST_NANOS, 2 * restNanos + lostNanos) : 0;
-      restUntilNanos = now + restNanos;
-    }
-  }
-
-  /** With no pause between polls, since one takes as long as a cache line does to arrive. */
-  private static boolean pollEagerly(Wait wait) throws IOException {
-    for (int i = 0; i < FREE_POLLS; i++) {
-      if (wait.poll()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean poll(Wait wait) throws IOException {
-    for (int i = 0; i < POLLS_PER_CLOCK_READ; i++) {
-      if (wait.poll()) {
-        return true;
-      }
+      startNanos = clock.nanos();
+    } else if (poll % POLLS_PER_CLOCK_READ != 0) {
+      peerSharesCore = false;
       Thread.onSpinWait();
+      return true;
     }
+    long now = clock.nanos();
+    if (now - startNanos >= nanos) {
+      return false;
+    }
+    boolean due = peerSharesCore || now - startNanos >= YIELD_AFTER_NANOS;
+    peerSharesCore = due && (restNanos == 0 || now - restUntilNanos >= 0) && handOver(now);
+    return true;
+  }
+
+  /** Yields, and returns whether another thread ran for a moment. */
+  @SuppressWarnings("ThreadPriorityCheck")
+  private boolean handOver(long before) {
+    Thread.yield();
+    long now = clock.nanos();
+    long lostNanos = now - before;
+    if (lostNanos <= CROWDED_NANOS || Youth.lasts()) {
+      return lostNanos >= HANDED_OVER_NANOS;
+    }
+    // One loss may be the compiler or the hypervisor. Each that follows closely earns more rest.
+    boolean relapse = before - restUntilNanos < RELAPSE_NANOS;
+    restNanos = relapse ? Math.min(MAX_REST_NANOS, 2 * restNanos + lostNanos) : 0;
+    restUntilNanos = now + restNanos;
     return false;
+  }
+
+  /**
+   * The time after a process's first setback in a spin, in which others teach nothing. The other
+   * work is then the compiler, and turning to sleep would give it a second path to compile.
+   */
+  private static final class Youth {
+    private static final long END_NANOS = System.nanoTime() + 2_000_000_000;
+
+    static boolean lasts() {
+      return System.nanoTime() - END_NANOS < 0;
+    }
   }
 }

@@ -17,6 +17,12 @@ public interface Watch {
   /** Asks for one callback when one of these ops is ready. Poll once more after it. */
   void arm(int ops);
 
+  /**
+   * The callback has come, so the socket is about to be used. Among many, it has dropped out of the
+   * caches, and a message costs its misses one after another unless they are started together.
+   */
+  default void prefetch() {}
+
   /** The kernel has reported these ops of the same socket. */
   default void onKernelReady(int ops) {}
 

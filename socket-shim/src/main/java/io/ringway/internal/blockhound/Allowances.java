@@ -12,7 +12,7 @@ public final class Allowances implements BlockHoundIntegration {
   static final List<Allowance> ALL =
       List.of(
           // Spins, which ringway.spin bounds.
-          in("waiting.Spinner", "spinOnClock"),
+          in("waiting.Spinner", "pause"),
           in("device.shm.stream.WriterSpinBudget", "pause"),
           // Locks that another thread of Ringway's holds for a moment.
           in("waiting.ChoreLock", "lock"),

@@ -3,6 +3,7 @@ package io.ringway.internal.selector;
 import io.ringway.internal.waiting.Doorbell;
 import io.ringway.internal.waiting.Doorbells;
 import io.ringway.internal.waiting.KernelBudget;
+import io.ringway.internal.waiting.OutOfLine;
 import io.ringway.internal.waiting.Wait;
 import java.io.IOException;
 import java.nio.channels.CancelledKeyException;
@@ -15,7 +16,8 @@ import java.util.function.Consumer;
  * Finds the ready keys among those on the kernel, through the JDK's selector. A look is a system
  * call, so while rings keep the selector busy it looks on a {@link KernelBudget}.
  */
-final class KernelPoller implements Consumer<SelectionKey> {
+final class KernelPoller implements Consumer<SelectionKey>, OutOfLine<Selector> {
+  private static final long NO_SLEEP = -1;
 
   private final Selector kernel;
   private final FoundKeys found;
@@ -66,19 +68,24 @@ final class KernelPoller implements Consumer<SelectionKey> {
   }
 
   void look() throws IOException {
-    beforeLook();
-    kernel.selectNow(this);
-    afterLook();
+    OutOfLine.call(this, kernel, NO_SLEEP);
   }
 
   /** Sleeps until a kernel channel, a doorbell or a wakeup ends it. */
   void sleep(long nanos) throws IOException {
-    beforeLook();
-    kernel.select(this, Wait.selectorMillis(nanos));
-    afterLook();
+    OutOfLine.call(this, kernel, Wait.selectorMillis(nanos));
   }
 
-  /** The same, on the terms of {@link Doorbells#sleepKeepingNoCarrier}. */
+  /** One selection of the JDK's. */
+  @Override
+  public long runOutOfLine(Selector jdk, long millis) throws IOException {
+    beforeLook();
+    int selected = millis == NO_SLEEP ? jdk.selectNow(this) : jdk.select(this, millis);
+    afterLook();
+    return selected;
+  }
+
+  /** Sleeps on the terms of {@link Doorbells#sleepKeepingNoCarrier}. */
   void sleepKeepingNoCarrier(Doorbells doorbells, long nanos, BooleanSupplier hasNews)
       throws IOException {
     beforeLook();

@@ -33,7 +33,7 @@ final class RingPoller {
   int refresh(RingwayKey key) {
     Watch watch = key.watch;
     if (watch == null) {
-      watch = key.siblings.watch(doorbells, new MakeHot(key));
+      watch = key.siblings.watch(doorbells, key);
       if (watch == null) {
         return key.selecting;
       }
@@ -110,6 +110,14 @@ final class RingPoller {
     }
   }
 
+  void onDoorbell(RingwayKey key) {
+    Watch watch = key.watch;
+    if (watch != null) {
+      watch.prefetch();
+      makeHot(key);
+    }
+  }
+
   private void makeHot(RingwayKey key) {
     if (key.hotIndex == RingwayKey.NOWHERE && key.ringOps != 0) {
       key.hotIndex = hot.add(key);
@@ -120,20 +128,5 @@ final class RingPoller {
   private void cool(RingwayKey key) {
     hot.removeAt(key.hotIndex).hotIndex = key.hotIndex;
     key.hotIndex = RingwayKey.NOWHERE;
-  }
-
-  private final class MakeHot implements Runnable {
-    private final RingwayKey key;
-
-    MakeHot(RingwayKey key) {
-      this.key = key;
-    }
-
-    @Override
-    public void run() {
-      if (key.watch != null) {
-        makeHot(key);
-      }
-    }
   }
 }

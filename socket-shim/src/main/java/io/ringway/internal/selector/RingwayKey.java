@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** A channel's registration, and what the selector keeps about it. */
-final class RingwayKey extends AbstractSelectionKey {
+final class RingwayKey extends AbstractSelectionKey implements Runnable {
   static final int NOWHERE = -1;
 
   private static final AtomicIntegerFieldUpdater<RingwayKey> INTEREST =
@@ -123,6 +123,12 @@ final class RingwayKey extends AbstractSelectionKey {
 
   void setReady(int ops) {
     READY.lazySet(this, ops);
+  }
+
+  /** A doorbell's callback. The key is its own, which saves a cache miss for each message. */
+  @Override
+  public void run() {
+    selector.onDoorbell(this);
   }
 
   void recheck() {

@@ -251,6 +251,10 @@ public final class RingwaySelector extends AbstractSelector {
     }
   }
 
+  void onDoorbell(RingwayKey key) {
+    selection.rings.onDoorbell(key);
+  }
+
   void recheck(RingwayKey key) {
     selection.recheck(key);
   }

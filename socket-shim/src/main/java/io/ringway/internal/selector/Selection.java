@@ -4,6 +4,7 @@ import io.ringway.internal.boot.Transport;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Slot;
 import io.ringway.internal.waiting.Doorbells;
+import io.ringway.internal.waiting.OutOfLine;
 import io.ringway.internal.waiting.Spinner;
 import io.ringway.internal.waiting.Wait;
 import io.ringway.internal.waiting.Wait.Outcome;
@@ -16,14 +17,14 @@ import java.util.function.BooleanSupplier;
  * How a selector waits: poll, spin, arm, look once more, sleep. Any thread may call {@link
  * #wakeup}, {@link #recheck} and {@link #onInterestChange}; the rest is the selecting thread's.
  */
-final class Selection implements Wait, BooleanSupplier {
+final class Selection implements Wait, BooleanSupplier, OutOfLine<Spinner> {
   static final long NOW = 0;
 
   final FoundKeys found = new FoundKeys();
+  final RingPoller rings;
 
   private final Selector inner;
   private final Doorbells doorbells;
-  private final RingPoller rings;
   private final KernelPoller kernel;
   private final Spinner spinner;
   private final boolean spinsForKernel;
@@ -84,7 +85,7 @@ final class Selection implements Wait, BooleanSupplier {
         kernel.lookIfDue();
       }
     } else {
-      await(timeoutMillis);
+      OutOfLine.call(this, spinner, timeoutMillis);
     }
     if (woken) {
       woken = false;
@@ -105,7 +106,9 @@ final class Selection implements Wait, BooleanSupplier {
     }
   }
 
-  private void await(long timeoutMillis) throws IOException {
+  /** The wait itself. */
+  @Override
+  public long runOutOfLine(Spinner waits, long timeoutMillis) throws IOException {
     boolean maySpin = rings.hasKeys() || (spinsForKernel && kernel.hasKeys());
     if (maySpin) {
       // The clock is read here, while there is nothing to do, and not once a message has come.
@@ -114,12 +117,13 @@ final class Selection implements Wait, BooleanSupplier {
     Outcome outcome =
         isOver()
             ? Outcome.SPUN
-            : spinner.await(this, maySpin, TimeUnit.MILLISECONDS.toNanos(timeoutMillis));
+            : waits.await(this, maySpin, TimeUnit.MILLISECONDS.toNanos(timeoutMillis));
     if (outcome == Outcome.SPUN && maySpin) {
       counters.add(Counter.SELECTOR_SPIN_HITS, 1);
     } else if (outcome != Outcome.SLEPT && kernel.hasKeys()) {
       kernel.look(); // The spin may have taken all of the time, and left no sleep to do this.
     }
+    return 0;
   }
 
   @Override

@@ -82,7 +82,9 @@ public final class StatsFolder {
   /** Removes dead processes' files but for the newest {@code keep}, and returns what it removed. */
   public List<Path> removeDead(int keep) throws IOException {
     List<Path> dead = new ArrayList<>(files());
-    dead.removeIf(file -> !isDead(file));
+    if (dead.size() > keep) { // Telling the dead from the living is slow in a JVM that is starting.
+      dead.removeIf(file -> !isDead(file));
+    }
     List<Path> removed = new ArrayList<>();
     for (Path file : dead.subList(0, Math.max(0, dead.size() - keep))) {
       new LevelRequest(file).remove();

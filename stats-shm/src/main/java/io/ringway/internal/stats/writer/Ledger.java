@@ -62,7 +62,7 @@ final class Ledger {
       @Nullable InetSocketAddress remote,
       Reason reason) {
     int index = sockets.take();
-    SocketSlot socket = new SocketSlot(this, sockets, index, census);
+    SocketSlot socket = new SocketSlot(this, index, sockets.memory(index), census);
     socket.id = beginOpen(socket);
     socket.protocol = protocol;
     socket.local = local;
@@ -174,7 +174,7 @@ final class Ledger {
   private Slot beginOpen(Scope scope) {
     SlotTable table = table(scope);
     int index = table.take();
-    Slot slot = new Slot(this, scope, table, index);
+    Slot slot = new Slot(this, scope, index, table.memory(index));
     beginOpen(slot);
     return slot;
   }
@@ -218,7 +218,7 @@ final class Ledger {
   private static void keepRecord(Slot slot, SlotTable records) {
     int index = records.take();
     if (index != Slot.UNLISTED) {
-      Slot record = new Slot(slot.ledger, slot.scope, records, index);
+      Slot record = new Slot(slot.ledger, slot.scope, index, records.memory(index));
       int length = slot.memory.capacity() - SlotHeader.ID;
       record.beginChange();
       record.memory.put(SlotHeader.ID, slot.memory, SlotHeader.ID, length);

@@ -6,6 +6,7 @@ import io.ringway.internal.stats.format.Layout.SlotHeader;
 import io.ringway.internal.stats.format.SlotLayout;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The counters of one socket, ring, pool or selector. Each counter has one writer at a time, and
@@ -13,8 +14,6 @@ import java.nio.ByteBuffer;
  */
 public sealed class Slot permits SocketSlot {
   static final int UNLISTED = -1;
-
-  private static final int RING_PACKETS = SlotLayout.valueOffset(Counter.RING_PACKETS);
 
   final Ledger ledger;
   final Scope scope;
@@ -24,34 +23,27 @@ public sealed class Slot permits SocketSlot {
 
   final ByteBuffer memory;
 
-  // The same bytes within the whole segment. All sockets share that buffer, so it stays in the
-  // cache.
-  private final ByteBuffer whole;
-  private final int start;
-
   /** Guarded by the ledger. */
   boolean closed;
 
-  Slot(Ledger ledger, Scope scope, SlotTable table, int index) {
+  Slot(Ledger ledger, Scope scope, int index, ByteBuffer memory) {
     this.ledger = ledger;
     this.scope = scope;
     this.index = index;
-    memory = table.memory(index);
-    whole = index == UNLISTED ? memory : table.whole();
-    start = index == UNLISTED ? 0 : table.startOf(index);
+    this.memory = memory;
   }
 
   public final void add(Counter counter, long amount) {
-    addAt(valueOffset(counter), amount);
+    int offset = valueOffset(counter);
+    memory.putLong(offset, memory.getLong(offset) + amount);
   }
 
-  /** As {@link #add} does for {@link Counter#RING_PACKETS}, with no look-up. */
-  public final void countRingPacket() {
-    addAt(RING_PACKETS, 1);
-  }
-
-  final void addAt(int offset, long amount) {
-    whole.putLong(start + offset, whole.getLong(start + offset) + amount);
+  /**
+   * The slot's bytes, for a caller that adds to its counters itself, as {@link #add} would. Null if
+   * they may move, or if counting takes more than that.
+   */
+  public @Nullable ByteBuffer plainMemory() {
+    return memory.isDirect() ? memory : null;
   }
 
   public final void set(Counter counter, long value) {

@@ -51,23 +51,15 @@ final class SlotTable {
     ByteBuffer memory =
         index == Slot.UNLISTED
             ? ByteBuffer.allocate(slotBytes)
-            : segment.memory.slice(startOf(index), slotBytes);
+            : segment.memory.slice(offset + index * slotBytes, slotBytes);
     return memory.order(Layout.ORDER);
-  }
-
-  ByteBuffer whole() {
-    return segment.memory;
-  }
-
-  int startOf(int index) {
-    return offset + index * slotBytes;
   }
 
   /** One field added over all slots that were ever used. */
   long sum(int field) {
     long sum = 0;
     for (int index = 0; index < used; index++) {
-      sum += segment.memory.getLong(startOf(index) + field);
+      sum += segment.memory.getLong(offset + index * slotBytes + field);
     }
     return sum;
   }

@@ -8,8 +8,8 @@ import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.SocketState;
 import io.ringway.internal.stats.format.Fields;
 import io.ringway.internal.stats.format.Layout.SlotHeader;
-import io.ringway.internal.stats.format.SlotLayout;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A socket's counters and labels. Any thread may set a label; after close that does nothing. */
@@ -17,12 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class SocketSlot extends Slot {
   /** A handshake that fails this soon before a close was cut off by the peer's close. */
   private static final long CLOSING_NANOS = 250_000_000;
-
-  // Constants to the compiler, which a look-up by counter is not.
-  private static final int RX_BYTES = SlotLayout.valueOffset(Counter.RX_ACCELERATED_BYTES);
-  private static final int RX_PACKETS = SlotLayout.valueOffset(Counter.RX_ACCELERATED_PACKETS);
-  private static final int TX_BYTES = SlotLayout.valueOffset(Counter.TX_ACCELERATED_BYTES);
-  private static final int TX_PACKETS = SlotLayout.valueOffset(Counter.TX_ACCELERATED_PACKETS);
 
   // Guarded by the ledger. Kept here too because the slot's memory may pass to another socket.
   long id;
@@ -36,22 +30,27 @@ public final class SocketSlot extends Slot {
   final @Nullable SizeCounts receivedSizes;
   final @Nullable SizeCounts sentSizes;
 
-  SocketSlot(Ledger ledger, SlotTable table, int index, @Nullable SocketCensus census) {
-    super(ledger, Scope.SOCKET, table, index);
+  SocketSlot(Ledger ledger, int index, ByteBuffer memory, @Nullable SocketCensus census) {
+    super(ledger, Scope.SOCKET, index, memory);
     receivedSizes = census == null ? null : census.newReceivedSizes();
     sentSizes = census == null ? null : census.newSentSizes();
   }
 
+  @Override
+  public @Nullable ByteBuffer plainMemory() {
+    return receivedSizes == null ? super.plainMemory() : null;
+  }
+
   /** Counts one read or datagram that did not come through the kernel. */
   public void countAcceleratedRead(long bytes) {
-    addAt(RX_BYTES, bytes);
-    addAt(RX_PACKETS, 1);
+    add(Counter.RX_ACCELERATED_BYTES, bytes);
+    add(Counter.RX_ACCELERATED_PACKETS, 1);
     recordReceived(bytes);
   }
 
   public void countAcceleratedWrite(long bytes) {
-    addAt(TX_BYTES, bytes);
-    addAt(TX_PACKETS, 1);
+    add(Counter.TX_ACCELERATED_BYTES, bytes);
+    add(Counter.TX_ACCELERATED_PACKETS, 1);
     recordSent(bytes);
   }
 

@@ -210,7 +210,7 @@ final class InboundRing implements DatagramSource, SlotOwner {
     return new SelectorArm(doorbells, session, slot, onReady) {
       @Override
       public void armFor(int ops) {
-        arm(dataWait);
+        arm(dataWait.address());
       }
     };
   }

@@ -1,10 +1,9 @@
 package io.ringway.internal.device.shm.doorbell;
 
+import io.ringway.internal.jdk.RawMemory;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.Mapping;
-import io.ringway.internal.ring.Ordered;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -18,25 +17,30 @@ public final class ArmWord {
   private static final int SEVERAL = 2;
 
   private final Linux linux;
-  private final ByteBuffer memory;
-  private final int offset;
   private final long address;
   private volatile boolean sleeping;
 
   public ArmWord(Linux linux, Mapping mapping, int offset) {
     this.linux = linux;
-    this.offset = offset;
-    memory = mapping.buffer();
     address = mapping.address() + offset;
+  }
+
+  public long address() {
+    return address;
   }
 
   /** Waiting side. Returns the word's new value. The atomic store is also the fence. */
   public int arm(int doorbellId) {
+    return arm(address, doorbellId);
+  }
+
+  /** The same, for a caller that cannot afford to load one more object. */
+  public static int arm(long address, int doorbellId) {
     while (true) {
-      int current = Ordered.getIntAcquire(memory, offset);
+      int current = RawMemory.getIntAcquire(address);
       int next =
           current == NOBODY || current == doorbellId ? doorbellId : both(current, doorbellId);
-      if (Ordered.compareAndSetInt(memory, offset, current, next)) {
+      if (RawMemory.compareAndSetInt(address, current, next)) {
         return next;
       }
     }
@@ -57,14 +61,14 @@ public final class ArmWord {
     if (!done.getAsBoolean()) {
       linux.futexWait(address, armed, timeoutNanos);
     }
-    Ordered.compareAndSetInt(memory, offset, THREAD, NOBODY);
+    RawMemory.compareAndSetInt(address, THREAD, NOBODY);
     sleeping = false;
   }
 
   /** Waiting side, from another thread. The caller has stored the reason with a volatile write. */
   public void wakeSleeper() {
     if (sleeping) {
-      Ordered.getAndSetInt(memory, offset, NOBODY);
+      RawMemory.getAndSetInt(address, NOBODY);
       linux.futexWake(address);
     }
   }
@@ -72,14 +76,14 @@ public final class ArmWord {
   /** Waking side, after the stores that the waiting side should see. */
   public boolean isArmedAfterFence() {
     VarHandle.fullFence();
-    return Ordered.getIntAcquire(memory, offset) != NOBODY;
+    return RawMemory.getIntAcquire(address) != NOBODY;
   }
 
   /** Waking side. Returns whether it took a system call. */
-  boolean ring(PeerDoorbells doorbells, int peerSlot) {
-    int doorbellId = Ordered.getAndSetInt(memory, offset, NOBODY);
+  public static boolean ring(long address, PeerDoorbells doorbells, int peerSlot) {
+    int doorbellId = RawMemory.getAndSetInt(address, NOBODY);
     if (doorbellId == THREAD) {
-      linux.futexWake(address);
+      doorbells.wakeThreadAt(address);
       return true;
     }
     if (doorbellId == SEVERAL) {

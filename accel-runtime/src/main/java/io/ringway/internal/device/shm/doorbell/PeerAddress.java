@@ -6,7 +6,7 @@ package io.ringway.internal.device.shm.doorbell;
 public record PeerAddress(PeerDoorbells doorbells, int slot) {
   /** Wakes whoever armed the word. Returns whether that took a system call. */
   public boolean ring(ArmWord word) {
-    return word.ring(doorbells, slot);
+    return ArmWord.ring(word.address(), doorbells, slot);
   }
 
   /** Makes the peer's service thread look at the link. */

@@ -38,6 +38,10 @@ public final class PeerDoorbells {
     return true;
   }
 
+  void wakeThreadAt(long address) {
+    linux.futexWake(address);
+  }
+
   /** For a word that several armed. Every selector sees the slot, and the sleepers are woken. */
   boolean ringAll(int slot) {
     readyQueues.listForEverySelector(slot);

@@ -2,8 +2,7 @@ package io.ringway.internal.device.shm.doorbell;
 
 import static io.ringway.internal.ring.RingLayout.APART_BYTES;
 
-import io.ringway.internal.ring.Ordered;
-import java.lang.invoke.VarHandle;
+import io.ringway.internal.jdk.RawMemory;
 import java.nio.ByteBuffer;
 import java.util.function.IntConsumer;
 
@@ -27,7 +26,7 @@ import java.util.function.IntConsumer;
  *
  * One compare-and-set both claims and fills a cell, so a ringer that stalls holds up no other.
  */
-public record ReadyQueues(ByteBuffer memory, int start) {
+public final class ReadyQueues {
   public static final int DOORBELLS = 1024;
   public static final int SLOTS = 65_536;
   public static final int SERVICE_DOORBELL = DOORBELLS;
@@ -49,37 +48,50 @@ public record ReadyQueues(ByteBuffer memory, int start) {
   private static final int SLOT_BITS = 16;
   private static final long CANARY_VALUE = 0x42656C6C73L;
 
+  private final ByteBuffer memory;
+  private final long start;
+
+  /** The memory must be direct, and hold every queue that is used. */
+  public ReadyQueues(ByteBuffer memory, int offset) {
+    this.memory = memory;
+    start = RawMemory.addressOf(memory) + offset;
+  }
+
+  ByteBuffer memory() {
+    return memory;
+  }
+
   public static int indexOf(int doorbellId) {
     return doorbellId & (DOORBELLS - 1);
   }
 
   public void plantCanary() {
-    Ordered.putLongRelease(memory, queueAt(SERVICE_DOORBELL) + CANARY, CANARY_VALUE);
+    RawMemory.putLongRelease(queueAt(SERVICE_DOORBELL) + CANARY, CANARY_VALUE);
   }
 
   /** Overwritten queues wake nobody, so their sleepers cannot find that out for themselves. */
   public boolean isIntact() {
-    return Ordered.getLongAcquire(memory, queueAt(SERVICE_DOORBELL) + CANARY) == CANARY_VALUE;
+    return RawMemory.getLongAcquire(queueAt(SERVICE_DOORBELL) + CANARY) == CANARY_VALUE;
   }
 
   /** Owner. Tells the peer that one more of its doorbells has left the control socket. */
   public void countDoorbellHeard() {
-    Ordered.putIntRelease(memory, queueAt(SERVICE_DOORBELL) + HEARD, doorbellsHeard() + 1);
+    RawMemory.getAndSetInt(queueAt(SERVICE_DOORBELL) + HEARD, doorbellsHeard() + 1);
   }
 
   /** Wraps around, and may be garbage. */
   public int doorbellsHeard() {
-    return Ordered.getIntAcquire(memory, queueAt(SERVICE_DOORBELL) + HEARD);
+    return RawMemory.getIntAcquire(queueAt(SERVICE_DOORBELL) + HEARD);
   }
 
   /** Owner, before it arms with an id of a new index. */
   public void setQueuesInUse(int count) {
-    Ordered.putIntRelease(memory, queueAt(SERVICE_DOORBELL) + IN_USE, count);
+    RawMemory.getAndSetInt(queueAt(SERVICE_DOORBELL) + IN_USE, count);
   }
 
   /** Ringer. Wakes nobody. A selector ignores a slot that it does not watch. */
   void listForEverySelector(int slot) {
-    int inUse = Ordered.getIntAcquire(memory, queueAt(SERVICE_DOORBELL) + IN_USE);
+    int inUse = RawMemory.getIntAcquire(queueAt(SERVICE_DOORBELL) + IN_USE);
     for (int index = 1; index < Math.min(inUse, DOORBELLS); index++) {
       list(index, slot);
     }
@@ -87,37 +99,37 @@ public record ReadyQueues(ByteBuffer memory, int start) {
 
   /** Ringer. Wakes nobody. Ends in a fence. */
   void list(int doorbellId, int slot) {
-    int queue = queueAt(doorbellId);
-    long position = Ordered.getLongAcquire(memory, queue + TAIL);
+    long queue = queueAt(doorbellId);
+    long position = RawMemory.getLongAcquire(queue + TAIL);
     while (hasRoomAt(queue, position)) {
-      int cell = cellAt(queue, position);
-      long seen = Ordered.getLongAcquire(memory, cell);
+      long cell = cellAt(queue, position);
+      long seen = RawMemory.getLongAcquire(cell);
       long next = position + 1;
       if (seen >>> SLOT_BITS >= next) {
         position = seen >>> SLOT_BITS; // Another ringer has been here.
-      } else if (Ordered.compareAndSetLong(memory, cell, seen, next << SLOT_BITS | slot)) {
-        Ordered.putLongRelease(memory, queue + TAIL, next);
+      } else if (RawMemory.compareAndSetLong(cell, seen, next << SLOT_BITS | slot)) {
+        RawMemory.putLongRelease(queue + TAIL, next);
         return;
       }
     }
-    Ordered.getAndSetInt(memory, queue + OVERFLOWED, 1);
+    RawMemory.getAndSetInt(queue + OVERFLOWED, 1);
   }
 
-  private boolean hasRoomAt(int queue, long position) {
-    if (position - Ordered.getLongAcquire(memory, queue + KNOWN_HEAD) < CELLS) {
+  private boolean hasRoomAt(long queue, long position) {
+    if (position - RawMemory.getLongAcquire(queue + KNOWN_HEAD) < CELLS) {
       return true;
     }
-    long head = Ordered.getLongAcquire(memory, queue + HEAD);
-    Ordered.putLongRelease(memory, queue + KNOWN_HEAD, head);
+    long head = RawMemory.getLongAcquire(queue + HEAD);
+    RawMemory.putLongRelease(queue + KNOWN_HEAD, head);
     return position - head < CELLS;
   }
 
   /** Ringer. Returns whether the owner sleeps, and this caller must signal its descriptor. */
   boolean mark(int doorbellId, int slot) {
     list(doorbellId, slot);
-    int queue = queueAt(doorbellId);
-    return Ordered.getIntAcquire(memory, queue + SLEEPER) == doorbellId
-        && Ordered.compareAndSetInt(memory, queue + SLEEPER, doorbellId, 0);
+    long queue = queueAt(doorbellId);
+    return RawMemory.getIntAcquire(queue + SLEEPER) == doorbellId
+        && RawMemory.compareAndSetInt(queue + SLEEPER, doorbellId, 0);
   }
 
   /**
@@ -125,39 +137,41 @@ public record ReadyQueues(ByteBuffer memory, int start) {
    * owner must look at all of its links.
    */
   public boolean collect(int doorbellId, IntConsumer listed) {
-    int queue = queueAt(doorbellId);
-    long head = Ordered.getLongAcquire(memory, queue + HEAD);
+    long queue = queueAt(doorbellId);
+    long head = RawMemory.getLongAcquire(queue + HEAD);
     for (long end = head + CELLS; head != end; ) {
-      long cell = Ordered.getLongAcquire(memory, cellAt(queue, head));
+      long cell = RawMemory.getLongAcquire(cellAt(queue, head));
       if (cell >>> SLOT_BITS != ++head) {
         break;
       }
-      Ordered.putLongRelease(memory, queue + HEAD, head);
+      RawMemory.putLongRelease(queue + HEAD, head);
       listed.accept((int) cell & (SLOTS - 1));
     }
-    return Ordered.getIntAcquire(memory, queue + OVERFLOWED) == 0
-        || Ordered.getAndSetInt(memory, queue + OVERFLOWED, 0) == 0;
+    return RawMemory.getIntAcquire(queue + OVERFLOWED) == 0
+        || RawMemory.getAndSetInt(queue + OVERFLOWED, 0) == 0;
   }
 
-  /** Owner. Asks for a signal, and returns false if there is something to collect already. */
+  /**
+   * Owner. Asks for a signal, which is a fence, and returns false if there is something to collect
+   * already.
+   */
   public boolean prepareToSleep(int doorbellId) {
-    int queue = queueAt(doorbellId);
-    Ordered.putIntRelease(memory, queue + SLEEPER, doorbellId);
-    VarHandle.fullFence();
-    long head = Ordered.getLongAcquire(memory, queue + HEAD);
-    return Ordered.getLongAcquire(memory, cellAt(queue, head)) >>> SLOT_BITS != head + 1
-        && Ordered.getIntAcquire(memory, queue + OVERFLOWED) == 0;
+    long queue = queueAt(doorbellId);
+    RawMemory.getAndSetInt(queue + SLEEPER, doorbellId);
+    long head = RawMemory.getLongAcquire(queue + HEAD);
+    return RawMemory.getLongAcquire(cellAt(queue, head)) >>> SLOT_BITS != head + 1
+        && RawMemory.getIntAcquire(queue + OVERFLOWED) == 0;
   }
 
   void wakeUp(int doorbellId) {
-    Ordered.putIntRelease(memory, queueAt(doorbellId) + SLEEPER, 0);
+    RawMemory.getAndSetInt(queueAt(doorbellId) + SLEEPER, 0);
   }
 
-  private static int cellAt(int queue, long position) {
-    return queue + FIRST_CELL + ((int) position & (CELLS - 1)) * Long.BYTES;
+  private static long cellAt(long queue, long position) {
+    return queue + FIRST_CELL + (position & (CELLS - 1)) * Long.BYTES;
   }
 
-  private int queueAt(int doorbellId) {
-    return start + indexOf(doorbellId) * QUEUE_BYTES;
+  private long queueAt(int doorbellId) {
+    return start + (long) indexOf(doorbellId) * QUEUE_BYTES;
   }
 }

@@ -22,8 +22,8 @@ public abstract class SelectorArm implements Arm {
     doorbellId = doorbell == null ? ReadyQueues.SERVICE_DOORBELL : doorbell.doorbellId();
   }
 
-  protected final void arm(ArmWord word) {
-    word.arm(doorbellId);
+  protected final void arm(long wordAddress) {
+    ArmWord.arm(wordAddress, doorbellId);
   }
 
   @Override

@@ -1,8 +1,9 @@
 package io.ringway.internal.device.shm.stream;
 
+import io.ringway.internal.jdk.RawMemory;
 import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.ring.InlineCqe;
-import io.ringway.internal.ring.Ordered;
+import io.ringway.internal.spi.QuickLane;
 import io.ringway.internal.spi.QuickReader;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Slot;
@@ -14,19 +15,29 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
  * the rest, as a subclass so that a read has one object less to load. One thread at a time reads.
  */
 abstract sealed class InlineReader implements QuickReader permits LaneReader {
-  private static final AtomicLongFieldUpdater<InlineReader> POSITION =
-      AtomicLongFieldUpdater.newUpdater(InlineReader.class, "position");
+  private static final AtomicLongFieldUpdater<InlineReader> CURSOR =
+      AtomicLongFieldUpdater.newUpdater(InlineReader.class, "cursor");
 
   final ByteBuffer memory;
   final int header;
   final int flowTag;
   final Slot counters;
+  final long headerAddress;
+
+  /** See {@link QuickLane#addressOf}. */
+  private final long packetCount;
 
   /** The link has failed or its peer has died, which only the link can put into words. */
   volatile boolean stopped;
 
+  /** The number of the stretch on the link that is next, or under way. */
+  volatile int stretch = 1;
+
+  /** The next entry's tail, with its index in place of its length: one word, for other threads. */
+  private volatile long cursor;
+
   long bytesRead;
-  private volatile long position;
+  private long entriesRead;
   private int entryBytesRead;
 
   InlineReader(Lane lane, int flowTag, Slot counters) {
@@ -34,37 +45,36 @@ abstract sealed class InlineReader implements QuickReader permits LaneReader {
     this.counters = counters;
     memory = lane.pages();
     header = lane.start();
+    headerAddress = lane.address();
+    packetCount = QuickLane.addressOf(counters, Counter.RING_PACKETS);
+    cursor = InlineCqe.stamp(flowTag, 0);
   }
 
-  /** Goes on where {@link #tryRead} has met anything but whole entries. */
+  /** Goes on where {@link #tryRead} has met anything but one whole entry. */
   abstract int tryReadRest(ByteBuffer target, int copied);
 
   /** For a lane that has grown. */
   abstract boolean hasGrownBytes();
-
-  /** Whether the writer has left the lane or ended it. */
-  abstract boolean hasStretchEnded();
 
   @Override
   public final int tryRead(ByteBuffer target) {
     if (stopped) {
       return DECLINED;
     }
-    long at = position;
-    int entry = Lane.entryAt(header, at);
-    long tail = InlineCqe.tailAcquire(memory, entry);
-    if (isStale(tail, at)) {
+    long next = cursor;
+    long tail = tailAt(next);
+    if (!InlineCqe.haveSameStamp(tail, next)) {
       return isGrown() || hasStretchEnded() ? tryReadRest(target, 0) : 0;
     }
     int length = InlineCqe.lengthOf(tail);
-    if (!isSound(tail, at) || length > target.remaining() || entryBytesRead != 0) {
+    int start = target.position();
+    if (!InlineCqe.isSound(length) || length > target.limit() - start || entryBytesRead != 0) {
       return tryReadRest(target, 0);
     }
-    int start = target.position();
-    target.put(start, memory, InlineCqe.payloadAt(entry, length), length);
+    target.put(start, memory, payloadAt(next, length), length);
     target.position(start + length);
-    release(at);
-    if (hasEntry() || isGrown()) {
+    next = release(next);
+    if (InlineCqe.haveSameStamp(tailAt(next), next) || isGrown()) {
       return tryReadRest(target, length);
     }
     publishProgress(length);
@@ -73,57 +83,86 @@ abstract sealed class InlineReader implements QuickReader permits LaneReader {
 
   /** Copies some or all of the next entry, which is ready. */
   final void readEntry(ByteBuffer target) throws CorruptRingException {
-    long at = position;
-    int entry = Lane.entryAt(header, at);
-    long tail = InlineCqe.tailAcquire(memory, entry);
+    long next = cursor;
+    long tail = tailAt(next);
     int length = InlineCqe.lengthOf(tail);
-    if (!isSound(tail, at) || length <= entryBytesRead) {
+    if (!InlineCqe.isSound(length) || length <= entryBytesRead) {
       throw new CorruptRingException("inline entry", tail);
     }
     int start = target.position();
     int piece = Math.min(length - entryBytesRead, target.remaining());
-    target.put(start, memory, InlineCqe.payloadAt(entry, length) + entryBytesRead, piece);
+    target.put(start, memory, payloadAt(next, length) + entryBytesRead, piece);
     target.position(start + piece);
     entryBytesRead += piece;
     if (entryBytesRead == length) {
       entryBytesRead = 0;
-      release(at);
+      release(next);
     }
   }
 
-  private void release(long at) {
-    POSITION.lazySet(this, at + 1);
-    Ordered.putLongRelease(memory, header + Lane.ENTRIES_READ, at + 1);
-    counters.add(Counter.RING_PACKETS, 1);
+  /** Returns the cursor after this one. */
+  private long release(long taken) {
+    long count = ++entriesRead;
+    int index = InlineCqe.lengthOf(taken) + 1;
+    long next = InlineCqe.tail(InlineCqe.stamp(flowTag, count), index == Lane.ENTRIES ? 0 : index);
+    CURSOR.lazySet(this, next);
+    RawMemory.putLongRelease(headerAddress + Lane.ENTRIES_READ, count);
+    if (packetCount != 0) {
+      RawMemory.addToLong(packetCount, 1);
+    } else {
+      counters.add(Counter.RING_PACKETS, 1);
+    }
+    return next;
   }
 
   final void publishProgress(int copied) {
     bytesRead += copied;
-    Ordered.putLongRelease(memory, header + Lane.BYTES_READ, bytesRead);
+    RawMemory.putLongRelease(headerAddress + Lane.BYTES_READ, bytesRead);
   }
 
-  /** Garbage counts as an entry, so that somebody comes and finds it. Any thread may ask. */
+  /** Any thread may ask. */
   final boolean hasEntry() {
-    long at = position;
-    return !isStale(InlineCqe.tailAcquire(memory, Lane.entryAt(header, at)), at);
+    long next = cursor;
+    // If the reader has moved on meanwhile, an entry was there, and may have been reused since.
+    return InlineCqe.haveSameStamp(tailAt(next), next) || next != cursor;
   }
 
-  /** Whether the entry is still the last lap's. */
-  private boolean isStale(long tail, long at) {
-    // No branch, which the compiler would see taken in the first lap alone.
-    long afterFirstLap = (Lane.ENTRIES - 1 - at) >> (Long.SIZE - 1);
-    return InlineCqe.stampOf(tail) == (InlineCqe.stamp(flowTag, at - Lane.ENTRIES) & afterFirstLap);
+  /** A read takes garbage for an empty lane, so somebody must look for it. Any thread may. */
+  final void checkNextEntry() throws CorruptRingException {
+    long next = cursor;
+    long tail = tailAt(next);
+    boolean lastLaps = tail == 0 || InlineCqe.isEarlierBy(Lane.ENTRIES, tail, next);
+    if (!lastLaps && !InlineCqe.haveSameStamp(tail, next) && next == cursor) {
+      throw new CorruptRingException("inline entry", tail);
+    }
   }
 
-  private boolean isSound(long tail, long at) {
-    int length = InlineCqe.lengthOf(tail);
-    return InlineCqe.stampOf(tail) == InlineCqe.stamp(flowTag, at)
-        && length > 0
-        && length <= InlineCqe.PAYLOAD_BYTES;
+  private long tailAt(long at) {
+    long entry = headerAddress + Lane.entryAt(InlineCqe.lengthOf(at));
+    return InlineCqe.swap(RawMemory.getLongAcquire(entry + InlineCqe.PAYLOAD_BYTES));
+  }
+
+  private int payloadAt(long at, int length) {
+    return InlineCqe.payloadAt(header + Lane.entryAt(InlineCqe.lengthOf(at)), length);
   }
 
   final boolean isGrown() {
-    return Ordered.getIntAcquire(memory, header + Lane.GROWN) != 0;
+    return RawMemory.getIntAcquire(headerAddress + Lane.GROWN) != 0;
+  }
+
+  /** The end word: 0 while the writer has not ended. Any thread may ask. */
+  final long end() {
+    return RawMemory.getLongAcquire(headerAddress + Lane.END);
+  }
+
+  /** Any thread may ask. */
+  @Override
+  public final boolean hasSenderLeft() {
+    return RawMemory.getIntAcquire(headerAddress + Lane.DEPARTURES) == stretch;
+  }
+
+  final boolean hasStretchEnded() {
+    return end() != 0 || hasSenderLeft();
   }
 
   @Override
@@ -132,7 +171,18 @@ abstract sealed class InlineReader implements QuickReader permits LaneReader {
   }
 
   @Override
+  public final void prefetch() {
+    RawMemory.getLongAcquire(headerAddress + Lane.BYTES_READ);
+    RawMemory.getLongAcquire(headerAddress + Lane.entryAt(InlineCqe.lengthOf(cursor)));
+    tailAt(cursor);
+    isGrown();
+    if (packetCount != 0) {
+      RawMemory.getLongAcquire(packetCount);
+    }
+  }
+
+  @Override
   public final boolean isPeerArmed() {
-    return Ordered.getIntAcquire(memory, header + Lane.SPACE_ARM) != 0;
+    return RawMemory.getIntAcquire(headerAddress + Lane.SPACE_ARM) != 0;
   }
 }

@@ -1,7 +1,7 @@
 package io.ringway.internal.device.shm.stream;
 
+import io.ringway.internal.jdk.RawMemory;
 import io.ringway.internal.ring.InlineCqe;
-import io.ringway.internal.ring.Ordered;
 import io.ringway.internal.spi.QuickWriter;
 import java.nio.ByteBuffer;
 
@@ -18,12 +18,14 @@ abstract sealed class InlineWriter implements QuickWriter permits LaneWriter {
   final ByteBuffer memory;
   final int header;
   final int flowTag;
+  final long headerAddress;
 
   /** The link has failed or its peer has died, which only the link can put into words. */
   volatile boolean stopped;
 
   long bytesSent;
   private long position;
+  private int index;
 
   /**
    * The position up to which entries are known to be free, and none of the later tiers' is older.
@@ -34,6 +36,7 @@ abstract sealed class InlineWriter implements QuickWriter permits LaneWriter {
     this.flowTag = flowTag;
     memory = lane.pages();
     header = lane.start();
+    headerAddress = lane.address();
   }
 
   /** As {@link #tryWrite}, for a message that cannot take one entry at once. */
@@ -49,13 +52,13 @@ abstract sealed class InlineWriter implements QuickWriter permits LaneWriter {
     if (length > InlineCqe.PAYLOAD_BYTES || at == creditEnd) {
       return tryWriteLong(source);
     }
-    int entry = Lane.entryAt(header, at);
+    int entry = Lane.entryAt(index);
     int start = source.position();
-    source.position(start + length);
+    memory.put(InlineCqe.payloadAt(header + entry, length), source, start, length);
     countSent(length);
-    memory.put(InlineCqe.payloadAt(entry, length), source, start, length);
-    InlineCqe.publish(memory, entry, InlineCqe.stamp(flowTag, at), length);
-    advanceTo(at + 1);
+    publish(entry, at, length);
+    source.position(start + length);
+    advance(1);
     return true;
   }
 
@@ -70,32 +73,36 @@ abstract sealed class InlineWriter implements QuickWriter permits LaneWriter {
     }
     countSent(length);
     for (int i = 0; i < entries; i++) {
-      int entry = Lane.entryAt(header, position + i);
+      int entry = Lane.entryAt((index + i) % Lane.ENTRIES);
       int part = Math.min(InlineCqe.PAYLOAD_BYTES, length - i * InlineCqe.PAYLOAD_BYTES);
-      sources.copyTo(memory, InlineCqe.payloadAt(entry, part), part);
+      sources.copyTo(memory, InlineCqe.payloadAt(header + entry, part), part);
       if (i > 0) {
-        InlineCqe.publish(memory, entry, InlineCqe.stamp(flowTag, position + i), part);
+        publish(entry, position + i, part);
       }
     }
     // The first goes out last, so that the message arrives whole, as it would through the kernel.
-    int first = Math.min(InlineCqe.PAYLOAD_BYTES, length);
-    InlineCqe.publish(
-        memory, Lane.entryAt(header, position), InlineCqe.stamp(flowTag, position), first);
-    advanceTo(position + entries);
+    publish(Lane.entryAt(index), position, Math.min(InlineCqe.PAYLOAD_BYTES, length));
+    advance(entries);
     return true;
   }
 
-  /** Asking the reader is a cache miss, which costs least while a message is on its way. */
-  private void advanceTo(long next) {
-    position = next;
-    if (next == creditEnd) {
-      renewCredit();
+  /** One release store publishes the entry and its payload. */
+  private void publish(int entry, long at, int length) {
+    long tail = InlineCqe.tail(InlineCqe.stamp(flowTag, at), length);
+    RawMemory.putLongRelease(headerAddress + entry + InlineCqe.PAYLOAD_BYTES, InlineCqe.swap(tail));
+  }
+
+  private void advance(int entries) {
+    index = (index + entries) % Lane.ENTRIES;
+    position += entries;
+    if (position == creditEnd) {
+      renewCredit(); // It is a cache miss, which costs least while a message is on its way.
     }
   }
 
   /** Whatever the reader claims, the credit stays within the queue. */
   private void renewCredit() {
-    long read = Ordered.getLongAcquire(memory, header + Lane.ENTRIES_READ);
+    long read = RawMemory.getLongAcquire(headerAddress + Lane.ENTRIES_READ);
     creditEnd = Math.max(position, Math.min(read, position) + Lane.ENTRIES);
   }
 
@@ -107,16 +114,22 @@ abstract sealed class InlineWriter implements QuickWriter permits LaneWriter {
   /** Counted before the bytes are published, so that a readable lane never shows none unread. */
   final void countSent(int length) {
     bytesSent += length;
-    Ordered.putLongRelease(memory, header + Lane.BYTES_SENT, bytesSent);
+    RawMemory.putLongRelease(headerAddress + Lane.BYTES_SENT, bytesSent);
   }
 
   /** One of the lane's states, or garbage. Any thread may ask. */
   final int readerState() {
-    return Ordered.getIntAcquire(memory, header + Lane.READER_STATE);
+    return RawMemory.getIntAcquire(headerAddress + Lane.READER_STATE);
+  }
+
+  @Override
+  public final void prefetch() {
+    RawMemory.getLongAcquire(headerAddress + Lane.BYTES_SENT);
+    readerState();
   }
 
   @Override
   public final boolean isPeerArmed() {
-    return Ordered.getIntAcquire(memory, header + Lane.DATA_ARM) != 0;
+    return RawMemory.getIntAcquire(headerAddress + Lane.DATA_ARM) != 0;
   }
 }

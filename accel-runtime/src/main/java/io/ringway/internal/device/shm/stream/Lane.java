@@ -102,8 +102,13 @@ record Lane(Place place, int start, int extent, LaneShape shape) {
         : new Lane(place, place.page() + BYTES, layout.leaders().extentBytes(), layout.followers());
   }
 
-  static int entryAt(int start, long position) {
-    return start + HEADER_BYTES + (int) (position % ENTRIES) * InlineCqe.BYTES;
+  /** From the start of the header. */
+  static int entryAt(int index) {
+    return HEADER_BYTES + index * InlineCqe.BYTES;
+  }
+
+  long address() {
+    return place.pages().address() + start;
   }
 
   ByteBuffer pages() {

@@ -7,6 +7,7 @@ import io.ringway.internal.ring.Ordered;
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Slot;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -16,24 +17,14 @@ final class LaneReader extends InlineReader {
   private static final long CANARY_VALUE = 0x52696E67776179L;
 
   private final Lane lane;
-  private final ArmWord spaceArm;
   private final PeerAddress peer;
   private final Consumer<CorruptRingException> onGarbage;
 
-  /** The number of the stretch on the link that is next, or under way. */
-  private volatile int stretch = 1;
-
   private volatile @Nullable GrownReader grown;
 
-  LaneReader(
-      Lane lane,
-      ArmWord spaceArm,
-      PeerAddress peer,
-      Slot counters,
-      Consumer<CorruptRingException> onGarbage) {
+  LaneReader(Lane lane, PeerAddress peer, Slot counters, Consumer<CorruptRingException> onGarbage) {
     super(lane, peer.flowTag(), counters);
     this.lane = lane;
-    this.spaceArm = spaceArm;
     this.peer = peer;
     this.onGarbage = onGarbage;
     Ordered.putLongRelease(memory, header + Lane.CANARY, CANARY_VALUE);
@@ -51,7 +42,8 @@ final class LaneReader extends InlineReader {
     int copied = target.position() - start;
     if (copied > 0) {
       publishProgress(copied);
-      if (spaceArm.isArmedAfterFence()) {
+      VarHandle.fullFence();
+      if (isPeerArmed()) {
         wakePeer();
       }
     }
@@ -98,20 +90,6 @@ final class LaneReader extends InlineReader {
     return reader == null || reader.hasBytes();
   }
 
-  @Override
-  boolean hasStretchEnded() {
-    return end() != 0 || hasWriterLeft();
-  }
-
-  /** Any thread may ask. */
-  boolean hasWriterLeft() {
-    return Ordered.getIntAcquire(memory, header + Lane.DEPARTURES) == stretch;
-  }
-
-  int stretch() {
-    return stretch;
-  }
-
   @SuppressWarnings("NonAtomicVolatileUpdate") // Only the reader writes it.
   void followToKernel() {
     stretch++;
@@ -120,15 +98,9 @@ final class LaneReader extends InlineReader {
   /** Wakes a writer that is held back, once as much has been read as it asked for. */
   @Override
   public void wakePeer() {
-    if (bytesRead >= Ordered.getLongAcquire(memory, header + Lane.RESUME_AT)
-        && peer.ring(spaceArm)) {
+    if (bytesRead >= Ordered.getLongAcquire(memory, header + Lane.RESUME_AT) && ringWriter()) {
       counters.add(Counter.RING_SPACE_DOORBELLS, 1);
     }
-  }
-
-  /** The end word: 0 while the writer has not ended. Any thread may ask. */
-  long end() {
-    return Ordered.getLongAcquire(memory, header + Lane.END);
   }
 
   /** What a read returns for this end word, once nothing is left to read. */
@@ -155,8 +127,12 @@ final class LaneReader extends InlineReader {
         + Ordered.getLongAcquire(memory, header + Lane.BYTES_SENT);
   }
 
-  boolean isHeaderIntact() {
-    return Ordered.getLongAcquire(memory, header + Lane.CANARY) == CANARY_VALUE;
+  /** Finds the garbage that an idle reader would never meet. Any thread may call it. */
+  void checkPage() throws CorruptRingException {
+    if (Ordered.getLongAcquire(memory, header + Lane.CANARY) != CANARY_VALUE) {
+      throw new CorruptRingException("canary", 0);
+    }
+    checkNextEntry();
   }
 
   void reportKernelBytesRead(long total) {
@@ -178,8 +154,13 @@ final class LaneReader extends InlineReader {
   }
 
   void wakeWriter() {
-    if (spaceArm.isArmedAfterFence()) {
-      peer.ring(spaceArm);
+    VarHandle.fullFence();
+    if (isPeerArmed()) {
+      ringWriter();
     }
+  }
+
+  private boolean ringWriter() {
+    return ArmWord.ring(headerAddress + Lane.SPACE_ARM, peer.doorbells(), peer.slot());
   }
 }

@@ -3,6 +3,7 @@ package io.ringway.internal.device.shm.stream;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.device.shm.doorbell.ArmWord;
 import io.ringway.internal.device.shm.doorbell.PeerAddress;
+import io.ringway.internal.device.shm.doorbell.PeerDoorbells;
 import io.ringway.internal.device.shm.session.SlotHost;
 import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.ring.Ordered;
@@ -10,6 +11,7 @@ import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Slot;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,8 +24,8 @@ final class LaneWriter extends InlineWriter {
   private final SlotHost session;
   private final MemoryBudget budget;
   private final WriterSpinBudget spinBudget;
-  private final ArmWord dataArm;
-  private final PeerAddress peer;
+  private final PeerDoorbells doorbells;
+  private final int slot;
   private final Slot counters;
   private final Gather gather = new Gather();
 
@@ -41,11 +43,11 @@ final class LaneWriter extends InlineWriter {
   /** The count of bytes sent up to which the window is known to be open. */
   private volatile long windowEnd;
 
-  LaneWriter(Lane lane, ArmWord dataArm, PeerAddress peer, Slot counters, SlotHost session) {
+  LaneWriter(Lane lane, PeerAddress peer, Slot counters, SlotHost session) {
     super(lane, peer.flowTag());
     this.lane = lane;
-    this.dataArm = dataArm;
-    this.peer = peer;
+    doorbells = peer.doorbells();
+    slot = peer.slot();
     this.counters = counters;
     this.session = session;
     budget = session.services().budget();
@@ -212,14 +214,15 @@ final class LaneWriter extends InlineWriter {
   }
 
   private void wakeReader() {
-    if (dataArm.isArmedAfterFence()) {
+    VarHandle.fullFence();
+    if (isPeerArmed()) {
       wakePeer();
     }
   }
 
   @Override
   public void wakePeer() {
-    if (peer.ring(dataArm)) {
+    if (ArmWord.ring(headerAddress + Lane.DATA_ARM, doorbells, slot)) {
       counters.add(Counter.RING_DOORBELLS, 1);
     }
   }

@@ -65,8 +65,8 @@ abstract class LinkLife implements Link, SlotOwner {
         services.stats().openRing(connection.counters(), CqManager.nameFor(in.shape().geometry()));
     dataWait = armWord(in, Lane.DATA_ARM);
     spaceWait = armWord(out, Lane.SPACE_ARM);
-    reader = new LaneReader(in, armWord(in, Lane.SPACE_ARM), peer, counters, this::fail);
-    writer = new LaneWriter(out, armWord(out, Lane.DATA_ARM), peer, counters, session);
+    reader = new LaneReader(in, peer, counters, this::fail);
+    writer = new LaneWriter(out, peer, counters, session);
   }
 
   private ArmWord armWord(Lane lane, int field) {
@@ -220,8 +220,10 @@ abstract class LinkLife implements Link, SlotOwner {
       freeIfRead();
       return;
     }
-    if (!reader.isHeaderIntact()) {
-      fail(new CorruptRingException("canary", 0));
+    try {
+      reader.checkPage();
+    } catch (CorruptRingException e) {
+      fail(e);
     }
     long activity = reader.activity() + writer.activity();
     boolean idle = activity == activityAtLastTick;

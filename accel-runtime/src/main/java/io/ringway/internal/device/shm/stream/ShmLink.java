@@ -173,7 +173,7 @@ final class ShmLink extends LinkLife {
 
   @Override
   public boolean hasSenderLeft() {
-    return reader.hasWriterLeft();
+    return reader.hasSenderLeft();
   }
 
   @Override
@@ -199,7 +199,7 @@ final class ShmLink extends LinkLife {
         return read;
       }
       long end = reader.end();
-      boolean left = reader.hasWriterLeft();
+      boolean left = reader.hasSenderLeft();
       if (end == 0 && !left) {
         return knownEnd;
       }
@@ -284,14 +284,16 @@ final class ShmLink extends LinkLife {
 
   @Override
   public Arm openArm(Doorbells doorbells, Runnable onReady) {
+    long dataWord = dataWait.address();
+    long spaceWord = spaceWait.address();
     return new SelectorArm(doorbells, session, slot, onReady) {
       @Override
       public void armFor(int ops) {
         if ((ops & OP_READ) != 0) {
-          arm(dataWait);
+          arm(dataWord);
         }
         if ((ops & OP_WRITE) != 0) {
-          arm(spaceWait);
+          arm(spaceWord);
         }
       }
     };

@@ -21,17 +21,17 @@ final class SwitchReader {
   }
 
   void invite() {
-    Ordered.putIntRelease(memory, header + Lane.INVITATIONS, reader.stretch());
+    Ordered.putIntRelease(memory, header + Lane.INVITATIONS, reader.stretch);
   }
 
   /** Any thread may ask, and take the answer as a hint. */
   long announcedKernelBytes() throws CorruptRingException {
-    int expected = reader.stretch();
+    int expected = reader.stretch;
     // First, since a writer may switch, leave, and only then decide to stay.
     boolean stays = Ordered.getIntAcquire(memory, header + Lane.STAYS_ON_KERNEL) != 0;
     int switches = Ordered.getIntAcquire(memory, header + Lane.SWITCHES);
     if (switches != expected) {
-      if (switches != expected - 1 && expected == reader.stretch()) {
+      if (switches != expected - 1 && expected == reader.stretch) {
         throw new CorruptRingException("count of switches", switches);
       }
       return stays ? Link.NEVER : Link.UNDECIDED;

@@ -61,7 +61,7 @@ public final class LaneFuzzTarget {
       }
       case 6 -> lane.put(FIELDS[number / Long.BYTES % FIELDS.length] + number % Long.BYTES, value);
       case 7 -> {
-        int tail = Lane.entryAt(0, number / Long.BYTES) + InlineCqe.PAYLOAD_BYTES;
+        int tail = Lane.entryAt(number / Long.BYTES % Lane.ENTRIES) + InlineCqe.PAYLOAD_BYTES;
         lane.put(tail + number % Long.BYTES, value);
       }
       case 8 -> lane.put(number % Lane.BYTES, value);

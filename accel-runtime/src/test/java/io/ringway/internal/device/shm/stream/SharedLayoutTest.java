@@ -8,6 +8,7 @@ import io.ringway.internal.device.shm.arena.Place;
 import io.ringway.internal.ring.InlineCqe;
 import io.ringway.internal.ring.RingGeometry;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -72,10 +73,10 @@ class SharedLayoutTest {
 
   @Test
   void anInlineEntryEndsInItsPayloadAndABigEndianTail() {
-    ByteBuffer memory = ByteBuffer.allocateDirect(128);
-    InlineCqe.publish(memory, 0, InlineCqe.stamp(0x010203, 0x7_0405), 64);
+    long word = InlineCqe.swap(InlineCqe.tail(InlineCqe.stamp(0x010203, 0x7_0405), 64));
+    ByteBuffer memory = ByteBuffer.allocate(8).order(ByteOrder.nativeOrder()).putLong(0, word);
 
-    assertThat(memory.getLong(120)).isEqualTo(0x00_010203_0405_40_28L);
+    assertThat(memory.order(ByteOrder.BIG_ENDIAN).getLong(0)).isEqualTo(0x00_010203_0405_40_28L);
     assertThat(InlineCqe.payloadAt(0, 64)).isEqualTo(56);
   }
 }

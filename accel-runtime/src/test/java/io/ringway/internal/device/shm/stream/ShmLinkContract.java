@@ -230,6 +230,7 @@ abstract class ShmLinkContract extends LinkContract {
     LinkFlow flow = outward();
     flow.write(10);
     shm().page().put(Lane.BYTES + Lane.HEADER_BYTES + offset, value);
+    fixture().tick();
 
     assertThat(far().isReady(OP_READ)).isTrue();
     assertThat(flow.read(200)).isEqualTo(Link.BROKEN);

@@ -3,6 +3,7 @@ package io.ringway.internal.device.shm.doorbell;
 import static org.openjdk.jcstress.annotations.Expect.ACCEPTABLE;
 import static org.openjdk.jcstress.annotations.Expect.FORBIDDEN;
 
+import io.ringway.internal.jdk.RawMemory;
 import io.ringway.internal.os.Mapping;
 import java.nio.ByteBuffer;
 import org.openjdk.jcstress.annotations.Actor;
@@ -69,7 +70,7 @@ public final class Cases {
   @Outcome(expect = ACCEPTABLE)
   public static class ArmThenSleep {
     private final StressRing ring = new StressRing();
-    private final ArmWord word = new ArmWord(null, new Mapping(ring.memory, 0, null), 0);
+    private final ArmWord word = new ArmWord(null, new Mapping(ring.memory, RawMemory.addressOf(ring.memory), null), 0);
 
     @Actor
     public void writer(ZZ_Result result) {

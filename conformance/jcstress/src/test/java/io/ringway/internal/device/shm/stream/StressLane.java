@@ -7,6 +7,7 @@ import io.ringway.internal.device.shm.doorbell.ArmWord;
 import io.ringway.internal.device.shm.doorbell.PeerAddress;
 import io.ringway.internal.device.shm.doorbell.StressRing;
 import io.ringway.internal.device.shm.session.SlotHost;
+import io.ringway.internal.jdk.RawMemory;
 import io.ringway.internal.os.Mapping;
 import io.ringway.internal.service.Log;
 import io.ringway.internal.service.MemoryBudget;
@@ -24,13 +25,14 @@ final class StressLane {
   private static final PeerAddress PEER = new PeerAddress(null, 0);
   private static final SlotHost HOST = host();
 
-  private final Mapping page = new Mapping(ByteBuffer.allocateDirect(Lane.BYTES), 0, null);
+  private final ByteBuffer memory = ByteBuffer.allocateDirect(Lane.BYTES);
+  private final Mapping page = new Mapping(memory, RawMemory.addressOf(memory), null);
   private final Lane lane = new Lane(new Place(0, 0, page, 0, null), 0, 0, SHAPE);
   final ArmWord dataArm = new ArmWord(null, page, Lane.DATA_ARM);
   final ArmWord spaceArm = new ArmWord(null, page, Lane.SPACE_ARM);
-  final LaneWriter writer = new LaneWriter(lane, dataArm, PEER, StressRing.COUNTERS, HOST);
+  final LaneWriter writer = new LaneWriter(lane, PEER, StressRing.COUNTERS, HOST);
   final LaneReader reader =
-      new LaneReader(lane, spaceArm, PEER, StressRing.COUNTERS, garbage -> {});
+      new LaneReader(lane, PEER, StressRing.COUNTERS, garbage -> {});
 
   /** A writer asks its session for nothing but the services. */
   private static SlotHost host() {

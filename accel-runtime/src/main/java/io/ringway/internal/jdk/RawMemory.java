@@ -1,0 +1,111 @@
+package io.ringway.internal.jdk;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
+import java.nio.Buffer;
+import java.nio.ByteBuffer;
+
+/**
+ * Ordered access to words of shared memory by address, in native byte order. A buffer's checks cost
+ * a dozen instructions for each, which is a third of a short message's time.
+ *
+ * <p>Nothing is checked, so whatever a peer has written must be masked before it enters an address.
+ */
+public final class RawMemory {
+  private static final MethodHandle GET_INT = find("getIntAcquire", int.class);
+  private static final MethodHandle GET_LONG = find("getLongAcquire", long.class);
+  private static final MethodHandle PUT_LONG = find("putLongRelease", void.class, long.class);
+
+  private static final MethodHandle SWAP_INT =
+      find("compareAndSetInt", boolean.class, int.class, int.class);
+  private static final MethodHandle SWAP_LONG =
+      find("compareAndSetLong", boolean.class, long.class, long.class);
+  private static final VarHandle ADDRESS = findAddress();
+
+  private RawMemory() {}
+
+  /** Where a direct buffer starts. Whoever uses the address must keep its memory mapped. */
+  public static long addressOf(ByteBuffer direct) {
+    if (!direct.isDirect()) {
+      throw new IllegalArgumentException("a heap buffer has no address");
+    }
+    return (long) ADDRESS.get((Buffer) direct);
+  }
+
+  public static int getIntAcquire(long address) {
+    try {
+      return (int) GET_INT.invokeExact((Object) null, address);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  public static long getLongAcquire(long address) {
+    try {
+      return (long) GET_LONG.invokeExact((Object) null, address);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  public static void putLongRelease(long address, long value) {
+    try {
+      PUT_LONG.invokeExact((Object) null, address, value);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  /** For a word that has one writer at a time. */
+  public static void addToLong(long address, long amount) {
+    putLongRelease(address, getLongAcquire(address) + amount);
+  }
+
+  public static boolean compareAndSetInt(long address, int expected, int value) {
+    try {
+      return (boolean) SWAP_INT.invokeExact((Object) null, address, expected, value);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  public static boolean compareAndSetLong(long address, long expected, long value) {
+    try {
+      return (boolean) SWAP_LONG.invokeExact((Object) null, address, expected, value);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+  }
+
+  public static int getAndSetInt(long address, int value) {
+    int old;
+    do {
+      old = getIntAcquire(address);
+    } while (!compareAndSetInt(address, old, value));
+    return old;
+  }
+
+  private static Error unchecked(Throwable thrown) {
+    return thrown instanceof Error error
+        ? error
+        : new LinkageError("this JDK is not as Ringway expects: " + thrown, thrown);
+  }
+
+  private static VarHandle findAddress() {
+    try {
+      return JdkInternals.trustedLookup().findVarHandle(Buffer.class, "address", long.class);
+    } catch (ReflectiveOperationException e) {
+      throw unchecked(e);
+    }
+  }
+
+  private static MethodHandle find(String name, Class<?> result, Class<?>... value) {
+    try {
+      MethodType type = MethodType.methodType(result, Object.class, long.class);
+      return JdkInternals.unsafeMethod(name, type.appendParameterTypes(value));
+    } catch (ReflectiveOperationException e) {
+      throw unchecked(e);
+    }
+  }
+}
