@@ -139,6 +139,7 @@ abstract sealed class InlineReader implements QuickReader permits LaneReader {
 
   private long tailAt(long at) {
     long entry = headerAddress + Lane.entryAt(InlineCqe.lengthOf(at));
+    RawMemory.getIntAcquire(entry); // So that a long payload arrives along with its tail.
     return InlineCqe.swap(RawMemory.getLongAcquire(entry + InlineCqe.PAYLOAD_BYTES));
   }
 
@@ -173,7 +174,6 @@ abstract sealed class InlineReader implements QuickReader permits LaneReader {
   @Override
   public final void prefetch() {
     RawMemory.getLongAcquire(headerAddress + Lane.BYTES_READ);
-    RawMemory.getLongAcquire(headerAddress + Lane.entryAt(InlineCqe.lengthOf(cursor)));
     tailAt(cursor);
     isGrown();
     if (packetCount != 0) {
