@@ -52,17 +52,23 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
 
   /** Ends a call that {@link #tryEnterQuickly} let in, and wakes the peer if it has asked. */
   final void leaveQuickly(QuickLane lane) {
-    if (beginLeaving()) {
-      if (!lane.isPeerArmed()) {
+    boolean leaving = beginLeaving();
+    boolean done = false;
+    try {
+      done = leaving && !lane.isPeerArmed();
+    } finally { // Even one load can overflow the stack, and other threads spin until this is over.
+      if (done) {
         finishLeaving();
-        return;
+      } else {
+        wakePeerAndLeave(lane, leaving);
       }
-      stay();
     }
-    wakePeerAndLeave(lane);
   }
 
-  private void wakePeerAndLeave(QuickLane lane) {
+  private void wakePeerAndLeave(QuickLane lane, boolean leaving) {
+    if (leaving) {
+      stay();
+    }
     try {
       if (lane.isPeerArmed()) {
         lane.wakePeer();
@@ -147,11 +153,14 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
     }
     retired = stream.isClosed();
     Link link = stream.link();
-    if (link != null) {
-      catchUpBetweenCalls(link);
-    }
-    if (retired) {
-      stream.onUserRetired();
+    try {
+      if (link != null) {
+        catchUpBetweenCalls(link);
+      }
+    } finally {
+      if (retired) {
+        stream.onUserRetired();
+      }
     }
   }
 

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * <ul>
  *   <li>On another core: the answer comes while this thread polls.
  *   <li>On this core: the answer comes during a yield, so the next wait yields at once.
- *   <li>Behind other work: a yield loses a time slice, so for a while no wait yields.
+ *   <li>Behind other work: yields lose more time than spins save, so for a while no wait yields.
  *   <li>Nowhere: the spin fails, and each failure doubles the waits that go straight to sleep.
  * </ul>
  */
@@ -35,7 +35,13 @@ public final class Spinner {
   /** A yield this long gave a time slice to other work, which a sleeper would have preempted. */
   private static final long CROWDED_NANOS = 500_000;
 
-  private static final long RELAPSE_NANOS = 30_000_000;
+  /** About what a spin that succeeds saves on a sleep, which pays for the slices that are lost. */
+  private static final long SAVED_NANOS = 30_000;
+
+  /** A compiler at work costs a few slices, and is soon done if it is given them. */
+  private static final long MAX_DEBT_NANOS = 50_000_000;
+
+  private static final long RELAPSE_NANOS = 100_000_000;
   private static final long MAX_REST_NANOS = 500_000_000;
 
   private static final int CORES = Runtime.getRuntime().availableProcessors();
@@ -47,9 +53,10 @@ public final class Spinner {
   private int penalty;
   private int skipsLeft;
   private boolean peerSharesCore;
+  private long debtNanos;
   private long restNanos;
 
-  /** The end of the last lost slice, or of the rest from yielding that followed it. */
+  /** The end of the last rest from yielding. */
   private long restUntilNanos;
 
   // Of the spin in progress, once its free polls are over.
@@ -95,12 +102,11 @@ public final class Spinner {
     }
     if (spin(wait, Math.min(maxNanos, limitNanos))) {
       penalty >>= 1;
+      debtNanos = Math.max(0, debtNanos - SAVED_NANOS);
       return true;
     }
-    if (!Youth.lasts()) {
-      skipsLeft = penalty;
-      penalty = Math.min(MAX_SKIPS, 2 * penalty + 1);
-    }
+    skipsLeft = penalty;
+    penalty = Math.min(MAX_SKIPS, 2 * penalty + 1);
     return false;
   }
 
@@ -149,25 +155,16 @@ public final class Spinner {
     Thread.yield();
     long now = clock.nanos();
     long lostNanos = now - before;
-    if (lostNanos <= CROWDED_NANOS || Youth.lasts()) {
+    if (lostNanos <= CROWDED_NANOS) {
       return lostNanos >= HANDED_OVER_NANOS;
     }
-    // One loss may be the compiler or the hypervisor. Each that follows closely earns more rest.
-    boolean relapse = before - restUntilNanos < RELAPSE_NANOS;
-    restNanos = relapse ? Math.min(MAX_REST_NANOS, 2 * restNanos + lostNanos) : 0;
-    restUntilNanos = now + restNanos;
-    return false;
-  }
-
-  /**
-   * The time after a process's first setback in a spin, in which others teach nothing. The other
-   * work is then the compiler, and turning to sleep would give it a second path to compile.
-   */
-  private static final class Youth {
-    private static final long END_NANOS = System.nanoTime() + 2_000_000_000;
-
-    static boolean lasts() {
-      return System.nanoTime() - END_NANOS < 0;
+    debtNanos += lostNanos;
+    if (debtNanos > MAX_DEBT_NANOS) {
+      boolean relapse = restNanos != 0 && now - restUntilNanos < RELAPSE_NANOS;
+      restNanos = relapse ? Math.min(MAX_REST_NANOS, 2 * restNanos) : MAX_DEBT_NANOS;
+      restUntilNanos = now + restNanos;
+      debtNanos = MAX_DEBT_NANOS / 2;
     }
+    return false;
   }
 }

@@ -15,6 +15,8 @@ import java.util.Arrays;
 public final class LibC {
   private static final CFunction MMAP = new CFunction("mmap");
   private static final CFunction MUNMAP = new CFunction("munmap");
+  private static final CFunction MUNLOCK = new CFunction("munlock");
+  private static final CFunction MPROTECT = new CFunction("mprotect");
   private static final CFunction MADVISE = new CFunction("madvise");
   private static final CFunction GETPAGESIZE = new CFunction("getpagesize");
   private static final CFunction CALLOC = new CFunction("calloc");
@@ -57,6 +59,14 @@ public final class LibC {
 
   public int munmap(long address, long length) {
     return (int) MUNMAP.call(address, length, 0);
+  }
+
+  public int munlock(long address, long length) {
+    return (int) MUNLOCK.call(address, length, 0);
+  }
+
+  public int mprotect(long address, long length, int protection) {
+    return (int) MPROTECT.call(address, length, protection);
   }
 
   public int madvise(long address, long length, int advice) {

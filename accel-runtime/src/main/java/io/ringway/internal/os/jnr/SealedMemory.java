@@ -23,9 +23,11 @@ final class SealedMemory implements Mapping.Pages {
   private static final int SEEK_END = 2;
   private static final int STATFS_LONGS = 15;
   private static final long TMPFS_MAGIC = 0x01021994;
+  private static final int PROT_NONE = 0;
   private static final int PROT_READ_WRITE = 3;
   private static final int MAP_SHARED = 1;
   private static final int MADV_REMOVE = 9;
+  private static final int MADV_NOHUGEPAGE = 15;
   private static final int MADV_DONTDUMP = 16;
   private static final int RLIMIT_AS = 9;
 
@@ -64,7 +66,7 @@ final class SealedMemory implements Mapping.Pages {
     }
     budget.take();
     try {
-      long address = check("mmap", C.mmap(0, size, PROT_READ_WRITE, MAP_SHARED, fd, 0));
+      long address = mapSparsely(fd, 0, size);
       return new Mapping(Native.view(address, size), address, this);
     } catch (IOException e) {
       budget.release();
@@ -73,14 +75,28 @@ final class SealedMemory implements Mapping.Pages {
   }
 
   Region mapMore(int fd, long offset, long size) throws IOException {
+    long address = mapSparsely(fd, offset, size);
+    budget.count();
+    return new MappedRegion(address, size);
+  }
+
+  /** Three things would fill in the holes: a program's mlockall, huge pages and a core dump. */
+  private long mapSparsely(int fd, long offset, long size) throws IOException {
     long spare = addressSpaceToLeave();
-    long address = check("mmap", C.mmap(0, size + spare, PROT_READ_WRITE, MAP_SHARED, fd, offset));
+    long address = check("mmap", C.mmap(0, size + spare, PROT_NONE, MAP_SHARED, fd, offset));
     if (spare > 0) {
       C.munmap(address + size, spare);
     }
-    C.madvise(address, size, MADV_DONTDUMP); // A core dump would fill in every hole.
-    budget.count();
-    return new MappedRegion(address, size);
+    C.munlock(address, size);
+    C.madvise(address, size, MADV_NOHUGEPAGE);
+    C.madvise(address, size, MADV_DONTDUMP);
+    try {
+      check("mprotect", C.mprotect(address, size, PROT_READ_WRITE));
+      return address;
+    } catch (IOException e) {
+      C.munmap(address, size);
+      throw e;
+    }
   }
 
   /** Under {@code ulimit -v}, a mapping must leave the program room for its threads. */

@@ -2,6 +2,7 @@ package io.ringway.internal.os.jnr;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.ringway.internal.os.ErrnoException;
 import java.io.IOException;
@@ -54,6 +55,25 @@ class BindingsTest {
     assertThat(Native.view(secondPage, page).getInt(0)).isEqualTo(42);
     memory.unmap(secondPage, page);
     whole.unmap();
+    Native.C.close(fd);
+  }
+
+  @Test
+  void aMappingStaysSparseInAProgramThatLocksItsMemory() throws IOException {
+    assumeTrue(Native.C.geteuid() == 0, "another user's JVM could pass its limit of locked memory");
+    int lockFutureMappings = 2;
+    SealedMemory memory = new SealedMemory();
+    int fd = memory.create("locked", 1 << 20);
+    assertThat(new CFunction("mlockall").call(lockFutureMappings, 0, 0)).isZero();
+    var mapping = memory.map(fd, 1 << 20, 1 << 20);
+    new CFunction("munlockall").call(0, 0, 0);
+
+    assertThat(Files.readString(Path.of("/proc/self/smaps")).split("memfd:locked", -1)[1].lines())
+        .filteredOn(line -> line.startsWith("Rss:"))
+        .first()
+        .asString()
+        .endsWith(" 0 kB");
+    mapping.unmap();
     Native.C.close(fd);
   }
 

@@ -11,11 +11,15 @@ public final class DescriptorBudget {
   private static final int SHARE = 8;
   private static final int RESERVE_SHARE = 16;
   private static final int LARGEST_RESERVE = 255;
+  private static final long LONG_SEARCH_NANOS = 500_000;
+  private static final long LONGEST_REST_NANOS = 100_000_000;
+  private static final int REST_PER_SEARCH = 10;
 
   private final Linux linux;
   private final long most;
   private final int reserve;
   private long held;
+  private long refuseUntilNanos = System.nanoTime();
 
   DescriptorBudget(Linux linux, long processLimit) {
     this.linux = linux;
@@ -25,7 +29,21 @@ public final class DescriptorBudget {
 
   /** Whether one can be opened without touching the program's reserve. */
   public boolean hasSpare() {
-    return linux.hasFreeDescriptors(reserve + 1);
+    return hasBeyondReserve(1);
+  }
+
+  /** Only a search of the whole table can say no, so that answer stands for a while. */
+  private synchronized boolean hasBeyondReserve(int count) {
+    long start = System.nanoTime();
+    if (start - refuseUntilNanos < 0) {
+      return false;
+    }
+    boolean enough = linux.hasFreeDescriptors(reserve + count);
+    long searched = System.nanoTime() - start;
+    if (!enough && searched > LONG_SEARCH_NANOS) {
+      refuseUntilNanos = start + Math.min(REST_PER_SEARCH * searched, LONGEST_REST_NANOS);
+    }
+    return enough;
   }
 
   /** For descriptors without which a socket stays on the kernel. */
@@ -48,7 +66,7 @@ public final class DescriptorBudget {
   }
 
   private synchronized boolean tryTake(int count, long ceiling) {
-    if (held + count > ceiling || !linux.hasFreeDescriptors(reserve + count)) {
+    if (held + count > ceiling || !hasBeyondReserve(count)) {
       return false;
     }
     held += count;

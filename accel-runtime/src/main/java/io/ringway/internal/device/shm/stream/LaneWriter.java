@@ -37,6 +37,7 @@ final class LaneWriter extends InlineWriter {
   private long readAtLastStall;
   private boolean ended;
   private boolean shortOfMemory;
+  private volatile boolean readerDied;
   private volatile long resumeAt;
   private volatile int sendBuffer;
 
@@ -297,7 +298,10 @@ final class LaneWriter extends InlineWriter {
    */
   void trim() throws CorruptRingException {
     GrownWriter writer = grown;
-    if (writer != null && writer.trim() && areLaterTiersRead() && session.takeTurnToTrim()) {
+    if (writer != null
+        && writer.trim()
+        && (areLaterTiersRead() || hasReaderGone())
+        && session.takeTurnToTrim()) {
       writer.shrink();
       writesUntilLook = 0;
     }
@@ -308,12 +312,21 @@ final class LaneWriter extends InlineWriter {
     return writesUntilLook == 0 || bytesRead() == bytesSent;
   }
 
+  /** One whose link is merely broken may still take what has arrived. */
+  private boolean hasReaderGone() {
+    int state = readerState();
+    return state == Lane.CLOSED || state == Lane.RESET || readerDied;
+  }
+
+  void onReaderDied() {
+    readerDied = true;
+  }
+
   /** For a lane that will carry no more. Returns false while it has pages that may yet be read. */
   boolean tryDiscardAll() {
     GrownWriter writer = grown;
     if (writer != null && writer.isGrown()) {
-      int state = readerState();
-      if (undeliveredBytes() > 0 && state != Lane.CLOSED && state != Lane.RESET) {
+      if (undeliveredBytes() > 0 && !hasReaderGone()) {
         return false;
       }
       writer.shrink();

@@ -199,6 +199,7 @@ abstract class LinkLife implements Link, SlotOwner {
   /** As the kernel would: a process that dies with input unread resets the connection. */
   @Override
   public final void onPeerDied() {
+    writer.onReaderDied();
     if (imposedEnd == 0) {
       impose(writer.hasUnread(connection.counters().get(Counter.TX_KERNEL_BYTES)) ? RESET : ENDED);
     }

@@ -82,6 +82,21 @@ abstract class ShmLinkContract extends LinkContract {
     assertThat(reservedBytes()).isEqualTo(atFirst + 4096);
   }
 
+  @ParameterizedTest
+  @CsvSource({"true", "false"})
+  void whatAReaderLeftUnreadGoesBackWhileTheWriterKeepsItsSocket(boolean dies) {
+    outward().fill();
+    if (dies) {
+      fixture().killFar();
+    } else {
+      far().close(true);
+    }
+    near().trim();
+    near().trim();
+
+    assertThat(reservedBytes()).isEqualTo(2 * 4096);
+  }
+
   @Test
   void releasedLinksLeaveNothingReserved() {
     outward().fill();

@@ -70,7 +70,8 @@ public final class Cases {
   @Outcome(expect = ACCEPTABLE)
   public static class ArmThenSleep {
     private final StressRing ring = new StressRing();
-    private final ArmWord word = new ArmWord(null, new Mapping(ring.memory, RawMemory.addressOf(ring.memory), null), 0);
+    private final ArmWord word =
+        new ArmWord(null, new Mapping(ring.memory, RawMemory.addressOf(ring.memory), null), 0);
 
     @Actor
     public void writer(ZZ_Result result) {

@@ -31,8 +31,7 @@ final class StressLane {
   final ArmWord dataArm = new ArmWord(null, page, Lane.DATA_ARM);
   final ArmWord spaceArm = new ArmWord(null, page, Lane.SPACE_ARM);
   final LaneWriter writer = new LaneWriter(lane, PEER, StressRing.COUNTERS, HOST);
-  final LaneReader reader =
-      new LaneReader(lane, PEER, StressRing.COUNTERS, garbage -> {});
+  final LaneReader reader = new LaneReader(lane, PEER, StressRing.COUNTERS, garbage -> {});
 
   /** A writer asks its session for nothing but the services. */
   private static SlotHost host() {
