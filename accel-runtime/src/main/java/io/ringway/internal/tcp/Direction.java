@@ -1,9 +1,12 @@
 package io.ringway.internal.tcp;
 
+import io.ringway.internal.jdk.RawMemory;
 import io.ringway.internal.jdk.SocketEvents;
 import io.ringway.internal.jdk.VirtualThreads;
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.spi.QuickLane;
+import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.trace.Tracer;
 import io.ringway.internal.waiting.ChoreLock;
 import io.ringway.internal.waiting.Spinner;
@@ -35,6 +38,10 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
   private volatile @Nullable Thread parked;
   private boolean retired;
 
+  // See QuickLane.addressOf.
+  private long byteCount;
+  private long packetCount;
+
   Direction(Stream stream, StreamOwner owner, int op, Spinner spinner) {
     this.stream = stream;
     this.owner = owner;
@@ -48,6 +55,29 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
   /** The same as a chore, when no read or write is under way. */
   void catchUpBetweenCalls(Link link) {
     catchUpWith(link);
+  }
+
+  final void findCounters(SocketSlot slot, Counter bytes, Counter packets) {
+    byteCount = QuickLane.addressOf(slot, bytes);
+    packetCount = QuickLane.addressOf(slot, packets);
+  }
+
+  /** Returns false if the slot must do the counting. */
+  final boolean tryCountQuickly(int bytes) {
+    if (byteCount == 0) {
+      return false;
+    }
+    RawMemory.addToLong(byteCount, bytes);
+    RawMemory.addToLong(packetCount, 1);
+    return true;
+  }
+
+  /** See {@link QuickLane#prefetch}. */
+  final void prefetch() {
+    long count = byteCount;
+    if (count != 0) {
+      RawMemory.getLongAcquire(count);
+    }
   }
 
   /** Ends a call that {@link #tryEnterQuickly} let in, and wakes the peer if it has asked. */

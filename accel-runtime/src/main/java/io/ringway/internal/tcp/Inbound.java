@@ -28,8 +28,6 @@ final class Inbound extends KernelInbound implements OutOfLine<ByteBuffer> {
   private @Nullable QuickReader quick;
 
   // See QuickLane.addressOf.
-  private long byteCount;
-  private long packetCount;
   private long wouldBlockCount;
 
   private boolean refusing;
@@ -61,11 +59,8 @@ final class Inbound extends KernelInbound implements OutOfLine<ByteBuffer> {
   }
 
   private void count(int bytes) {
-    if (byteCount == 0) {
+    if (!tryCountQuickly(bytes)) {
       counters.countAcceleratedRead(bytes);
-    } else {
-      RawMemory.addToLong(byteCount, bytes);
-      RawMemory.addToLong(packetCount, 1);
     }
   }
 
@@ -74,14 +69,6 @@ final class Inbound extends KernelInbound implements OutOfLine<ByteBuffer> {
       counters.add(Counter.RX_WOULD_BLOCK, 1);
     } else {
       RawMemory.addToLong(wouldBlockCount, 1);
-    }
-  }
-
-  /** See {@link QuickLane#prefetch}. */
-  void prefetch() {
-    long count = byteCount;
-    if (isOnLink() && count != 0) {
-      RawMemory.getLongAcquire(count);
     }
   }
 
@@ -153,8 +140,7 @@ final class Inbound extends KernelInbound implements OutOfLine<ByteBuffer> {
 
   private void prepareQuickPath(Link link) {
     if (quick == null && (quick = link.quickReader()) != null) {
-      byteCount = QuickLane.addressOf(counters, Counter.RX_ACCELERATED_BYTES);
-      packetCount = QuickLane.addressOf(counters, Counter.RX_ACCELERATED_PACKETS);
+      findCounters(counters, Counter.RX_ACCELERATED_BYTES, Counter.RX_ACCELERATED_PACKETS);
       wouldBlockCount = QuickLane.addressOf(counters, Counter.RX_WOULD_BLOCK);
     }
   }

@@ -1,10 +1,8 @@
 package io.ringway.internal.tcp;
 
-import io.ringway.internal.jdk.RawMemory;
 import io.ringway.internal.jdk.SocketEvents;
 import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.Link;
-import io.ringway.internal.spi.QuickLane;
 import io.ringway.internal.spi.QuickWriter;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.SocketSlot;
@@ -25,10 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class Outbound extends KernelOutbound implements OutOfLine<ByteBuffer> {
   private @Nullable QuickWriter quick;
 
-  // See QuickLane.addressOf.
-  private long byteCount;
-  private long packetCount;
-
   private boolean kernelMayHoldBytes;
   private boolean endSent;
   private boolean wroteToClosedPeer;
@@ -48,29 +42,12 @@ final class Outbound extends KernelOutbound implements OutOfLine<ByteBuffer> {
     try {
       int length = source.remaining();
       boolean written = writer.tryWrite(source);
-      if (written) {
-        count(length);
+      if (written && !tryCountQuickly(length)) {
+        counters.countAcceleratedWrite(length);
       }
       return written;
     } finally {
       leaveQuickly(writer);
-    }
-  }
-
-  private void count(int bytes) {
-    if (byteCount == 0) {
-      counters.countAcceleratedWrite(bytes);
-    } else {
-      RawMemory.addToLong(byteCount, bytes);
-      RawMemory.addToLong(packetCount, 1);
-    }
-  }
-
-  /** See {@link QuickLane#prefetch}. */
-  void prefetch() {
-    long count = byteCount;
-    if (isOnLink() && count != 0) {
-      RawMemory.getLongAcquire(count);
     }
   }
 
@@ -202,8 +179,7 @@ final class Outbound extends KernelOutbound implements OutOfLine<ByteBuffer> {
   void prepareForLink(Link link) {
     kernelMayHoldBytes = kernelBytes() > 0;
     quick = link.quickWriter();
-    byteCount = QuickLane.addressOf(counters, Counter.TX_ACCELERATED_BYTES);
-    packetCount = QuickLane.addressOf(counters, Counter.TX_ACCELERATED_PACKETS);
+    findCounters(counters, Counter.TX_ACCELERATED_BYTES, Counter.TX_ACCELERATED_PACKETS);
   }
 
   private void beginLinkWrite(Link link) throws IOException {

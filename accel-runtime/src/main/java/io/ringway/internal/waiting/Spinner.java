@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * <ul>
  *   <li>On another core: the answer comes while this thread polls.
  *   <li>On this core: the answer comes during a yield, so the next wait yields at once.
- *   <li>Behind other work: yields lose more time than spins save, so for a while no wait yields.
+ *   <li>Behind other work: yields lose time slices, and {@link Crowding} stops them for a while.
  *   <li>Nowhere: the spin fails, and each failure doubles the waits that go straight to sleep.
  * </ul>
  */
@@ -32,17 +32,8 @@ public final class Spinner {
   /** A yield that finds nothing else to run is over sooner. */
   private static final long HANDED_OVER_NANOS = 1_500;
 
-  /** A yield this long gave a time slice to other work, which a sleeper would have preempted. */
-  private static final long CROWDED_NANOS = 500_000;
-
-  /** About what a spin that succeeds saves on a sleep, which pays for the slices that are lost. */
-  private static final long SAVED_NANOS = 30_000;
-
-  /** A compiler at work costs a few slices, and is soon done if it is given them. */
-  private static final long MAX_DEBT_NANOS = 50_000_000;
-
-  private static final long RELAPSE_NANOS = 100_000_000;
-  private static final long MAX_REST_NANOS = 500_000_000;
+  /** One for the process, or each new connection would have to lose its own slices. */
+  private static final Crowding CROWDING = new Crowding();
 
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final AtomicInteger SPINNING = new AtomicInteger();
@@ -53,11 +44,6 @@ public final class Spinner {
   private int penalty;
   private int skipsLeft;
   private boolean peerSharesCore;
-  private long debtNanos;
-  private long restNanos;
-
-  /** The end of the last rest from yielding. */
-  private long restUntilNanos;
 
   // Of the spin in progress, once its free polls are over.
   private long startNanos;
@@ -102,7 +88,7 @@ public final class Spinner {
     }
     if (spin(wait, Math.min(maxNanos, limitNanos))) {
       penalty >>= 1;
-      debtNanos = Math.max(0, debtNanos - SAVED_NANOS);
+      CROWDING.onSpinSucceeded();
       return true;
     }
     skipsLeft = penalty;
@@ -145,7 +131,7 @@ public final class Spinner {
       return false;
     }
     boolean due = peerSharesCore || now - startNanos >= YIELD_AFTER_NANOS;
-    peerSharesCore = due && (restNanos == 0 || now - restUntilNanos >= 0) && handOver(now);
+    peerSharesCore = due && CROWDING.allowsYield(now) && handOver(now);
     return true;
   }
 
@@ -155,16 +141,10 @@ public final class Spinner {
     Thread.yield();
     long now = clock.nanos();
     long lostNanos = now - before;
-    if (lostNanos <= CROWDED_NANOS) {
+    if (lostNanos <= Crowding.LOST_SLICE_NANOS) {
       return lostNanos >= HANDED_OVER_NANOS;
     }
-    debtNanos += lostNanos;
-    if (debtNanos > MAX_DEBT_NANOS) {
-      boolean relapse = restNanos != 0 && now - restUntilNanos < RELAPSE_NANOS;
-      restNanos = relapse ? Math.min(MAX_REST_NANOS, 2 * restNanos) : MAX_DEBT_NANOS;
-      restUntilNanos = now + restNanos;
-      debtNanos = MAX_DEBT_NANOS / 2;
-    }
+    CROWDING.onSliceLost(lostNanos, now);
     return false;
   }
 }
