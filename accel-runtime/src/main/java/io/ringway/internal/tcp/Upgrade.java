@@ -29,12 +29,19 @@ final class Upgrade implements Connection {
   /** After so many reads and writes with no offer, a server turns to the handshake at once. */
   private static final int OPERATIONS_IN_MEETING = 16;
 
+  /** Both ends hear of a shortage together and rest alike, so their next attempts meet. */
+  private static final long FIRST_REST_MILLIS = 1000;
+
+  private static final long LONGEST_REST_MILLIS = 32_000;
+
   private enum Phase {
     COUNTING,
     /** With a known peer, on the program's threads. */
     MEETING,
     /** On the service thread. */
     UNDER_WAY,
+    /** Refused for a shortage, which a later attempt may find over. */
+    RESTING,
     OVER
   }
 
@@ -56,6 +63,7 @@ final class Upgrade implements Connection {
   // The service thread's alone.
   private @Nullable Device device;
   private int attempts;
+  private long restMillis;
   private @Nullable ResetWatch resetWatch;
 
   Upgrade(
@@ -214,7 +222,8 @@ final class Upgrade implements Connection {
       fallBack(Reason.REMOTE_PEER);
       return;
     }
-    if (attempts == 0) { // A retry keeps the last verdict until it has a new one.
+    if (attempts == 0
+        && restMillis == 0) { // A retry keeps the last verdict until it has a new one.
       explain(Reason.UPGRADING);
     }
     try {
@@ -258,6 +267,12 @@ final class Upgrade implements Connection {
   @Override
   public void fallBack(Reason reason) {
     explain(reason);
+    if (reason == Reason.MEMORY_LIMIT
+        || reason == Reason.PEER_MEMORY_LIMIT
+        || reason == Reason.NO_MAPPINGS) {
+      rest();
+      return;
+    }
     boolean again =
         switch (reason) {
           case TOO_MANY_HANDSHAKES -> true;
@@ -268,6 +283,15 @@ final class Upgrade implements Connection {
     boolean unanswered = reason == Reason.PLAIN_PEER || reason == Reason.FABRIC_UNANSWERED;
     operationsLeft = unanswered ? 0 : streams.operationsBeforeUpgrade();
     phase.compareAndSet(Phase.UNDER_WAY, again ? Phase.COUNTING : Phase.OVER);
+    stopWaiting();
+  }
+
+  private void rest() {
+    restMillis = Math.max(FIRST_REST_MILLIS, Math.min(2 * restMillis, LONGEST_REST_MILLIS));
+    operationsLeft = 0;
+    if (phase.compareAndSet(Phase.UNDER_WAY, Phase.RESTING)) {
+      streams.loop().after(restMillis, () -> phase.compareAndSet(Phase.RESTING, Phase.COUNTING));
+    }
     stopWaiting();
   }
 

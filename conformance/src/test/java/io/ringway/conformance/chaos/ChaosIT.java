@@ -127,7 +127,7 @@ class ChaosIT {
     for (Member member : members) {
       assertThat(Stream.of(member.child.ask("breaks").split("\t")))
           .as("what node %d says of living peers", member.number)
-          .filteredOn(report -> !report.isEmpty() && !killed.contains(report.split(" ")[0]))
+          .filteredOn(report -> !report.isEmpty() && !killed.contains(report.split(" ", 2)[0]))
           .isEmpty();
     }
   }
@@ -173,7 +173,7 @@ class ChaosIT {
     long arenas =
         Files.readAllLines(Path.of("/proc/" + member.child.pid() + "/maps")).stream()
             .filter(line -> line.contains("memfd:ringway-arena"))
-            .map(line -> line.split(" +")[4])
+            .map(line -> line.split(" +", -1)[4])
             .distinct()
             .count();
     if (arenas > NODES) {

@@ -48,7 +48,7 @@ record Script(long id, List<Turn> turns, boolean clientEnds, End end) {
 
   byte byteAt(boolean fromClient, long offset) {
     long mixed = (id + 2 * offset + (fromClient ? 1 : 0)) * 0x9E3779B97F4A7C15L;
-    return (byte) ((mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L >>> 56);
+    return (byte) (((mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L) >>> 56);
   }
 
   long totalFrom(boolean client) {

@@ -13,6 +13,7 @@ import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.conformance.harness.RingPair;
 import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Reason;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -45,7 +46,26 @@ class PressureIT {
       }
       assertThat(writer.stats().read().total(Counter.RING_KERNEL_RETURNS)).isEqualTo(3);
       writer.child.finish();
-      assertThat(writer.child.standardError()).contains("Buffer exhaustion", "went back");
+      assertThat(writer.child.standardError())
+          .contains("Buffer exhaustion", "went back to the kernel: 3");
+    }
+  }
+
+  @Tag("slow")
+  @Test
+  void aConnectionOpenedWhileMemoryIsShortReachesRingsOnceItIsNot() throws Exception {
+    try (Actor reader = new Actor();
+        Actor writer = new Actor(Actor.eager().set("memory.limit", "400k"))) {
+      Wire hoarder = Wire.onRings("hoarder", reader, writer);
+      writer.must("write", "hoarder", 100_000);
+      Wire late = Wire.open("late", reader, writer);
+      late.talkUntil(
+          "it is refused",
+          () -> writer.row(late.clientPort()).reason().equals(Reason.MEMORY_LIMIT.key()));
+
+      hoarder.close();
+
+      late.awaitRings().assertUnharmed();
     }
   }
 

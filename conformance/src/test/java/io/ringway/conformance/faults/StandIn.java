@@ -38,6 +38,7 @@ public final class StandIn {
   private static final int RELAY_TOKEN = 1024;
   private static final int VERSION = 3;
   private static final int LANE_BYTES = Arenas.PAGE_BYTES / 2;
+  private static final int QUEUE_MEETS = 24;
   private static final int QUEUE_TAIL = 256;
   private static final int QUEUE_CELLS = 384;
   private static final int SWITCHES = 44;
@@ -158,6 +159,7 @@ public final class StandIn {
     int fd = (int) call(linux, "Linux", "createSealedMemory", Arenas.NAME, bytes);
     if (bytes == arenaBytes()) {
       map(fd);
+      arena.putInt(QUEUE_MEETS, 1);
     }
     send(message(OPEN_SESSION).put(shape()), fd);
   }

@@ -1,5 +1,6 @@
 package io.ringway.reader.cli;
 
+import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Text;
 import io.ringway.internal.stats.parser.Snapshot;
@@ -97,7 +98,10 @@ public final class ExplainCommand implements Callable<Integer> {
         lines.add(
             "Accelerated sockets moved "
                 + bytes
-                + " through the kernel, as they do until their upgrade is done.");
+                + " through the kernel, as they do until their upgrade is done"
+                + (snapshot.total(Counter.RING_KERNEL_RETURNS.key()) > 0
+                    ? ", and while ring memory is short."
+                    : "."));
       }
     }
     List<String> findings = ExitReport.findings(snapshot);

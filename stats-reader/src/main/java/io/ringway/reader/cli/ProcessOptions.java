@@ -93,7 +93,7 @@ final class ProcessOptions {
         + (name == null ? "" : " named '" + name + "'")
         + " in "
         + folder.folder().path()
-        + ": the process has exited, runs without Ringway, has opened no channel yet, or uses another folder (--dir)";
+        + ": the process has exited, runs without Ringway or with ringway.stats=off, has opened no channel yet, or uses another folder (--dir)";
   }
 
   private static String titles(List<Found> processes) {

@@ -7,7 +7,7 @@ public enum Reason {
   NONE(
       "Not held on the kernel. A connection's first bytes go through the kernel while it upgrades, and a listener carries none. Nothing to do."),
   SHORT_CONNECTION(
-      "Made too few reads and writes to repay an upgrade, or closed before one could finish. Keep connections open and reuse them, or set ringway.upgrade=eager."),
+      "Made too few reads and writes to repay an upgrade, or closed before one could finish. Keep connections open and reuse them, or set ringway.upgrade=eager at both ends."),
   UPGRADING("The upgrade is under way in the background. Nothing to do."),
   RING_READY("The upgrade is done, and the ring waits for the next read or write. Nothing to do."),
   PLAIN_PEER(

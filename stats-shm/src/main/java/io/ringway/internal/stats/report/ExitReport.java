@@ -71,6 +71,10 @@ public final class ExitReport {
         boolean pools = anomaly.counter().scope() == Scope.POOL;
         lines.add("  " + elsewhere + " in other " + (pools ? "pools" : "rings"));
       }
+      long returns = snapshot.total(Counter.RING_KERNEL_RETURNS.key());
+      if (anomaly == Anomaly.BUFFER_EXHAUSTION && returns > 0) {
+        lines.add("  Times that a direction went back to the kernel: " + returns);
+      }
       lines.add("  " + anomaly.advice());
     }
     return lines;

@@ -18,6 +18,7 @@ import java.util.function.IntConsumer;
  *       + 8    canary      long  a constant, in queue 0 alone; the owner writes and checks it
  *       + 16   heard       int   how many of the peer's selector doorbells the owner has read of; queue 0
  *       + 20   in use      int   queues from this index on have no selector; the owner's; queue 0
+ *       + 24   meets       int   1 if the owner makes and looks for offers in the arena; queue 0
  *       + 128  head        long  the position that the owner reads next
  *       + 256  tail        long  no later than the first free position; the ringers'
  *       + 264  known head  long  the ringers' copy, which saves them a cache miss
@@ -37,6 +38,7 @@ public final class ReadyQueues {
   static final int CANARY = OVERFLOWED + Integer.BYTES;
   static final int HEARD = CANARY + Long.BYTES;
   static final int IN_USE = HEARD + Integer.BYTES;
+  static final int MEETS = IN_USE + Integer.BYTES;
   static final int HEAD = APART_BYTES;
   static final int TAIL = 2 * APART_BYTES;
   static final int KNOWN_HEAD = TAIL + Long.BYTES;
@@ -82,6 +84,15 @@ public final class ReadyQueues {
   /** Wraps around, and may be garbage. */
   public int doorbellsHeard() {
     return RawMemory.getIntAcquire(queueAt(SERVICE_DOORBELL) + HEARD);
+  }
+
+  /** Owner, before its first link. */
+  public void showThatOwnerMeetsInArena() {
+    RawMemory.getAndSetInt(queueAt(SERVICE_DOORBELL) + MEETS, 1);
+  }
+
+  public boolean doesOwnerMeetInArena() {
+    return RawMemory.getIntAcquire(queueAt(SERVICE_DOORBELL) + MEETS) != 0;
   }
 
   /** Owner, before it arms with an id of a new index. */

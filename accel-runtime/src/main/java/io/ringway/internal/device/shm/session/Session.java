@@ -1,5 +1,7 @@
 package io.ringway.internal.device.shm.session;
 
+import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.UpgradeMode;
 import io.ringway.internal.device.shm.arena.Arena;
 import io.ringway.internal.device.shm.arena.ArenaLayout;
 import io.ringway.internal.device.shm.arena.OfferTable;
@@ -70,6 +72,9 @@ public final class Session implements SlotHost, ControlChannel.Listener {
       throw e;
     }
     readyQueues.plantCanary();
+    if (services().settings().get(Setting.UPGRADE) != UpgradeMode.EAGER) {
+      readyQueues.showThatOwnerMeetsInArena();
+    }
   }
 
   /** Returns the service thread's eventfd. */

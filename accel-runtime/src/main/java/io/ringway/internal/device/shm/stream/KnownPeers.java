@@ -26,6 +26,9 @@ final class KnownPeers {
   private final Map<InetAddress, List<Session>> clients = new ConcurrentHashMap<>();
 
   void remember(Connection connection, Session session) {
+    if (!session.arena().peersQueues().doesOwnerMeetInArena()) {
+      return; // It waits at the name from the start, and a meeting would only delay the handshake.
+    }
     if (servers.size() + clients.size() >= MOST_ADDRESSES) {
       servers.clear();
       clients.clear();

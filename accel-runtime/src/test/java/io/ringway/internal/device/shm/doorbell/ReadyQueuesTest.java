@@ -19,6 +19,17 @@ class ReadyQueuesTest {
   }
 
   @Test
+  void aPeerMeetsInTheArenaOnlyIfItSaysSo() {
+    ReadyQueues queues = oneQueue();
+    assertThat(queues.doesOwnerMeetInArena()).isFalse();
+
+    queues.showThatOwnerMeetsInArena();
+
+    assertThat(queues.doesOwnerMeetInArena()).isTrue();
+    assertThat(queues.memory().getInt(24)).isOne();
+  }
+
+  @Test
   void aReadyQueueKeepsItsOffsets() {
     ByteBuffer memory = ByteBuffer.allocateDirect(64 * 1024).order(ByteOrder.nativeOrder());
     ReadyQueues readyQueues = new ReadyQueues(memory, 4096);
