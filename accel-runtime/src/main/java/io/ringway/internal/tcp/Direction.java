@@ -13,6 +13,7 @@ import io.ringway.internal.waiting.Spinner;
 import io.ringway.internal.waiting.Wait;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedChannelException;
 import java.util.concurrent.locks.LockSupport;
@@ -29,6 +30,9 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
 
   final Stream stream;
   final StreamOwner owner;
+  final KernelSocket kernel;
+  final SocketSlot counters;
+  final ByteBuffer[] single = new ByteBuffer[1];
 
   private final int op;
   private final Spinner spinner;
@@ -42,9 +46,17 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
   private long byteCount;
   private long packetCount;
 
-  Direction(Stream stream, StreamOwner owner, int op, Spinner spinner) {
+  Direction(
+      Stream stream,
+      StreamOwner owner,
+      KernelSocket kernel,
+      SocketSlot counters,
+      int op,
+      Spinner spinner) {
     this.stream = stream;
     this.owner = owner;
+    this.kernel = kernel;
+    this.counters = counters;
     this.op = op;
     this.spinner = spinner;
   }
@@ -57,9 +69,9 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
     catchUpWith(link);
   }
 
-  final void findCounters(SocketSlot slot, Counter bytes, Counter packets) {
-    byteCount = QuickLane.addressOf(slot, bytes);
-    packetCount = QuickLane.addressOf(slot, packets);
+  final void findCounters(Counter bytes, Counter packets) {
+    byteCount = QuickLane.addressOf(counters, bytes);
+    packetCount = QuickLane.addressOf(counters, packets);
   }
 
   /** Returns false if the slot must do the counting. */

@@ -140,7 +140,7 @@ final class Inbound extends KernelInbound implements OutOfLine<ByteBuffer> {
 
   private void prepareQuickPath(Link link) {
     if (quick == null && (quick = link.quickReader()) != null) {
-      findCounters(counters, Counter.RX_ACCELERATED_BYTES, Counter.RX_ACCELERATED_PACKETS);
+      findCounters(Counter.RX_ACCELERATED_BYTES, Counter.RX_ACCELERATED_PACKETS);
       wouldBlockCount = QuickLane.addressOf(counters, Counter.RX_WOULD_BLOCK);
     }
   }

@@ -26,11 +26,6 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
 
   private static final int LONGEST_NAP_MILLIS = 32;
 
-  final SocketSlot counters;
-
-  private final KernelSocket kernel;
-  private final ByteBuffer[] single = new ByteBuffer[1];
-
   private long kernelBytes;
   private boolean invited;
   private boolean invitedQuietly;
@@ -39,9 +34,7 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
 
   KernelInbound(
       Stream stream, StreamOwner owner, KernelSocket kernel, SocketSlot counters, Spinner spin) {
-    super(stream, owner, SelectionKey.OP_READ, spin);
-    this.kernel = kernel;
-    this.counters = counters;
+    super(stream, owner, kernel, counters, SelectionKey.OP_READ, spin);
   }
 
   final void followToKernel(Link link) {

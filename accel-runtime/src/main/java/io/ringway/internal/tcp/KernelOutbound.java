@@ -21,10 +21,6 @@ import java.nio.channels.SelectionKey;
 abstract sealed class KernelOutbound extends Direction permits Outbound {
   private static final String BROKEN_PIPE = "Broken pipe";
 
-  final KernelSocket kernel;
-  final SocketSlot counters;
-  final ByteBuffer[] single = new ByteBuffer[1];
-
   private long kernelBytes;
   private boolean lostCount;
   private boolean decided;
@@ -33,9 +29,7 @@ abstract sealed class KernelOutbound extends Direction permits Outbound {
 
   KernelOutbound(
       Stream stream, StreamOwner owner, KernelSocket kernel, SocketSlot counters, Spinner spin) {
-    super(stream, owner, SelectionKey.OP_WRITE, spin);
-    this.kernel = kernel;
-    this.counters = counters;
+    super(stream, owner, kernel, counters, SelectionKey.OP_WRITE, spin);
   }
 
   /** Comes just before each switch to the link. */

@@ -179,7 +179,7 @@ final class Outbound extends KernelOutbound implements OutOfLine<ByteBuffer> {
   void prepareForLink(Link link) {
     kernelMayHoldBytes = kernelBytes() > 0;
     quick = link.quickWriter();
-    findCounters(counters, Counter.TX_ACCELERATED_BYTES, Counter.TX_ACCELERATED_PACKETS);
+    findCounters(Counter.TX_ACCELERATED_BYTES, Counter.TX_ACCELERATED_PACKETS);
   }
 
   private void beginLinkWrite(Link link) throws IOException {

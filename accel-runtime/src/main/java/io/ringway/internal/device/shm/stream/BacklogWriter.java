@@ -8,7 +8,7 @@ import io.ringway.internal.service.MemoryBudget;
 import java.nio.ByteBuffer;
 
 /**
- * The writer's end of the byte FIFO that takes what a stalled reader's hot ring cannot. Pages are
+ * The writer's end of the byte FIFO that takes what a stalled reader's ring cannot. Pages are
  * reserved from the budget as they are reached, and each use starts at the first of them.
  */
 final class BacklogWriter {
@@ -45,7 +45,7 @@ final class BacklogWriter {
     headroom = (long) RINGS_LEFT_ROOM_FOR * lane.shape().ringBytes();
   }
 
-  /** Whether the reader has taken everything. Until then, nothing may go in the hot ring. */
+  /** Whether the reader has taken everything. Until then, nothing may go in the ring. */
   boolean isEmpty() throws CorruptRingException {
     if (knownHead != tail) {
       long head = Ordered.getLongAcquire(memory, header + Lane.BACKLOG_HEAD);

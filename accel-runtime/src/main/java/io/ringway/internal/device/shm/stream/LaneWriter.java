@@ -202,7 +202,7 @@ final class LaneWriter extends InlineWriter {
     wakeReader();
   }
 
-  /** Keeps a flowing stream in the hot ring, and lets it find its way back from the backlog. */
+  /** Keeps a flowing stream in the ring, and lets it find its way back from the backlog. */
   private boolean waitedForReader(boolean backlogEmpty) {
     if (!backlogEmpty && bytesRead() == readAtLastStall) {
       return false;
