@@ -17,7 +17,7 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.ringway.RingwaySelectorProvider;
-import io.ringway.internal.os.DetourLoader;
+import io.ringway.internal.os.ClassFilesLoader;
 import java.nio.channels.Channel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ArchitectureTest {
   private static final String INTERNAL = "io.ringway.internal.";
   private static final String BINDINGS = INTERNAL + "os.jnr..";
-  private static final String SHIM = "agent blockhound preload socket channel selector";
+  private static final String SHIM = "agent blockhound preload divert descriptor channel selector";
   private static final String SEEN_BY_SHIM = "boot tcp udp waiting spi jdk stats config";
   private static final String BELOW_DEVICES = "spi waiting service trace ring os jdk stats config";
 
@@ -58,10 +58,11 @@ class ArchitectureTest {
           entry("doctor", "boot device " + BELOW_DEVICES),
           entry("selector", SEEN_BY_SHIM),
           entry("channel", "selector " + SEEN_BY_SHIM),
-          entry("socket", "channel selector " + SEEN_BY_SHIM),
+          entry("descriptor", "os " + SEEN_BY_SHIM),
+          entry("divert", "descriptor channel " + SEEN_BY_SHIM),
           entry("preload", "jdk"),
           entry("blockhound", ""),
-          entry("agent", "socket preload blockhound " + SEEN_BY_SHIM));
+          entry("agent", "divert preload blockhound " + SEEN_BY_SHIM));
 
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()
@@ -82,7 +83,7 @@ class ArchitectureTest {
         .dependOnClassesThat(
             resideInAPackage(INTERNAL + ".")
                 .and(not(inAnyOf(part + " " + MAY_USE.get(part))))
-                .and(not(belongToAnyOf(DetourLoader.class))))
+                .and(not(belongToAnyOf(ClassFilesLoader.class))))
         .check(LIBRARY);
   }
 

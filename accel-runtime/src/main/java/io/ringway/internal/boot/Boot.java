@@ -14,6 +14,7 @@ import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.DatagramDevice;
 import io.ringway.internal.spi.Device;
+import io.ringway.internal.stats.format.Source;
 import io.ringway.internal.stats.writer.Stats;
 import io.ringway.internal.tcp.Streams;
 import io.ringway.internal.udp.DatagramSockets;
@@ -21,6 +22,8 @@ import java.nio.file.Path;
 import java.security.PrivilegedAction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class Boot {
   /** Long enough not to compete for a core with the first connect. */
   private static final long HOUSEKEEPING_DELAY_MILLIS = 200;
+
+  private static final Queue<String[]> NOTES = new ConcurrentLinkedQueue<>();
 
   private static @Nullable Settings settings;
   private static volatile @Nullable Transport transport;
@@ -49,6 +54,20 @@ public final class Boot {
   public static @Nullable Transport transport() {
     Transport started = transport;
     return started != null ? started : start();
+  }
+
+  /**
+   * Keeps an entry for {@code ringway-stats errors}. It does not start Ringway, but waits for that.
+   */
+  public static void note(String syndrome, String detail) {
+    NOTES.add(new String[] {syndrome, detail});
+    showNotes(transport);
+  }
+
+  private static void showNotes(@Nullable Transport started) {
+    for (String[] note; started != null && (note = NOTES.poll()) != null; ) {
+      started.errors().note(null, note[0], Source.UNKNOWN, note[1]);
+    }
   }
 
   public static boolean hasStarted() {
@@ -83,6 +102,7 @@ public final class Boot {
         }
       }
       if (started != null) {
+        showNotes(started);
         started.streams().prepare();
       }
       return started;
@@ -118,7 +138,12 @@ public final class Boot {
       services.loop().after(HOUSEKEEPING_DELAY_MILLIS, new Housekeeping(services));
       ExitHook.install(services, datagrams);
       services.loop().start();
-      return new Transport(settings(), services.stats(), new Streams(services, devices), datagrams);
+      return new Transport(
+          settings(),
+          services.stats(),
+          services.tracer().errors(),
+          new Streams(services, devices),
+          datagrams);
     } catch (RuntimeException | Error e) {
       services.stats().close();
       throw e;

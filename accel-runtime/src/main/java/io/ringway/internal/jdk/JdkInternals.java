@@ -3,8 +3,6 @@ package io.ringway.internal.jdk;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.instrument.Instrumentation;
-import java.lang.instrument.UnmodifiableClassException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
@@ -12,7 +10,6 @@ import java.lang.invoke.VarHandle;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.net.DatagramPacket;
-import java.net.SocketImpl;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
 import java.nio.channels.SelectableChannel;
@@ -78,28 +75,6 @@ public final class JdkInternals {
     } catch (ReflectiveOperationException e) {
       Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
       throw new IOException("Cannot make a channel of descriptor " + fd + ": " + cause, e);
-    }
-  }
-
-  /** Makes the JDK's SOCKS client, given the {@link SocketImpl} that it is to speak through. */
-  public static Constructor<?> socksClientConstructor() throws IOException {
-    try {
-      Class<?> socks = Class.forName("java.net.SocksSocketImpl");
-      if (socks.getSuperclass().desiredAssertionStatus()) {
-        throw new IOException("with system assertions on, the JDK refuses Ringway's sockets");
-      }
-      return constructor(socks, SocketImpl.class);
-    } catch (ReflectiveOperationException | RuntimeException e) {
-      throw new IOException("this JDK's SOCKS client is out of reach: " + e, e);
-    }
-  }
-
-  /** Makes the JDK's own {@link SocketImpl}, given whether it is for a listener. */
-  public static Constructor<?> plainSocketConstructor() throws IOException {
-    try {
-      return constructor(Class.forName("sun.nio.ch.NioSocketImpl"), boolean.class);
-    } catch (ReflectiveOperationException | RuntimeException e) {
-      throw new IOException("this JDK's own sockets are out of reach: " + e, e);
     }
   }
 
@@ -176,19 +151,41 @@ public final class JdkInternals {
     PacketFields.LENGTH.set(packet, length);
   }
 
-  /** Whether the write in progress is a step of the JDK's {@code FileChannel.transferTo}. */
-  public static boolean isCalledByFileTransfer() {
-    return JdkCopyLoop.isCalling();
+  /**
+   * Has a class of this package find what it needs of the JDK, whatever the caller's permissions.
+   * Throws a LinkageError on a JDK of another shape.
+   */
+  public static void initialise(Class<?> type) {
+    privileged(new Initialisation(type));
   }
 
-  /**
-   * From now on {@code FileChannel.transferTo} calls {@code detour} with the file, position, count
-   * and target before it resorts to copying. A negative result declines. Call this once.
-   */
-  public static void divertFileTransfers(
-      Instrumentation instrumentation, Detours detours, MethodHandle detour)
-      throws ReflectiveOperationException, UnmodifiableClassException {
-    JdkCopyLoop.divert(instrumentation, detours, detour);
+  private record Initialisation(Class<?> type) implements PrivilegedAction<Class<?>> {
+    @Override
+    public Class<?> run() {
+      try {
+        return Class.forName(type.getName(), true, type.getClassLoader());
+      } catch (ClassNotFoundException e) {
+        throw unchecked(e);
+      }
+    }
+  }
+
+  /** For what a handle to a method that declares no exception has thrown. */
+  static Error unchecked(Throwable thrown) {
+    return thrown instanceof Error error
+        ? error
+        : new LinkageError("this JDK is not as Ringway expects: " + thrown, thrown);
+  }
+
+  /** The same for a method that declares IOException. It throws whatever else it is given. */
+  public static IOException asIoFailure(Throwable thrown) {
+    if (thrown instanceof IOException failure) {
+      return failure;
+    }
+    if (thrown instanceof RuntimeException misuse) {
+      throw misuse;
+    }
+    throw unchecked(thrown);
   }
 
   /** For a look-up that may first be needed on a thread with only the program's permissions. */

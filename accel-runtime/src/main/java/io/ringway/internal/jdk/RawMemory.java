@@ -17,6 +17,7 @@ public final class RawMemory {
   private static final MethodHandle GET_LONG = find("getLongAcquire", long.class);
   private static final MethodHandle PUT_LONG = find("putLongRelease", void.class, long.class);
 
+  private static final MethodHandle PUT_INT = find("putIntRelease", void.class, int.class);
   private static final MethodHandle SWAP_INT =
       find("compareAndSetInt", boolean.class, int.class, int.class);
   private static final MethodHandle SWAP_LONG =
@@ -37,7 +38,7 @@ public final class RawMemory {
     try {
       return (int) GET_INT.invokeExact((Object) null, address);
     } catch (Throwable e) {
-      throw unchecked(e);
+      throw JdkInternals.unchecked(e);
     }
   }
 
@@ -45,7 +46,15 @@ public final class RawMemory {
     try {
       return (long) GET_LONG.invokeExact((Object) null, address);
     } catch (Throwable e) {
-      throw unchecked(e);
+      throw JdkInternals.unchecked(e);
+    }
+  }
+
+  public static void putIntRelease(long address, int value) {
+    try {
+      PUT_INT.invokeExact((Object) null, address, value);
+    } catch (Throwable e) {
+      throw JdkInternals.unchecked(e);
     }
   }
 
@@ -53,7 +62,7 @@ public final class RawMemory {
     try {
       PUT_LONG.invokeExact((Object) null, address, value);
     } catch (Throwable e) {
-      throw unchecked(e);
+      throw JdkInternals.unchecked(e);
     }
   }
 
@@ -66,7 +75,7 @@ public final class RawMemory {
     try {
       return (boolean) SWAP_INT.invokeExact((Object) null, address, expected, value);
     } catch (Throwable e) {
-      throw unchecked(e);
+      throw JdkInternals.unchecked(e);
     }
   }
 
@@ -74,7 +83,7 @@ public final class RawMemory {
     try {
       return (boolean) SWAP_LONG.invokeExact((Object) null, address, expected, value);
     } catch (Throwable e) {
-      throw unchecked(e);
+      throw JdkInternals.unchecked(e);
     }
   }
 
@@ -86,17 +95,11 @@ public final class RawMemory {
     return old;
   }
 
-  private static Error unchecked(Throwable thrown) {
-    return thrown instanceof Error error
-        ? error
-        : new LinkageError("this JDK is not as Ringway expects: " + thrown, thrown);
-  }
-
   private static VarHandle findAddress() {
     try {
       return JdkInternals.trustedLookup().findVarHandle(Buffer.class, "address", long.class);
     } catch (ReflectiveOperationException e) {
-      throw unchecked(e);
+      throw JdkInternals.unchecked(e);
     }
   }
 
@@ -105,7 +108,7 @@ public final class RawMemory {
       MethodType type = MethodType.methodType(result, Object.class, long.class);
       return JdkInternals.unsafeMethod(name, type.appendParameterTypes(value));
     } catch (ReflectiveOperationException e) {
-      throw unchecked(e);
+      throw JdkInternals.unchecked(e);
     }
   }
 }

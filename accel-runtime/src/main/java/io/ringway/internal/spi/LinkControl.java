@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
 public interface LinkControl {
   DataPath path();
 
-  /** Whether a read or a write would return anything but 0. */
+  /** Whether a read or a write would return anything but 0. Also takes {@link Watch#OP_END}. */
   boolean isReady(int op);
 
   /** Bytes that have arrived and are not read yet. */

@@ -276,6 +276,6 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
         || link.isReady(op)
         || shut
         || stream.isClosed()
-        || Thread.currentThread().isInterrupted();
+        || (Thread.currentThread().isInterrupted() && owner.heedsInterrupts());
   }
 }

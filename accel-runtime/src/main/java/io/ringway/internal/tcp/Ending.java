@@ -49,14 +49,14 @@ final class Ending {
   void shutdownInput() throws IOException {
     synchronized (shutdownLock) {
       shutdown(inbound);
-      kernel.channel().shutdownInput();
+      kernel.shutdownInput();
     }
   }
 
   void shutdownOutput() throws IOException {
     synchronized (shutdownLock) {
       shutdown(outbound);
-      kernel.channel().shutdownOutput();
+      kernel.shutdownOutput();
     }
   }
 

@@ -24,7 +24,7 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
   /** From a kernel read: the next bytes are on the link. */
   static final long SWITCHED = Long.MIN_VALUE;
 
-  private static final int LONGEST_NAP_MILLIS = 32;
+  static final int LONGEST_NAP_MILLIS = 32;
 
   private long kernelBytes;
   private boolean invited;
@@ -140,7 +140,7 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
         }
         return 0;
       }
-      boolean switched = countKernelRead(read);
+      boolean switched = afterKernelRead(read);
       if (read > 0 || !switched) {
         return read;
       }
@@ -217,7 +217,7 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
   }
 
   /** The announcement may have come since the last look, so one that is due counts as expected. */
-  private boolean expectsSwitch() {
+  final boolean expectsSwitch() {
     if (!invited) {
       return stream.isUpgradingEagerly();
     }
@@ -226,16 +226,8 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
   }
 
   /** Returns whether the direction has switched. */
-  private boolean countKernelRead(long read) throws SocketException {
-    if (read > 0) {
-      kernelBytes += read;
-      counters.add(Counter.RX_KERNEL_BYTES, read);
-      counters.add(Counter.RX_KERNEL_PACKETS, 1);
-      counters.recordReceived(read);
-      stream.onKernelTraffic();
-    } else if (read == 0) {
-      counters.add(Counter.RX_WOULD_BLOCK, 1);
-    }
+  private boolean afterKernelRead(long read) throws SocketException {
+    countKernelRead(read);
     if (hasSwitched()) {
       return true;
     }
@@ -245,6 +237,18 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
       throw reset();
     }
     return false;
+  }
+
+  final void countKernelRead(long read) {
+    if (read > 0) {
+      kernelBytes += read;
+      counters.add(Counter.RX_KERNEL_BYTES, read);
+      counters.add(Counter.RX_KERNEL_PACKETS, 1);
+      counters.recordReceived(read);
+      stream.onKernelTraffic();
+    } else if (read == 0) {
+      counters.add(Counter.RX_WOULD_BLOCK, 1);
+    }
   }
 
   private boolean hasSwitched() {

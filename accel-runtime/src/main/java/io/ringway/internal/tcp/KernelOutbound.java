@@ -48,7 +48,7 @@ abstract sealed class KernelOutbound extends Direction permits Outbound {
   /** One {@code sendfile}, for the holder of the lock, while this direction is on the kernel. */
   long sendFile(FileChannel file, long position, long count) throws IOException {
     try {
-      long sent = file.transferTo(position, count, kernel.channel());
+      long sent = kernel.sendFile(file, position, count);
       return sent == 0 && position >= file.size() ? 0 : countKernelWrite(sent);
     } catch (IOException e) {
       // An interrupt hides how much went, and JDK 17 and 21 leave the socket open after it.
@@ -70,7 +70,7 @@ abstract sealed class KernelOutbound extends Direction permits Outbound {
   final void sendUrgentThroughKernel(int data) throws IOException {
     // The reader may or may not count this byte, so no count can mark a switch after it.
     sentUrgentData = true;
-    kernel.channel().socket().sendUrgentData(data);
+    kernel.sendUrgent(data);
     requestChores();
   }
 
@@ -85,7 +85,7 @@ abstract sealed class KernelOutbound extends Direction permits Outbound {
 
   /** An interrupt closes the kernel's channel first, and hides how much of that write went. */
   final boolean isOver() {
-    return isShut() || stream.isClosed() || !kernel.channel().isOpen();
+    return isShut() || stream.isClosed() || !kernel.isOpen();
   }
 
   final void decide(Link link) {
@@ -206,7 +206,7 @@ abstract sealed class KernelOutbound extends Direction permits Outbound {
     }
   }
 
-  private long countKernelWrite(long written) {
+  final long countKernelWrite(long written) {
     if (written > 0) {
       kernelBytes += written;
       counters.add(Counter.TX_KERNEL_BYTES, written);

@@ -1,110 +1,87 @@
 package io.ringway.internal.tcp;
 
-import io.ringway.internal.jdk.JdkInternals;
+import static java.net.StandardSocketOptions.SO_LINGER;
+import static java.net.StandardSocketOptions.SO_RCVBUF;
+import static java.net.StandardSocketOptions.SO_SNDBUF;
+import static java.net.StandardSocketOptions.TCP_NODELAY;
+
 import io.ringway.internal.os.Linux;
-import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.Link;
 import java.io.IOException;
-import java.net.Socket;
-import java.net.StandardSocketOptions;
+import java.net.SocketOption;
 import java.nio.ByteBuffer;
-import java.nio.channels.AsynchronousCloseException;
-import java.nio.channels.ClosedChannelException;
-import java.nio.channels.SocketChannel;
+import java.nio.channels.FileChannel;
+import java.nio.channels.IllegalBlockingModeException;
 
-/** The JDK's own channel under a stream, with the few things that a stream asks of it. */
-record KernelSocket(SocketChannel channel) {
-  private static final int TIMED_READ_BYTES = 64 * 1024;
+/** The kernel's connection under a stream. Results and exceptions are those of a channel. */
+public interface KernelSocket {
+  /** The number is this socket's only for as long as {@link #isOpen} holds. */
+  int descriptor();
 
-  long read(ByteBuffer[] targets, int offset, int count) throws IOException {
-    return count == 1 ? channel.read(targets[offset]) : channel.read(targets, offset, count);
+  boolean isOpen();
+
+  long read(ByteBuffer[] targets, int offset, int count) throws IOException;
+
+  long write(ByteBuffer[] sources, int offset, int count) throws IOException;
+
+  /** A read that ends in SocketTimeoutException. Only a blocking owner's stream asks for it. */
+  default long readWithin(ByteBuffer[] targets, int offset, int count, int millis)
+      throws IOException {
+    throw new IllegalBlockingModeException();
   }
 
-  long write(ByteBuffer[] sources, int offset, int count) throws IOException {
-    return count == 1 ? channel.write(sources[offset]) : channel.write(sources, offset, count);
+  /** One {@code sendfile}. Only {@link Stream#sendFile} asks for it. */
+  default long sendFile(FileChannel file, long position, long count) throws IOException {
+    throw new UnsupportedOperationException();
   }
 
-  /** A blocking read that ends in SocketTimeoutException. The JDK offers that for arrays only. */
-  long readWithin(ByteBuffer[] targets, int offset, int count, int millis) throws IOException {
-    long room = Buffers.remaining(targets, offset, count);
-    Socket socket = channel.socket();
-    if (room == 0 || socket.isInputShutdown()) {
-      return read(targets, offset, count);
-    }
-    ByteBuffer first = targets[offset];
-    if (count == 1 && first.hasArray()) {
-      int read =
-          readWithin(first.array(), first.arrayOffset() + first.position(), (int) room, millis);
-      first.position(first.position() + Math.max(read, 0));
-      return read;
-    }
-    byte[] bytes = new byte[(int) Math.min(room, TIMED_READ_BYTES)];
-    int read = readWithin(bytes, 0, bytes.length, millis);
-    for (int i = offset, copied = 0; copied < read; i++) {
-      int length = Math.min(read - copied, targets[i].remaining());
-      targets[i].put(bytes, copied, length);
-      copied += length;
-    }
-    return read;
-  }
+  void sendUrgent(int data) throws IOException;
 
-  private int readWithin(byte[] bytes, int offset, int length, int millis) throws IOException {
-    Socket socket = channel.socket();
-    try {
-      socket.setSoTimeout(millis);
-      return socket.getInputStream().read(bytes, offset, length);
-    } catch (IOException e) {
-      // The JDK's adaptor has its own words for a channel that was closed or shut just now.
-      if (!channel.isOpen() && !(e instanceof ClosedChannelException)) {
-        throw new AsynchronousCloseException();
-      }
-      if (channel.isOpen() && socket.isInputShutdown()) {
-        return -1;
-      }
-      throw e;
-    }
-  }
+  int available() throws IOException;
 
-  int available() throws IOException {
-    Socket socket = channel.socket();
-    return socket.isInputShutdown() ? 0 : socket.getInputStream().available();
-  }
+  void shutdownInput() throws IOException;
+
+  void shutdownOutput() throws IOException;
+
+  <T> T getOption(SocketOption<T> option) throws IOException;
+
+  <T> void setOption(SocketOption<T> option, T value) throws IOException;
+
+  /** The monitor that the program's own calls on options hold. */
+  Object optionLock();
 
   /**
-   * Sends what Nagle's algorithm holds back, since no later write will push it out. The program's
-   * own calls on options hold the same monitor, so that they neither see this change nor lose to
-   * it.
+   * Sends what Nagle's algorithm holds back, since no later write will push it out. The program
+   * neither sees the option change nor loses a change of its own to it.
    */
-  void push() throws IOException {
-    synchronized (channel) {
-      if (!channel.getOption(StandardSocketOptions.TCP_NODELAY)) {
-        channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-        channel.setOption(StandardSocketOptions.TCP_NODELAY, false);
+  default void push() throws IOException {
+    synchronized (optionLock()) {
+      if (!getOption(TCP_NODELAY)) {
+        setOption(TCP_NODELAY, true);
+        setOption(TCP_NODELAY, false);
       }
     }
   }
 
-  void tellBufferSizes(Link link, boolean sendBufferIsSet) {
+  default void tellBufferSizes(Link link, boolean sendBufferIsSet) {
     try {
-      link.setBufferSizes(
-          sendBufferIsSet ? channel.getOption(StandardSocketOptions.SO_SNDBUF) : 0,
-          channel.getOption(StandardSocketOptions.SO_RCVBUF));
+      link.setBufferSizes(sendBufferIsSet ? getOption(SO_SNDBUF) : 0, getOption(SO_RCVBUF));
     } catch (IOException closedMeanwhile) {
       // Nothing more will be written or read.
     }
   }
 
   /** Whether closing now would reset the connection. Only for a stream that has a link. */
-  boolean closeWouldReset() throws IOException {
+  default boolean closeWouldReset() throws IOException {
     // The JDK hides what is unread once the input is shut down, but the kernel still resets for it.
-    return abortsOnClose() || Linux.load().hasUnreadInput(JdkInternals.descriptorOf(channel));
+    return abortsOnClose() || Linux.load().hasUnreadInput(descriptor());
   }
 
-  boolean abortsOnClose() throws IOException {
-    return channel.getOption(StandardSocketOptions.SO_LINGER) == 0;
+  default boolean abortsOnClose() throws IOException {
+    return getOption(SO_LINGER) == 0;
   }
 
-  void resetOnClose() throws IOException {
-    channel.setOption(StandardSocketOptions.SO_LINGER, 0);
+  default void resetOnClose() throws IOException {
+    setOption(SO_LINGER, 0);
   }
 }

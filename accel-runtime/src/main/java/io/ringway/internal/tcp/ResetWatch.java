@@ -1,11 +1,9 @@
 package io.ringway.internal.tcp;
 
-import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.ServiceLoop;
 import java.io.IOException;
-import java.nio.channels.SocketChannel;
 
 /**
  * Tells a stream when its kernel connection is reset from outside, as by {@code ss --kill}. Nobody
@@ -17,22 +15,22 @@ final class ResetWatch implements Runnable {
 
   private final ServiceLoop loop;
   private final Stream stream;
-  private final SocketChannel channel;
+  private final KernelSocket kernel;
   private final int fd;
   private final boolean crossesNetwork;
   private boolean over;
 
-  ResetWatch(ServiceLoop loop, Stream stream, SocketChannel channel, boolean crossesNetwork) {
+  ResetWatch(ServiceLoop loop, Stream stream, KernelSocket kernel, boolean crossesNetwork) {
     this.loop = loop;
     this.crossesNetwork = crossesNetwork;
     this.stream = stream;
-    this.channel = channel;
-    fd = JdkInternals.descriptorOf(channel);
+    this.kernel = kernel;
+    fd = kernel.descriptor();
   }
 
   void start() {
     try {
-      loop.watchHangUp(fd, channel::isOpen, this);
+      loop.watchHangUp(fd, kernel::isOpen, this);
     } catch (IOException closedOrOutOfWatches) {
       // The link works without the watch.
     }
@@ -48,7 +46,7 @@ final class ResetWatch implements Runnable {
       Linux linux = loop.linux();
       boolean failed = linux.hasPendingError(fd);
       // The event may be that of an earlier socket with the same number.
-      if ((failed || !linux.isConnected(fd)) && channel.isOpen() && !over) {
+      if ((failed || !linux.isConnected(fd)) && kernel.isOpen() && !over) {
         if (!failed || !isFirewallsReset(linux)) {
           loop.after(GRACE_MILLIS, () -> stream.onKernelHungUp(failed));
         }

@@ -14,7 +14,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.channels.SocketChannel;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -47,7 +46,7 @@ public final class Stream {
   Stream(
       Streams streams,
       StreamOwner owner,
-      SocketChannel channel,
+      KernelSocket kernel,
       SocketSlot counters,
       Role role,
       InetSocketAddress local,
@@ -56,10 +55,10 @@ public final class Stream {
     this.tap = tap;
     this.owner = owner;
     this.counters = counters;
-    kernel = new KernelSocket(channel);
+    this.kernel = kernel;
     inbound = new Inbound(this, owner, kernel, counters, streams.newSpinner());
     outbound = new Outbound(this, owner, kernel, counters, streams.newSpinner());
-    upgrade = new Upgrade(streams, this, channel, counters, role, local, remote);
+    upgrade = new Upgrade(streams, this, kernel, counters, role, local, remote);
     ending = new Ending(this, kernel, counters, inbound, outbound);
   }
 
@@ -78,6 +77,11 @@ public final class Stream {
     heldOnKernel = held;
     outbound.requestChores();
     outbound.finishChores();
+  }
+
+  /** For an owner that makes its own system calls until there is a link. */
+  public OwnCalls ownCalls() {
+    return new OwnCalls(this, inbound, outbound);
   }
 
   public int read(ByteBuffer target) throws IOException {
@@ -232,7 +236,7 @@ public final class Stream {
     return outbound.isShut();
   }
 
-  boolean isClosed() {
+  public boolean isClosed() {
     return ending.isClosed();
   }
 
@@ -245,6 +249,11 @@ public final class Stream {
   }
 
   boolean attach(Link attached) {
+    Reason obstacle = owner.prepareForLink();
+    if (obstacle != Reason.NONE) {
+      counters.reason(obstacle);
+      return false;
+    }
     synchronized (this) {
       if (ending.refusesLinks()) {
         return false;

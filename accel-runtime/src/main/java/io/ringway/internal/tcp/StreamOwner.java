@@ -1,13 +1,19 @@
 package io.ringway.internal.tcp;
 
+import io.ringway.internal.stats.Reason;
 import java.nio.channels.AsynchronousCloseException;
 
-/** What a stream needs from the channel that it serves. */
+/** What a stream needs from the socket that it serves. */
 public interface StreamOwner {
   boolean isBlocking();
 
-  /** False under a {@link java.net.Socket}, whose streams tell Flight Recorder themselves. */
+  /** False where the JDK's own code is above the stream, and tells Flight Recorder itself. */
   default boolean reportsToFlightRecorder() {
+    return true;
+  }
+
+  /** Whether an interrupt ends the current thread's wait. */
+  default boolean heedsInterrupts() {
     return true;
   }
 
@@ -17,6 +23,11 @@ public interface StreamOwner {
   /** Throws ClosedByInterruptException if an interrupt closed the channel. */
   void endBlocking() throws AsynchronousCloseException;
 
-  /** Makes each of the channel's selectors look at the stream again. Called by any thread. */
+  /** Gets what the socket will need on a link. Returns why it cannot, or {@link Reason#NONE}. */
+  default Reason prepareForLink() {
+    return Reason.NONE;
+  }
+
+  /** Makes each of the socket's selectors look at the stream again. Called by any thread. */
   void recheckInSelectors();
 }

@@ -24,7 +24,7 @@ record StreamWatch(
     implements Watch {
   @Override
   public int opsOffKernel() {
-    return opsOnLink() | (inbound.isEndWithheld() ? OP_READ : 0);
+    return opsOnLink() | (inbound.isEndWithheld() ? OP_READ | OP_END : 0);
   }
 
   @Override
@@ -33,7 +33,7 @@ record StreamWatch(
   }
 
   private int opsOnLink() {
-    return (inbound.isOnLink() ? OP_READ : 0) | (outbound.isOnLink() ? OP_WRITE : 0);
+    return (inbound.isOnLink() ? OP_READ | OP_END : 0) | (outbound.isOnLink() ? OP_WRITE : 0);
   }
 
   @Override
@@ -44,6 +44,9 @@ record StreamWatch(
     }
     if ((ops & OP_WRITE) != 0 && (link.isReady(OP_WRITE) || outbound.isShut())) {
       ready |= OP_WRITE;
+    }
+    if ((ops & OP_END) != 0 && (link.isReady(OP_END) || inbound.isShut())) {
+      ready |= OP_END;
     }
     return ready;
   }

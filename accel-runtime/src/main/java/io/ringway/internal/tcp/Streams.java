@@ -18,7 +18,6 @@ import io.ringway.internal.waiting.Clock;
 import io.ringway.internal.waiting.Spinner;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.channels.SocketChannel;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -52,17 +51,28 @@ public final class Streams {
     }
   }
 
-  /** A TCP listener has been bound. Returns what it must run when it closes, if anything. */
-  public @Nullable Runnable onListening(InetSocketAddress local) {
-    return isEager() && settings.allowsEveryClient(local)
-        ? EagerStart.advertise(this, local)
-        : null;
+  /** A TCP listener has been bound. Returns what it must run, once, when it closes. */
+  public Runnable onListening(InetSocketAddress local) {
+    SocketSlot slot =
+        services.stats().openSocket(Protocol.TCP, SocketState.LISTENING, local, null, Reason.NONE);
+    boolean advertised = isEager() && settings.allowsEveryClient(local);
+    return new ListenerEnd(slot, advertised ? EagerStart.advertise(this, local) : null);
   }
 
-  /** Takes over the reads and writes of a JDK channel that has just connected. */
+  private record ListenerEnd(SocketSlot slot, @Nullable Runnable withdrawal) implements Runnable {
+    @Override
+    public void run() {
+      slot.close();
+      if (withdrawal != null) {
+        withdrawal.run();
+      }
+    }
+  }
+
+  /** Takes over the reads and writes of a socket that has just connected. */
   public Stream open(
       StreamOwner owner,
-      SocketChannel channel,
+      KernelSocket kernel,
       Role role,
       InetSocketAddress local,
       InetSocketAddress remote) {
@@ -75,7 +85,7 @@ public final class Streams {
     SocketSlot counters =
         services.stats().openSocket(Protocol.TCP, SocketState.CONNECTED, local, remote, reason);
     StreamTap tap = new StreamTap(services.tracer(), role, counters, local, remote);
-    Stream stream = new Stream(this, owner, channel, counters, role, local, remote, tap);
+    Stream stream = new Stream(this, owner, kernel, counters, role, local, remote, tap);
     if (reason == Reason.SHORT_CONNECTION) {
       if (isEager()) {
         stream.upgrade().beginEagerly();
@@ -90,7 +100,7 @@ public final class Streams {
     return new Spinner(spinNanos, Clock.SYSTEM);
   }
 
-  boolean isEager() {
+  public boolean isEager() {
     return mode == UpgradeMode.EAGER;
   }
 

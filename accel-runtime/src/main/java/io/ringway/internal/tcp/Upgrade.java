@@ -1,7 +1,6 @@
 package io.ringway.internal.tcp;
 
 import io.ringway.internal.config.Role;
-import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.spi.Connection;
 import io.ringway.internal.spi.Device;
 import io.ringway.internal.spi.Link;
@@ -11,7 +10,6 @@ import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.channels.SocketChannel;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -47,7 +45,7 @@ final class Upgrade implements Connection {
 
   private final Streams streams;
   private final Stream stream;
-  private final SocketChannel channel;
+  private final KernelSocket kernel;
   private final SocketSlot counters;
   private final Role role;
   private final InetSocketAddress local;
@@ -69,14 +67,14 @@ final class Upgrade implements Connection {
   Upgrade(
       Streams streams,
       Stream stream,
-      SocketChannel channel,
+      KernelSocket kernel,
       SocketSlot counters,
       Role role,
       InetSocketAddress local,
       InetSocketAddress remote) {
     this.streams = streams;
     this.stream = stream;
-    this.channel = channel;
+    this.kernel = kernel;
     this.counters = counters;
     this.role = role;
     this.local = local;
@@ -256,7 +254,7 @@ final class Upgrade implements Connection {
   @Override
   public boolean testDescriptor(IntPredicate test) {
     // Open afterwards means that the number was still this socket's during the test.
-    return test.test(JdkInternals.descriptorOf(channel)) && channel.isOpen() && !stream.isClosed();
+    return test.test(kernel.descriptor()) && kernel.isOpen() && !stream.isClosed();
   }
 
   @Override
@@ -307,7 +305,7 @@ final class Upgrade implements Connection {
   }
 
   private void watchForReset(Link link) {
-    resetWatch = new ResetWatch(streams.loop(), stream, channel, link.path() != DataPath.SHM);
+    resetWatch = new ResetWatch(streams.loop(), stream, kernel, link.path() != DataPath.SHM);
     resetWatch.start();
   }
 

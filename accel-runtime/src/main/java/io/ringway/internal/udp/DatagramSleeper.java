@@ -3,7 +3,7 @@ package io.ringway.internal.udp;
 import static java.nio.channels.SelectionKey.OP_READ;
 
 import io.ringway.internal.waiting.Doorbell;
-import io.ringway.internal.waiting.Doorbells;
+import io.ringway.internal.waiting.SelectorDoorbells;
 import java.io.IOException;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectionKey;
@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 final class DatagramSleeper implements Consumer<SelectionKey>, BooleanSupplier {
   private final DatagramInbox inbox;
   private final Selector selector;
-  private final Doorbells doorbells;
+  private final SelectorDoorbells doorbells;
   private final DatagramWatch watch;
   private final BooleanSupplier hasNews;
 
@@ -36,7 +36,7 @@ final class DatagramSleeper implements Consumer<SelectionKey>, BooleanSupplier {
       selector.close();
       throw e;
     }
-    doorbells = new Doorbells(selector);
+    doorbells = new SelectorDoorbells(selector);
     watch = new DatagramWatch(inbox, doorbells, () -> {});
   }
 

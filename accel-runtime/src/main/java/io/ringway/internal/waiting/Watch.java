@@ -5,6 +5,9 @@ package io.ringway.internal.waiting;
  * closed. Used by the selecting thread alone; ops are those of {@code SelectionKey}.
  */
 public interface Watch {
+  /** One op more, as epoll has: the input has ended, whether or not all of it is read. */
+  int OP_END = 1 << 1;
+
   /** The ops that the kernel can no longer report. */
   int opsOffKernel();
 

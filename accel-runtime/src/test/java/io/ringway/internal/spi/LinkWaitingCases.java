@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.waiting.Arm;
 import io.ringway.internal.waiting.Doorbells;
+import io.ringway.internal.waiting.SelectorDoorbells;
 import java.io.IOException;
 import java.nio.channels.Selector;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -89,7 +90,7 @@ public interface LinkWaitingCases extends LinkCases {
     LinkFlow flow = outward();
     AtomicInteger calls = new AtomicInteger();
     try (Selector kernel = Selector.open()) {
-      Doorbells doorbells = new Doorbells(kernel);
+      Doorbells doorbells = new SelectorDoorbells(kernel);
       Arm arm = far().openArm(doorbells, calls::incrementAndGet);
       arm.armFor(OP_READ);
       settle();
@@ -117,7 +118,7 @@ public interface LinkWaitingCases extends LinkCases {
     flow.fill();
     AtomicInteger calls = new AtomicInteger();
     try (Selector kernel = Selector.open()) {
-      Doorbells doorbells = new Doorbells(kernel);
+      Doorbells doorbells = new SelectorDoorbells(kernel);
       Arm arm = near().openArm(doorbells, calls::incrementAndGet);
       arm.armFor(OP_WRITE);
       settle();

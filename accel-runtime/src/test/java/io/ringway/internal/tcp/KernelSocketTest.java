@@ -16,7 +16,7 @@ class KernelSocketTest {
       FutureTask<Void> push =
           new FutureTask<>(
               () -> {
-                new KernelSocket(channel).push();
+                new ChannelSocket(channel).push();
                 return null;
               });
       Thread writer = new Thread(push);

@@ -15,7 +15,7 @@ import io.ringway.internal.spi.Link;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.writer.Stats;
-import io.ringway.internal.waiting.Doorbells;
+import io.ringway.internal.waiting.SelectorDoorbells;
 import io.ringway.internal.waiting.Watch;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -74,7 +74,7 @@ class SwitchRaceTest {
         new Streams(services, devices)
             .open(
                 new Owner(),
-                kernel,
+                new ChannelSocket(kernel),
                 Role.CLIENT,
                 (InetSocketAddress) kernel.getLocalAddress(),
                 (InetSocketAddress) kernel.getRemoteAddress());
@@ -169,7 +169,7 @@ class SwitchRaceTest {
       rechecks.set(0);
       assertThat(stream.read(ByteBuffer.allocate(1))).isZero();
       assertThat(rechecks).hasPositiveValue();
-      Watch watch = stream.watch(new Doorbells(selector), () -> {});
+      Watch watch = stream.watch(new SelectorDoorbells(selector), () -> {});
       assertThat(watch.opsOffKernel()).isEqualTo(OP_READ);
       assertThat(watch.opsWatched()).isZero();
 

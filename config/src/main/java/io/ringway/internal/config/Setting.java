@@ -80,8 +80,8 @@ public final class Setting<T> {
       row(
           "sockets",
           new Flag(),
-          false,
-          "Whether the agent also accelerates `java.net.Socket` and `ServerSocket`.");
+          true,
+          "Whether the agent accelerates the sockets of `java.net`: `Socket`, `ServerSocket`, `DatagramSocket` and `MulticastSocket`.");
 
   public static final Setting<RqKind> RQ =
       row(

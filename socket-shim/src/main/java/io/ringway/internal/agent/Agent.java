@@ -4,6 +4,7 @@ import io.ringway.internal.boot.Boot;
 import io.ringway.internal.boot.StandAside;
 import io.ringway.internal.config.InvalidSettingException;
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.divert.Diverter;
 import io.ringway.internal.jdk.AgentHandle;
 import io.ringway.internal.preload.Preloader;
 import java.lang.instrument.Instrumentation;
@@ -37,10 +38,9 @@ final class Agent {
   private static void start(Instrumentation given) {
     Preloader.begin();
     boolean sockets = Boot.settings().get(Setting.SOCKETS);
-    ProviderChoice.propose(given);
-    if (sockets) {
-      SocketFactories.install();
-    }
+    Class<?>[] loaded = given.getAllLoadedClasses();
+    ProviderChoice.propose(loaded);
+    Diverter.install(given, sockets, loaded);
   }
 
   private static void stop(String message) {

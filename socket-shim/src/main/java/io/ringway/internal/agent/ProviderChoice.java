@@ -4,7 +4,6 @@ import io.ringway.internal.boot.StandAside;
 import io.ringway.internal.jdk.JdkInternals;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.instrument.Instrumentation;
 import java.lang.module.ModuleDescriptor;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.Iterator;
@@ -29,7 +28,7 @@ final class ProviderChoice {
 
   private ProviderChoice() {}
 
-  static void propose(Instrumentation instrumentation) {
+  static void propose(Class<?>[] loaded) {
     String named = System.getProperty(KEY);
     if (named == null && mayHaveService()) {
       named = firstService();
@@ -39,7 +38,7 @@ final class ProviderChoice {
       return;
     }
     System.setProperty(KEY, OURS);
-    if (hasJdkChosen(instrumentation)) {
+    if (hasJdkChosen(loaded)) {
       String chosen = SelectorProvider.provider().getClass().getName();
       if (!chosen.equals(OURS)) {
         yieldTo(chosen, "Put Ringway's -javaagent before any other.");
@@ -58,8 +57,8 @@ final class ProviderChoice {
   }
 
   /** Asking the JDK for its provider would make it choose. */
-  private static boolean hasJdkChosen(Instrumentation instrumentation) {
-    for (Class<?> loaded : instrumentation.getInitiatedClasses(null)) {
+  private static boolean hasJdkChosen(Class<?>[] classes) {
+    for (Class<?> loaded : classes) {
       if (loaded.getName().equals(JDK_CHOICE)) {
         return JdkInternals.isInitialised(loaded); // An AOT cache loads classes ahead of their use.
       }

@@ -8,6 +8,7 @@ import io.ringway.internal.config.Role;
 import io.ringway.internal.selector.InnerKeys;
 import io.ringway.internal.selector.Wrapper;
 import io.ringway.internal.spi.QuickReader;
+import io.ringway.internal.tcp.ChannelSocket;
 import io.ringway.internal.tcp.Stream;
 import io.ringway.internal.tcp.StreamOwner;
 import io.ringway.internal.waiting.Doorbells;
@@ -44,8 +45,6 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
   private volatile @Nullable Socket adaptor;
   private boolean oobInline;
   private boolean sendBufferIsSet;
-
-  private volatile boolean underSocket;
 
   private RingwaySocketChannel(
       SelectorProvider provider, SocketChannel inner, Transport transport, Role role) {
@@ -88,7 +87,7 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
       requireOpen();
       Stream current = stream;
       if (current == null) {
-        current = transport.streams().open(owner, inner, role, local, remote);
+        current = transport.streams().open(owner, new ChannelSocket(inner), role, local, remote);
         current.setUrgentInline(oobInline);
         current.onBuffersSet(sendBufferIsSet);
         stream = current;
@@ -219,21 +218,16 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
     }
   }
 
-  /** For the channel of a {@link Socket} that the agent has made. */
-  public void markAsUnderSocket() {
-    underSocket = true;
-  }
-
   /** See {@link Stream#holdOutputOnKernel}. */
   public void holdOutputOnKernel(boolean held) throws IOException {
     tcpStream().holdOutputOnKernel(held);
   }
 
-  public int available() throws IOException {
+  int available() throws IOException {
     return tcpStream().available();
   }
 
-  public void sendUrgentData(int data) throws IOException {
+  void sendUrgentData(int data) throws IOException {
     try {
       tcpStream().writeUrgent(data);
     } catch (ClosedChannelException e) {
@@ -352,11 +346,6 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
     @Override
     public boolean isBlocking() {
       return RingwaySocketChannel.this.isBlocking();
-    }
-
-    @Override
-    public boolean reportsToFlightRecorder() {
-      return !underSocket;
     }
 
     @Override

@@ -2,19 +2,24 @@ package io.ringway.internal.channel;
 
 import io.ringway.internal.boot.StandAside;
 import io.ringway.internal.jdk.AgentHandle;
-import io.ringway.internal.jdk.JdkInternals;
+import io.ringway.internal.jdk.Bridge;
 import io.ringway.internal.jdk.OwnThreads;
-import io.ringway.internal.os.DetourLoader;
+import io.ringway.internal.jdk.Redirect;
+import io.ringway.internal.os.ClassFilesLoader;
 import java.io.IOException;
+import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
+import java.security.ProtectionDomain;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings {@link FileChannel#transferTo} to {@link RingwaySocketChannel#sendFile}. Left alone, the
@@ -26,7 +31,8 @@ final class TransferDetour {
   static final int JDK_STEP_BYTES = 8192;
 
   private static final int LONGEST_ODDS = 4096;
-  private static final long DECLINED = -1;
+  private static final String FILE_CHANNEL = "sun.nio.ch.FileChannelImpl";
+  private static final String COPY_LOOP = "transferToArbitraryChannel";
 
   private static final AtomicBoolean wanted =
       new AtomicBoolean(AgentHandle.instrumentation() != null);
@@ -43,7 +49,7 @@ final class TransferDetour {
     if (!wanted.get() || !likeAStep || ThreadLocalRandom.current().nextInt(current) != 0) {
       return;
     }
-    if (!JdkInternals.isCalledByFileTransfer()) {
+    if (!isCalledByCopyLoop()) {
       odds = Math.min(2 * current, LONGEST_ODDS);
     } else if (wanted.getAndSet(false)) {
       startInstaller();
@@ -58,16 +64,26 @@ final class TransferDetour {
     }
   }
 
+  /** Not a StackWalker, whose first use would hold up a write for milliseconds. */
+  private static boolean isCalledByCopyLoop() {
+    for (StackTraceElement frame : new Throwable().getStackTrace()) {
+      if (frame.getMethodName().equals(COPY_LOOP) && frame.getClassName().equals(FILE_CHANNEL)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private static void install() {
     Instrumentation instrumentation = Objects.requireNonNull(AgentHandle.instrumentation());
-    MethodType type =
-        MethodType.methodType(
-            long.class, FileChannel.class, long.class, long.class, WritableByteChannel.class);
     try {
-      JdkInternals.divertFileTransfers(
-          instrumentation,
-          DetourLoader.load(),
-          MethodHandles.lookup().findStatic(TransferDetour.class, "send", type));
+      Class<?> fileChannel = Class.forName(FILE_CHANNEL);
+      // It stays registered, or the next retransformation, such as Flight Recorder's, would undo
+      // it.
+      instrumentation.addTransformer(
+          new Change(fileChannel, new Bridge(ClassFilesLoader.load(), MethodHandles.lookup())),
+          true);
+      instrumentation.retransformClasses(fileChannel);
     } catch (IOException | OutOfMemoryError scarce) {
       // The JDK goes on copying, which is slower and just as right.
     } catch (Exception | LinkageError | InternalError e) {
@@ -75,11 +91,27 @@ final class TransferDetour {
     }
   }
 
-  @SuppressWarnings("UnusedMethod") // Called through the method handle.
-  private static long send(FileChannel file, long position, long count, WritableByteChannel target)
-      throws IOException {
+  /** The hook. By now the arguments are checked, and the count is cut to the size of the file. */
+  static long send(
+      Object file, long position, long count, WritableByteChannel target, MethodHandle copyLoop)
+      throws Throwable {
     return target instanceof RingwaySocketChannel channel
-        ? channel.sendFile(file, position, count)
-        : DECLINED;
+        ? channel.sendFile((FileChannel) file, position, count)
+        : (long) copyLoop.invoke(file, position, count, target);
+  }
+
+  private record Change(Class<?> fileChannel, Bridge bridge) implements ClassFileTransformer {
+    /** If this throws, as it does at a class of another shape, the JVM keeps the class as it is. */
+    @Override
+    public byte @Nullable [] transform(
+        @Nullable ClassLoader loader,
+        @Nullable String name,
+        @Nullable Class<?> redefined,
+        @Nullable ProtectionDomain domain,
+        byte[] classFile) {
+      return redefined == fileChannel
+          ? bridge.redirect(classFile, List.of(Redirect.of(COPY_LOOP, "send")), method -> false)
+          : null;
+    }
   }
 }

@@ -1,10 +1,11 @@
 package io.ringway.internal.selector;
 
 import io.ringway.internal.waiting.Doorbell;
-import io.ringway.internal.waiting.Doorbells;
 import io.ringway.internal.waiting.KernelBudget;
 import io.ringway.internal.waiting.OutOfLine;
+import io.ringway.internal.waiting.SelectorDoorbells;
 import io.ringway.internal.waiting.Wait;
+import io.ringway.internal.waiting.Watch;
 import java.io.IOException;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
@@ -85,8 +86,8 @@ final class KernelPoller implements Consumer<SelectionKey>, OutOfLine<Selector> 
     return selected;
   }
 
-  /** Sleeps on the terms of {@link Doorbells#sleepKeepingNoCarrier}. */
-  void sleepKeepingNoCarrier(Doorbells doorbells, long nanos, BooleanSupplier hasNews)
+  /** Sleeps on the terms of {@link SelectorDoorbells#sleepKeepingNoCarrier}. */
+  void sleepKeepingNoCarrier(SelectorDoorbells doorbells, long nanos, BooleanSupplier hasNews)
       throws IOException {
     beforeLook();
     doorbells.sleepKeepingNoCarrier(this, nanos, hasNews);
@@ -107,8 +108,9 @@ final class KernelPoller implements Consumer<SelectionKey>, OutOfLine<Selector> 
     if (kernelKey.attachment() instanceof RingwayKey key) {
       try {
         int ops = kernelKey.readyOps();
-        if (key.watch != null) {
-          key.watch.onKernelReady(ops);
+        Watch watch = key.rings.watch();
+        if (watch != null) {
+          watch.onKernelReady(ops);
         }
         found.add(key, ops);
         sawEvent = true;

@@ -1,5 +1,7 @@
 package io.ringway.internal.selector;
 
+import io.ringway.internal.waiting.Doorbells;
+import io.ringway.internal.waiting.RingPoller;
 import io.ringway.internal.waiting.Watch;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectableChannel;
@@ -10,7 +12,7 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** A channel's registration, and what the selector keeps about it. */
-final class RingwayKey extends AbstractSelectionKey implements Runnable {
+final class RingwayKey extends AbstractSelectionKey {
   static final int NOWHERE = -1;
 
   private static final AtomicIntegerFieldUpdater<RingwayKey> INTEREST =
@@ -20,6 +22,7 @@ final class RingwayKey extends AbstractSelectionKey implements Runnable {
 
   final InnerKeys siblings;
   final SelectionKey kernelKey;
+  final RingPoller.Entry rings = new OnRings();
 
   private final RingwaySelector selector;
   private final SelectableChannel channel;
@@ -34,13 +37,8 @@ final class RingwayKey extends AbstractSelectionKey implements Runnable {
   int selecting;
 
   int kernelOps;
-  int ringOps;
   int foundOps;
-  int hotIndex = NOWHERE;
   int selectedIndex = NOWHERE;
-  long lastFound;
-  long hotUntil;
-  @Nullable Watch watch;
 
   RingwayKey(
       RingwaySelector selector,
@@ -125,12 +123,6 @@ final class RingwayKey extends AbstractSelectionKey implements Runnable {
     READY.lazySet(this, ops);
   }
 
-  /** A doorbell's callback. The key is its own, which saves a cache miss for each message. */
-  @Override
-  public void run() {
-    selector.onDoorbell(this);
-  }
-
   void recheck() {
     selector.recheck(this);
   }
@@ -154,6 +146,18 @@ final class RingwayKey extends AbstractSelectionKey implements Runnable {
   private void requireSupported(int ops) {
     if ((ops & ~channel.validOps()) != 0) {
       throw new IllegalArgumentException();
+    }
+  }
+
+  private final class OnRings extends RingPoller.Entry {
+    @Override
+    protected @Nullable Watch openWatch(Doorbells doorbells) {
+      return siblings.watch(doorbells, this);
+    }
+
+    @Override
+    protected void onReady(int ops) {
+      selector.onReady(RingwayKey.this, ops);
     }
   }
 }

@@ -251,8 +251,8 @@ public final class RingwaySelector extends AbstractSelector {
     }
   }
 
-  void onDoorbell(RingwayKey key) {
-    selection.rings.onDoorbell(key);
+  void onReady(RingwayKey key, int ops) {
+    selection.found.add(key, ops);
   }
 
   void recheck(RingwayKey key) {

@@ -3,8 +3,9 @@ package io.ringway.internal.selector;
 import io.ringway.internal.boot.Transport;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Slot;
-import io.ringway.internal.waiting.Doorbells;
 import io.ringway.internal.waiting.OutOfLine;
+import io.ringway.internal.waiting.RingPoller;
+import io.ringway.internal.waiting.SelectorDoorbells;
 import io.ringway.internal.waiting.Spinner;
 import io.ringway.internal.waiting.Wait;
 import io.ringway.internal.waiting.Wait.Outcome;
@@ -21,10 +22,10 @@ final class Selection implements Wait, BooleanSupplier, OutOfLine<Spinner> {
   static final long NOW = 0;
 
   final FoundKeys found = new FoundKeys();
-  final RingPoller rings;
+  private final RingPoller rings;
 
   private final Selector inner;
-  private final Doorbells doorbells;
+  private final SelectorDoorbells doorbells;
   private final KernelPoller kernel;
   private final Spinner spinner;
   private final boolean spinsForKernel;
@@ -43,8 +44,8 @@ final class Selection implements Wait, BooleanSupplier, OutOfLine<Spinner> {
   Selection(Selector inner, Transport transport) {
     this.inner = inner;
     spinsForKernel = transport.spinsForKernel();
-    doorbells = new Doorbells(inner);
-    rings = new RingPoller(doorbells, found);
+    doorbells = new SelectorDoorbells(inner);
+    rings = new RingPoller(doorbells);
     kernel = new KernelPoller(inner, found, spinsForKernel);
     spinner = transport.newSpinner();
     counters = transport.stats().openSelector();
@@ -109,7 +110,7 @@ final class Selection implements Wait, BooleanSupplier, OutOfLine<Spinner> {
   /** The wait itself. */
   @Override
   public long runOutOfLine(Spinner waits, long timeoutMillis) throws IOException {
-    boolean maySpin = rings.hasKeys() || (spinsForKernel && kernel.hasKeys());
+    boolean maySpin = rings.hasSockets() || (spinsForKernel && kernel.hasKeys());
     if (maySpin) {
       // The clock is read here, while there is nothing to do, and not once a message has come.
       kernel.lookIfDue();
@@ -195,12 +196,12 @@ final class Selection implements Wait, BooleanSupplier, OutOfLine<Spinner> {
 
   private void refresh(RingwayKey key) {
     if (key.isValid()) {
-      kernel.setInterest(key, rings.refresh(key));
+      kernel.setInterest(key, key.selecting & ~rings.refresh(key.rings, key.selecting));
     }
   }
 
   void forget(RingwayKey key) {
-    rings.forget(key);
+    rings.forget(key.rings);
     kernel.forget(key);
   }
 

@@ -68,7 +68,12 @@ final class Readiness {
     // This also passes through the lock, which orders the store above with publish.
     fabric.driver().takeOver();
     if (!done.getAsBoolean()) {
+      // A java.net.Socket waits on through an interrupt, which would end every park at once.
+      boolean interrupted = Thread.interrupted();
       LockSupport.parkNanos(this, timeoutNanos == 0 ? Long.MAX_VALUE : timeoutNanos);
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
     setSleeper(op, null);
   }

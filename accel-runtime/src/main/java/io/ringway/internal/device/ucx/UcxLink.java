@@ -13,6 +13,7 @@ import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.format.Source;
 import io.ringway.internal.stats.writer.Slot;
 import io.ringway.internal.trace.Heading;
+import io.ringway.internal.waiting.Watch;
 import java.nio.ByteBuffer;
 
 /**
@@ -365,9 +366,10 @@ final class UcxLink {
 
   private void publish() {
     boolean over = state.isBroken() || state.isClosed();
-    boolean readable = over || inbox.unreadBytes() > 0 || inbox.end() != 0;
+    boolean ended = over || inbox.end() != 0;
+    int input = ended ? OP_READ | Watch.OP_END : inbox.unreadBytes() > 0 ? OP_READ : 0;
     boolean writable = over || state.hasPeerStoppedReading() || outbox.hasRoom();
-    readiness.publish(frozen ? 0 : (readable ? OP_READ : 0) | (writable ? OP_WRITE : 0));
+    readiness.publish(frozen ? 0 : input | (writable ? OP_WRITE : 0));
   }
 
   private void raiseEvent() {

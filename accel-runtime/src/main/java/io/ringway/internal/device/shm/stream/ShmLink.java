@@ -17,6 +17,7 @@ import io.ringway.internal.spi.QuickWriter;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.waiting.Arm;
 import io.ringway.internal.waiting.Doorbells;
+import io.ringway.internal.waiting.Watch;
 import java.nio.ByteBuffer;
 import java.util.function.BooleanSupplier;
 
@@ -248,9 +249,11 @@ final class ShmLink extends LinkLife {
 
   @Override
   public boolean isReady(int op) {
-    return op == OP_READ
-        ? reader.isReadable()
-        : writer.hasRoom() || switchOut.canLeaveAtLast() || !isPeerReading();
+    return switch (op) {
+      case OP_READ -> reader.isReadable();
+      case OP_WRITE -> writer.hasRoom() || switchOut.canLeaveAtLast() || !isPeerReading();
+      default -> (reader.end() != 0 || reader.stopped) && !reader.hasSenderLeft();
+    };
   }
 
   @Override
@@ -289,7 +292,7 @@ final class ShmLink extends LinkLife {
     return new SelectorArm(doorbells, session, slot, onReady) {
       @Override
       public void armFor(int ops) {
-        if ((ops & OP_READ) != 0) {
+        if ((ops & (OP_READ | Watch.OP_END)) != 0) {
           arm(dataWord);
         }
         if ((ops & OP_WRITE) != 0) {
