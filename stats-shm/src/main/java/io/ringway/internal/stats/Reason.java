@@ -1,5 +1,6 @@
 package io.ringway.internal.stats;
 
+import java.util.List;
 import java.util.Locale;
 
 /** Why a socket is on the kernel, and what to do about it. Names are stable; order is not. */
@@ -69,13 +70,28 @@ public enum Reason {
   XDP_UNSUPPORTED(
       "The kernel or the driver refused XDP. Use Linux 5.9 or later, and an interface whose driver has native XDP."),
   XDP_VLAN(
-      "XDP cannot see an offloaded VLAN tag, and would take another VLAN's datagrams. On a NIC: ethtool -K NAME rxvlan off rx-vlan-stag-hw-parse off. If no tagged frame reaches the interface, or a veth's other end has VLAN offload off, list it in ringway.xdp.untagged.");
+      "XDP cannot see an offloaded VLAN tag, and would take another VLAN's datagrams. On a NIC: ethtool -K NAME rxvlan off rx-vlan-stag-hw-parse off. If no tagged frame reaches the interface, or a veth's other end has VLAN offload off, list it in ringway.xdp.untagged."),
+  NO_AGENT(
+      "The provider property alone reaches only NIO channels. Run with the agent (bin/ringway, or -javaagent:ringway.jar) for java.net.Socket, asynchronous channels and Netty's epoll. io_uring and native code are out of reach: use epoll or NIO."),
+  SOCKETS_OFF(
+      "java.net.Socket is left to the JDK. Remove ringway.sockets=false. Sockets that still show here are those of io_uring or native code, which are out of reach: use epoll or NIO."),
+  OUT_OF_REACH(
+      "These sockets never pass through Ringway. io_uring and native code are out of reach: use epoll or NIO. A JDK or Netty class of a shape that Ringway does not know is left as it is, and ringway-stats errors names it."),
+  NOT_STARTED(
+      "Ringway has carried no socket of this process. Run it with the agent (bin/ringway, or -javaagent:ringway.jar) and without ringway.sockets=false, and see its stderr for a line from Ringway. io_uring and native code are out of reach: use epoll or NIO.");
 
   private final String advice;
   private final String key = name().toLowerCase(Locale.ROOT);
 
   Reason(String advice) {
     this.advice = advice;
+  }
+
+  /**
+   * Whether this names a reason of sockets that Ringway does not carry, and so has no counts of.
+   */
+  public static boolean isUnseen(String key) {
+    return List.of(NO_AGENT.key, SOCKETS_OFF.key, OUT_OF_REACH.key, NOT_STARTED.key).contains(key);
   }
 
   /** The name in the segment, in JSON and in CSV. */

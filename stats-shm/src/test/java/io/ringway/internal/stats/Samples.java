@@ -1,6 +1,7 @@
 package io.ringway.internal.stats;
 
 import io.ringway.internal.stats.format.Layout;
+import io.ringway.internal.stats.parser.Peer;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
@@ -21,6 +22,11 @@ public final class Samples {
 
   public static SocketSlot socket(Stats stats, Reason reason) {
     return stats.openSocket(Protocol.TCP, SocketState.CONNECTED, LOCAL, REMOTE, reason);
+  }
+
+  /** The peer of so many of those sockets. */
+  public static Peer peer(long sockets, long kernelBytes) {
+    return new Peer("tcp", "127.0.0.1:41000", 0, sockets, kernelBytes);
   }
 
   /** A segment that release 0.1.0 wrote. It is never regenerated. */

@@ -39,6 +39,16 @@ public final class Layout {
     public static final int HEARTBEAT_MILLIS = START_MILLIS + Long.BYTES;
     public static final int EXITED = HEARTBEAT_MILLIS + Long.BYTES;
     public static final int LOG_LEVEL = EXITED + Integer.BYTES;
+
+    /** The code of the reason to give for TCP sockets that Ringway does not carry. */
+    public static final int UNSEEN_REASON = LOG_LEVEL + Integer.BYTES;
+
+    /** 1 if Ringway itself may open TCP connections with other hosts, as UCX does. */
+    public static final int FABRIC_ON_TCP = UNSEEN_REASON + Integer.BYTES;
+
+    /** 1 once a carried connection has found no room among the {@link PortsRecord}s. */
+    public static final int PORTS_INCOMPLETE = FABRIC_ON_TCP + Integer.BYTES;
+
     public static final int NAME = 2 * CACHE_LINE_BYTES;
     public static final int NAME_BYTES = 384;
     public static final int BYTES = NAME + NAME_BYTES;
@@ -73,6 +83,8 @@ public final class Layout {
     public static final int CLOSED_RINGS = 9;
     public static final int CLOSED_POOLS = 10;
     public static final int ERRORS = 11;
+    public static final int PEERS = 12;
+    public static final int PORTS = 13;
 
     private RegionType() {}
   }
@@ -132,6 +144,10 @@ public final class Layout {
     public static final int STATE = PROTOCOL + 1;
     public static final int PATH = STATE + 1;
     public static final int REASON = PATH + 1;
+
+    /** 1 if a listener of this process accepted the socket. */
+    public static final int ACCEPTED = REASON + 1;
+
     public static final int LOCAL = PROTOCOL + Long.BYTES;
     public static final int REMOTE = LOCAL + Address.BYTES;
     static final int SOCKET_BYTES = REMOTE + Address.BYTES;
@@ -171,6 +187,40 @@ public final class Layout {
     public static final int BYTES = SOURCE + SOURCE_BYTES;
 
     private ErrorRecord() {}
+  }
+
+  /** The closed sockets that had one reason and one peer. */
+  public static final class PeerRecord {
+    /** Odd while the record is being changed. */
+    public static final int SEQUENCE = 0;
+
+    public static final int SOCKETS = SEQUENCE + Long.BYTES;
+    public static final int KERNEL_BYTES = SOCKETS + Long.BYTES;
+    public static final int PROTOCOL = KERNEL_BYTES + Long.BYTES;
+    public static final int REASON = PROTOCOL + 1;
+
+    /** Zero for outgoing connections. Otherwise the remote port has no meaning. */
+    public static final int LOCAL_PORT = REASON + 1;
+
+    public static final int REMOTE = PROTOCOL + Long.BYTES;
+    public static final int BYTES = REMOTE + Address.BYTES;
+
+    private PeerRecord() {}
+  }
+
+  /** Entries of 32 bits, each the two ports of a TCP connection that Ringway carries, or zero. */
+  public static final class PortsRecord {
+    public static final int ENTRIES = 64;
+    public static final int BYTES = ENTRIES * Integer.BYTES;
+
+    /** The entries of so many of the latest connections to close are still there. */
+    public static final int CLOSED_KEPT = 1024;
+
+    private PortsRecord() {}
+
+    public static int entry(int localPort, int remotePort) {
+      return (localPort << Short.SIZE) | remotePort;
+    }
   }
 
   public static final class Address {

@@ -57,6 +57,10 @@ public final class SegmentFile {
     return whileUncut(segment -> SegmentParser.parse(segment, Runtime.getRuntime().maxMemory()));
   }
 
+  public Carried carried() throws SegmentException {
+    return whileUncut(Carried::parse);
+  }
+
   /** The latest errors, oldest first. */
   public List<ErrorEntry> errors() throws SegmentException {
     return whileUncut(ErrorParser::parse);

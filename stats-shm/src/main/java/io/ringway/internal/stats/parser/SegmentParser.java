@@ -3,12 +3,14 @@ package io.ringway.internal.stats.parser;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.CounterInfo;
 import io.ringway.internal.stats.ProcessInfo;
+import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.Sum;
 import io.ringway.internal.stats.format.Fields;
 import io.ringway.internal.stats.format.Layout;
 import io.ringway.internal.stats.format.Layout.CounterRecord;
 import io.ringway.internal.stats.format.Layout.LabelRecord;
+import io.ringway.internal.stats.format.Layout.PeerRecord;
 import io.ringway.internal.stats.format.Layout.ReasonRecord;
 import io.ringway.internal.stats.format.Layout.RegionType;
 import io.ringway.internal.stats.format.Layout.SlotHeader;
@@ -17,6 +19,7 @@ import io.ringway.internal.stats.format.Regions.Region;
 import io.ringway.internal.stats.format.SegmentException;
 import io.ringway.internal.stats.format.SlotLayout;
 import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,6 +56,7 @@ public final class SegmentParser {
   private final List<Stored> stored = new ArrayList<>();
   private final Map<Integer, String> labels = new HashMap<>();
   private final List<ReasonTally> reasons = new ArrayList<>();
+  private final Map<String, PeerTally> peersByReason = new HashMap<>();
   private final Map<String, Long> totals = new LinkedHashMap<>();
   private final Map<Long, Row> rowsById = new LinkedHashMap<>();
   private int unsteadySlots;
@@ -77,6 +81,7 @@ public final class SegmentParser {
     readCounters();
     readLabels();
     readReasons();
+    readClosedPeers(); // Ahead of the slots, so that a socket that closes meanwhile is not in both.
     List<Claim> claims =
         List.of(
             claim(RegionType.SOCKETS, Scope.SOCKET, true),
@@ -103,6 +108,7 @@ public final class SegmentParser {
     }
     stored.forEach(counter -> counters.add(counter.info()));
     reasons.removeIf(reason -> reason.sockets() <= 0);
+    reasons.replaceAll(this::withPeers);
     reasons.sort(Comparator.comparingLong(ReasonTally::kernelBytes).reversed());
     return new Snapshot(
         process, nanoTime, counters, withSums(totals), List.copyOf(rowsById.values()), reasons);
@@ -156,9 +162,42 @@ public final class SegmentParser {
               Fields.getText(memory, at + ReasonRecord.NAME, ReasonRecord.NAME_BYTES),
               Fields.getText(memory, at + ReasonRecord.ADVICE, ReasonRecord.ADVICE_BYTES),
               memory.getLong(at + ReasonRecord.SOCKETS),
-              memory.getLong(at + ReasonRecord.KERNEL_BYTES)));
+              memory.getLong(at + ReasonRecord.KERNEL_BYTES),
+              List.of()));
       labels.put(labelKey(SlotHeader.REASON, (byte) i), reasons.get(i).key());
     }
+  }
+
+  private void readClosedPeers() throws SegmentException {
+    if (!regions.has(RegionType.PEERS)) {
+      return;
+    }
+    Region region = regions.find(RegionType.PEERS, PeerRecord.BYTES, MAX_DESCRIPTIONS);
+    ByteBuffer record = ByteBuffer.allocate(PeerRecord.BYTES).order(Layout.ORDER);
+    for (int i = 0; i < region.used(); i++) {
+      int at = region.offsetOf(i);
+      if (SteadyCopy.take(memory, at, PeerRecord.SEQUENCE, record, SteadyCopy.ATTEMPTS)
+          && record.getLong(PeerRecord.SOCKETS) > 0) {
+        addPeer(
+            label(SlotHeader.REASON, record.get(PeerRecord.REASON)),
+            Peer.of(
+                label(SlotHeader.PROTOCOL, record.get(PeerRecord.PROTOCOL)),
+                Fields.getAddress(record, PeerRecord.REMOTE),
+                Fields.getUnsignedShort(record, PeerRecord.LOCAL_PORT),
+                record.getLong(PeerRecord.SOCKETS),
+                record.getLong(PeerRecord.KERNEL_BYTES)));
+      }
+    }
+  }
+
+  private void addPeer(String reason, Peer peer) {
+    peersByReason.computeIfAbsent(reason, unused -> new PeerTally()).add(peer);
+  }
+
+  private ReasonTally withPeers(ReasonTally reason) {
+    List<Peer> peers = peersByReason.getOrDefault(reason.key(), new PeerTally()).largest();
+    return new ReasonTally(
+        reason.key(), reason.advice(), reason.sockets(), reason.kernelBytes(), peers);
   }
 
   private void readTotals() throws SegmentException {
@@ -249,23 +288,34 @@ public final class SegmentParser {
             pool ? Fields.getText(slot, SlotHeader.SETTING, SlotHeader.SETTING_BYTES) : "",
             withSums(values));
     if (socket) {
-      tally(Byte.toUnsignedInt(slot.get(SlotHeader.REASON)), row);
+      tally(
+          Byte.toUnsignedInt(slot.get(SlotHeader.REASON)), row, slot.get(SlotHeader.ACCEPTED) != 0);
     }
     return row;
   }
 
-  private void tally(int reason, Row socket) {
+  private void tally(int reason, Row socket, boolean accepted) {
     if (reason < reasons.size()) {
       ReasonTally old = reasons.get(reason);
       long bytes = socket.get(Counter.RX_KERNEL_BYTES) + socket.get(Counter.TX_KERNEL_BYTES);
       reasons.set(
           reason,
-          new ReasonTally(old.key(), old.advice(), old.sockets() + 1, old.kernelBytes() + bytes));
+          new ReasonTally(
+              old.key(), old.advice(), old.sockets() + 1, old.kernelBytes() + bytes, List.of()));
+      InetSocketAddress local = socket.local();
+      if (local != null && !old.key().equals(Reason.NONE.key())) {
+        int localPort = accepted || socket.remote() == null ? local.getPort() : 0;
+        addPeer(old.key(), Peer.of(socket.protocol(), socket.remote(), localPort, 1, bytes));
+      }
     }
   }
 
   private String label(ByteBuffer slot, int field) {
-    return labels.getOrDefault(labelKey(field, slot.get(field)), UNKNOWN);
+    return label(field, slot.get(field));
+  }
+
+  private String label(int field, byte code) {
+    return labels.getOrDefault(labelKey(field, code), UNKNOWN);
   }
 
   private static int labelKey(int field, byte code) {

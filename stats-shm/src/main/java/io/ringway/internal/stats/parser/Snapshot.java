@@ -3,8 +3,11 @@ package io.ringway.internal.stats.parser;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.CounterInfo;
 import io.ringway.internal.stats.ProcessInfo;
+import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.Sum;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -24,8 +27,29 @@ public record Snapshot(
     List<Row> rows,
     List<ReasonTally> reasons) {
 
-  /** The sockets with one reason, and the bytes that they moved through the kernel both ways. */
-  public record ReasonTally(String key, String advice, long sockets, long kernelBytes) {}
+  /**
+   * The sockets with one reason, and the bytes that they moved through the kernel both ways.
+   *
+   * @param peers largest first; they may not add up to the whole
+   */
+  public record ReasonTally(
+      String key, String advice, long sockets, long kernelBytes, List<Peer> peers) {}
+
+  /** The bytes of sockets that Ringway does not carry, which are in no total. */
+  public static long unseenBytes(List<ReasonTally> reasons) {
+    return reasons.stream()
+        .filter(reason -> Reason.isUnseen(reason.key()))
+        .mapToLong(ReasonTally::kernelBytes)
+        .sum();
+  }
+
+  /** This reading with further reasons, most bytes first. */
+  public Snapshot plus(List<ReasonTally> more) {
+    List<ReasonTally> all = new ArrayList<>(reasons);
+    all.addAll(more);
+    all.sort(Comparator.comparingLong(ReasonTally::kernelBytes).reversed());
+    return new Snapshot(process, nanoTime, counters, totals, rows, all);
+  }
 
   public long total(Counter counter) {
     return total(counter.key());
@@ -35,9 +59,9 @@ public record Snapshot(
     return totals.getOrDefault(key, 0L);
   }
 
-  /** Bytes received and sent on all paths. */
+  /** Bytes received and sent on all paths, and by the unseen sockets among the reasons. */
   public long trafficBytes() {
-    return total(Sum.RX_BYTES.key()) + total(Sum.TX_BYTES.key());
+    return total(Sum.RX_BYTES.key()) + total(Sum.TX_BYTES.key()) + unseenBytes(reasons);
   }
 
   public long acceleratedBytes() {

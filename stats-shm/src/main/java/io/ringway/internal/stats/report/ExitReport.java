@@ -7,6 +7,7 @@ import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.Sum;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.parser.Peer;
 import io.ringway.internal.stats.parser.Row;
 import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
@@ -80,6 +81,26 @@ public final class ExitReport {
     return lines;
   }
 
+  /** A line for each of a reason's largest peers, and one for the rest. None if none is known. */
+  public static List<String> peers(ReasonTally reason) {
+    List<String> lines = new ArrayList<>();
+    long otherSockets = reason.sockets();
+    long otherBytes = reason.kernelBytes();
+    for (Peer peer : reason.peers().stream().limit(MAX_PLACES).toList()) {
+      lines.add(amount(peer.kernelBytes(), peer.sockets()) + ", " + peer.name());
+      otherSockets -= peer.sockets();
+      otherBytes -= peer.kernelBytes();
+    }
+    if (otherSockets > 0 && !lines.isEmpty()) {
+      lines.add(amount(Math.max(0, otherBytes), otherSockets) + ", not listed");
+    }
+    return lines;
+  }
+
+  private static String amount(long bytes, long sockets) {
+    return Text.bytes((double) bytes) + " in " + Text.count(sockets, "socket");
+  }
+
   /** A ring or a pool, in words. */
   public static String place(Row row) {
     String closed = row.open() ? "" : " (closed)";
@@ -147,6 +168,7 @@ public final class ExitReport {
                 + ", "
                 + Text.bytes((double) reason.kernelBytes())
                 + " through the kernel");
+        peers(reason).forEach(peer -> lines.add("  " + peer));
         lines.add("  " + reason.advice());
       }
     }

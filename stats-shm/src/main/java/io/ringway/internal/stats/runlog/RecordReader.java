@@ -42,6 +42,11 @@ final class RecordReader {
     return records;
   }
 
+  /** False at the end of a record from a release that had no further field. */
+  boolean hasMore() {
+    return in.hasRemaining();
+  }
+
   long number() throws DataFormatException {
     return take(Long.BYTES).getLong();
   }

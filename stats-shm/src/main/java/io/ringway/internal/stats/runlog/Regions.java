@@ -2,6 +2,7 @@ package io.ringway.internal.stats.runlog;
 
 import static io.ringway.internal.stats.runlog.RecordWriter.records;
 
+import io.ringway.internal.stats.parser.Peer;
 import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
 import io.ringway.internal.stats.report.Traffic;
 import io.ringway.internal.stats.runlog.RunLog.Incident;
@@ -14,6 +15,7 @@ import io.ringway.internal.stats.runlog.RunLog.Total;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
@@ -81,6 +83,12 @@ final class Regions {
   private static void write(ReasonTally reason, RecordWriter out) {
     out.text(reason.key()).text(reason.advice());
     out.number(reason.sockets()).number(reason.kernelBytes());
+    out.bytes(records(reason.peers(), Regions::write));
+  }
+
+  private static void write(Peer peer, RecordWriter out) {
+    out.text(peer.protocol()).text(peer.address()).number(peer.localPort());
+    out.number(peer.sockets()).number(peer.kernelBytes());
   }
 
   private static void write(Incident incident, RecordWriter out) {
@@ -132,7 +140,16 @@ final class Regions {
   }
 
   static ReasonTally reason(RecordReader in) throws DataFormatException {
-    return new ReasonTally(in.name(), in.sentence(), in.number(), in.number());
+    return new ReasonTally(
+        in.name(),
+        in.sentence(),
+        in.number(),
+        in.number(),
+        in.hasMore() ? RecordReader.records(in.bytes(), Regions::peer) : List.of());
+  }
+
+  private static Peer peer(RecordReader in) throws DataFormatException {
+    return new Peer(in.name(), in.name(), (int) in.number(), in.number(), in.number());
   }
 
   static Incident incident(RecordReader in) throws DataFormatException {

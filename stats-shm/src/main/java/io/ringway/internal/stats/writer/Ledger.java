@@ -40,6 +40,9 @@ final class Ledger {
   private final SlotTable closedRings;
   private final SlotTable closedPools;
   private final Map<Slot, Published> unlisted = new HashMap<>();
+  private final PeerTable peers;
+  private final PortTable ports;
+  private final Map<Integer, Integer> listenersByPort = new HashMap<>();
   private long lastId;
   private @Nullable SocketCensus census;
 
@@ -53,6 +56,8 @@ final class Ledger {
     selectors = new SlotTable(segment, RegionType.SELECTORS);
     closedRings = new SlotTable(segment, RegionType.CLOSED_RINGS);
     closedPools = new SlotTable(segment, RegionType.CLOSED_POOLS);
+    peers = new PeerTable(segment);
+    ports = new PortTable(segment);
   }
 
   synchronized SocketSlot openSocket(
@@ -67,6 +72,14 @@ final class Ledger {
     socket.protocol = protocol;
     socket.local = local;
     socket.remote = remote;
+    if (state == SocketState.LISTENING) {
+      socket.listening = true;
+      countListener(local, 1);
+    } else if (protocol == Protocol.TCP && remote != null) {
+      socket.accepted = listenersByPort.containsKey(local.getPort());
+      socket.portEntry = ports.opened(local.getPort(), remote.getPort());
+    }
+    socket.memory.put(SlotHeader.ACCEPTED, (byte) (socket.accepted ? 1 : 0));
     socket.copyIdentityTo(socket);
     socket.state(state);
     socket.path(DataPath.KERNEL);
@@ -75,7 +88,7 @@ final class Ledger {
     addToTotal(Counter.SOCKETS_OPENED, 1);
     countOpenSocket(socket, 1);
     if (census != null) {
-      census.opened(socket, state, local.getPort());
+      census.opened(socket);
     }
     return socket;
   }
@@ -125,6 +138,10 @@ final class Ledger {
     if (slot instanceof SocketSlot socket) {
       socket.settleReason(System.nanoTime());
       countOpenSocket(socket, -1);
+      ports.closed(socket.portEntry);
+      if (socket.listening && socket.local != null) {
+        countListener(socket.local, -1);
+      }
       if (census != null) {
         census.closed(socket);
       }
@@ -132,15 +149,19 @@ final class Ledger {
       keepRecord(slot, slot.scope == Scope.RING ? closedRings : closedPools);
     }
     Published published = unlisted.remove(slot);
+    long kernelBytes = slot instanceof SocketSlot socket ? kernelBytes(socket) : 0;
     if (published != null) {
       publish(slot, published);
-      return;
+    } else {
+      if (slot instanceof SocketSlot socket) {
+        tally(socket.reason, 1, kernelBytes);
+      }
+      slot.vacate();
+      table(slot.scope).giveBack(slot.index);
     }
-    if (slot instanceof SocketSlot socket) {
-      tally(socket.reason, 1, kernelBytes(socket));
+    if (slot instanceof SocketSlot socket && socket.reason != Reason.NONE) {
+      peers.add(socket, kernelBytes);
     }
-    slot.vacate();
-    table(slot.scope).giveBack(slot.index);
   }
 
   synchronized SocketCensus startCensus() {
@@ -228,6 +249,15 @@ final class Ledger {
 
   private static long kernelBytes(SocketSlot socket) {
     return socket.get(Counter.RX_KERNEL_BYTES) + socket.get(Counter.TX_KERNEL_BYTES);
+  }
+
+  private void countListener(InetSocketAddress local, int change) {
+    int listeners = listenersByPort.getOrDefault(local.getPort(), 0) + change;
+    if (listeners > 0) {
+      listenersByPort.put(local.getPort(), listeners);
+    } else {
+      listenersByPort.remove(local.getPort());
+    }
   }
 
   private void countOpenSocket(SocketSlot socket, int change) {

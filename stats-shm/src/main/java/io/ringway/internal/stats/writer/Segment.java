@@ -13,6 +13,8 @@ import io.ringway.internal.stats.format.Layout.CounterRecord;
 import io.ringway.internal.stats.format.Layout.ErrorRecord;
 import io.ringway.internal.stats.format.Layout.Header;
 import io.ringway.internal.stats.format.Layout.LabelRecord;
+import io.ringway.internal.stats.format.Layout.PeerRecord;
+import io.ringway.internal.stats.format.Layout.PortsRecord;
 import io.ringway.internal.stats.format.Layout.ReasonRecord;
 import io.ringway.internal.stats.format.Layout.RegionEntry;
 import io.ringway.internal.stats.format.Layout.RegionType;
@@ -34,11 +36,15 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("EnumOrdinal") // The segment describes its own order, so that may change.
 final class Segment {
-  private static final int REGIONS = RegionType.ERRORS;
+  private static final int REGIONS = RegionType.PORTS;
   private static final int POOL_SLOTS = 64;
   private static final int SELECTOR_SLOTS = 1024;
   private static final int CLOSED_RING_SLOTS = 64;
   private static final int CLOSED_POOL_SLOTS = 16;
+  private static final int CONNECTIONS_IN_FILE = 1 << 18;
+
+  /** Private memory is committed whole. */
+  private static final int CONNECTIONS_IN_MEMORY = 1 << 14;
 
   /** Not a method reference, since linking one delays the first connect. */
   static final Executor CALLING_THREAD =
@@ -71,7 +77,7 @@ final class Segment {
   }
 
   static Segment inMemory(ProcessInfo process, int socketSlots) {
-    byte[] description = describe(process, socketSlots);
+    byte[] description = describe(process, socketSlots, CONNECTIONS_IN_MEMORY);
     ByteBuffer memory = ByteBuffer.allocate(fileBytes(description));
     return new Segment(memory, null, description, CALLING_THREAD);
   }
@@ -79,7 +85,7 @@ final class Segment {
   /** Lays a segment out in an empty file. */
   static Segment inFile(Path path, ProcessInfo process, int socketSlots, Executor fileThreads)
       throws IOException {
-    byte[] description = describe(process, socketSlots);
+    byte[] description = describe(process, socketSlots, CONNECTIONS_IN_FILE);
     int fileBytes = fileBytes(description);
     RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
     boolean interrupted = Thread.interrupted(); // Mapping fails on an interrupted thread.
@@ -132,7 +138,7 @@ final class Segment {
   }
 
   /** Everything ahead of the tables of slots, but for the version. */
-  private static byte[] describe(ProcessInfo process, int socketSlots) {
+  private static byte[] describe(ProcessInfo process, int socketSlots, int connections) {
     int counters = Counter.values().length;
     int labels = Protocol.values().length + SocketState.values().length + DataPath.values().length;
     ByteBuffer head = ByteBuffer.allocate(entry(REGIONS + 1)).order(Layout.ORDER);
@@ -149,6 +155,8 @@ final class Segment {
     addTable(head, RegionType.CLOSED_RINGS, Scope.RING, CLOSED_RING_SLOTS);
     addTable(head, RegionType.CLOSED_POOLS, Scope.POOL, CLOSED_POOL_SLOTS);
     addRegion(head, RegionType.ERRORS, ErrorRecord.BYTES, ErrorTable.ENTRIES, 0);
+    addRegion(head, RegionType.PEERS, PeerRecord.BYTES, PeerTable.ENTRIES, 0);
+    addRegion(head, RegionType.PORTS, PortsRecord.BYTES, connections / PortsRecord.ENTRIES, 0);
 
     ByteBuffer description = ByteBuffer.allocate(tablesAt).order(Layout.ORDER);
     description.put(0, head, 0, head.capacity());
@@ -186,6 +194,7 @@ final class Segment {
   private static void describeProcess(ByteBuffer out, ProcessInfo process) {
     out.putLong(Header.MAGIC, Header.MAGIC_VALUE)
         .putInt(Header.REGION_COUNT, REGIONS)
+        .putInt(Header.UNSEEN_REASON, Reason.OUT_OF_REACH.ordinal())
         .putLong(Header.PID, process.pid())
         .putLong(Header.START_TICKS, process.startTicks())
         .putLong(Header.PID_NAMESPACE, process.pidNamespace())

@@ -1,12 +1,10 @@
 package io.ringway.internal.stats.writer;
 
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.Protocol;
-import io.ringway.internal.stats.SocketState;
 import io.ringway.internal.stats.report.TrafficTally;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +32,9 @@ public final class SocketCensus {
   /** Not the ledger, so that a data path never waits for a connect or a close. */
   private final Object carrying = new Object();
 
-  /** Each open socket that carries traffic, and whether a listener accepted it. */
-  private final Map<SocketSlot, Boolean> open = new HashMap<>();
+  /** Each open socket that carries traffic. */
+  private final Set<SocketSlot> open = new HashSet<>();
 
-  private final Map<SocketSlot, Integer> listeners = new HashMap<>();
-  private final Map<Integer, Integer> listenersByPort = new HashMap<>();
   private boolean partial;
 
   SocketCensus(Ledger ledger) {
@@ -49,7 +45,7 @@ public final class SocketCensus {
     synchronized (ledger) {
       synchronized (carrying) {
         Result result = new Result(traffic.copy(), copy(received), copy(sent), partial);
-        open.forEach((socket, accepted) -> fold(socket, accepted, result));
+        open.forEach(socket -> fold(socket, result));
         return result;
       }
     }
@@ -63,27 +59,21 @@ public final class SocketCensus {
     return isFull() ? null : new SizeCounts(sent, carrying);
   }
 
-  void opened(SocketSlot socket, SocketState state, int localPort) {
-    if (state == SocketState.LISTENING) {
-      listeners.put(socket, localPort);
-      listenersByPort.merge(localPort, 1, Integer::sum);
-    } else if (isFull()) {
+  void opened(SocketSlot socket) {
+    if (socket.listening) {
+      return;
+    }
+    if (isFull()) {
       partial = true;
     } else {
-      boolean accepted = socket.protocol == Protocol.TCP && listenersByPort.containsKey(localPort);
-      open.put(socket, accepted);
-      tally(traffic, socket, accepted, 0, counter -> 0);
+      open.add(socket);
+      tally(traffic, socket, 0, counter -> 0);
     }
   }
 
   void closed(SocketSlot socket) {
-    Integer port = listeners.remove(socket);
-    if (port != null) {
-      listenersByPort.computeIfPresent(port, (unused, count) -> count == 1 ? null : count - 1);
-    }
-    Boolean accepted = open.remove(socket);
-    if (accepted != null) {
-      fold(socket, accepted, new Result(traffic, received, sent, partial));
+    if (open.remove(socket)) {
+      fold(socket, new Result(traffic, received, sent, partial));
     }
   }
 
@@ -91,8 +81,8 @@ public final class SocketCensus {
     return open.size() >= MAX_OPEN_SOCKETS;
   }
 
-  private static void fold(SocketSlot socket, boolean accepted, Result into) {
-    tally(into.traffic(), socket, accepted, 1, socket::get);
+  private static void fold(SocketSlot socket, Result into) {
+    tally(into.traffic(), socket, 1, socket::get);
     if (socket.receivedSizes != null && socket.sentSizes != null) {
       socket.receivedSizes.addTo(into.received());
       socket.sentSizes.addTo(into.sent());
@@ -100,14 +90,10 @@ public final class SocketCensus {
   }
 
   private static void tally(
-      TrafficTally into,
-      SocketSlot socket,
-      boolean accepted,
-      long sockets,
-      ToLongFunction<Counter> counts) {
+      TrafficTally into, SocketSlot socket, long sockets, ToLongFunction<Counter> counts) {
     if (socket.local != null) {
       String protocol = socket.protocol.name().toLowerCase(Locale.ROOT);
-      into.add(protocol, socket.local, socket.remote, accepted, sockets, counts);
+      into.add(protocol, socket.local, socket.remote, socket.accepted, sockets, counts);
     }
   }
 

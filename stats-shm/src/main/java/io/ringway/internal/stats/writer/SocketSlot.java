@@ -24,6 +24,9 @@ public final class SocketSlot extends Slot {
   Reason reason = Reason.NONE;
   @Nullable InetSocketAddress local;
   @Nullable InetSocketAddress remote;
+  boolean listening;
+  boolean accepted;
+  int portEntry = PortTable.NO_ENTRY;
   private @Nullable Long firstFailureNanos;
 
   // Null unless the run log is on.

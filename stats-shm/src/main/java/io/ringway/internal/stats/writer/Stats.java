@@ -11,6 +11,7 @@ import io.ringway.internal.stats.Text;
 import io.ringway.internal.stats.format.Layout.Header;
 import io.ringway.internal.stats.format.SegmentException;
 import io.ringway.internal.stats.format.Source;
+import io.ringway.internal.stats.parser.Carried;
 import io.ringway.internal.stats.parser.SegmentParser;
 import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.internal.stats.parser.StatsFolder;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A process's counters, and the segment that shows them. Any thread may call any method. */
@@ -40,6 +42,8 @@ public final class Stats {
   private final @Nullable Path file;
   private final ErrorTable errors;
   private final @Nullable LevelRequest levelRequest;
+
+  private volatile @Nullable UnaryOperator<Snapshot> addUnseen;
 
   private Stats(Segment segment, @Nullable StatsFolder folder, @Nullable Path file) {
     this.segment = segment;
@@ -142,6 +146,27 @@ public final class Stats {
     }
   }
 
+  /**
+   * Says what to make of the process's TCP sockets that have no slot.
+   *
+   * @param fabricOnTcp whether some of those with other hosts may be the fabric's own
+   */
+  public void describeUnseen(Reason reason, boolean fabricOnTcp) {
+    @SuppressWarnings("EnumOrdinal") // The segment names each code.
+    int code = reason.ordinal();
+    segment.memory.putInt(Header.UNSEEN_REASON, code);
+    segment.memory.putInt(Header.FABRIC_ON_TCP, fabricOnTcp ? 1 : 0);
+  }
+
+  /** Has each {@link #snapshot} completed with the sockets that have no slot. */
+  public void completeSnapshotsWith(UnaryOperator<Snapshot> addUnseen) {
+    this.addUnseen = addUnseen;
+  }
+
+  public Carried carried() throws SegmentException {
+    return Carried.parse(segment.memory);
+  }
+
   public void showLogLevel(int code) {
     VarHandle.releaseFence();
     segment.memory.putInt(Header.LOG_LEVEL, code);
@@ -184,6 +209,11 @@ public final class Stats {
   }
 
   public Snapshot snapshot() {
+    UnaryOperator<Snapshot> complete = addUnseen;
+    return complete == null ? parse() : complete.apply(parse());
+  }
+
+  private Snapshot parse() {
     ledger.publishUnlisted();
     try {
       synchronized (ledger) {

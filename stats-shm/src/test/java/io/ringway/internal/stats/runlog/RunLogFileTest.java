@@ -60,6 +60,7 @@ class RunLogFileTest {
     assertThat(whole.messageSizes().get(0).histogram().getCountAtValue(64)).isEqualTo(100);
     assertThat(whole.timeline().get(0).rate("rx_bytes")).isEqualTo(6400.0 / 60);
     assertThat(whole.reasons().get(0).kernelBytes()).isEqualTo(500);
+    assertThat(whole.reasons().get(0).peers()).isEmpty();
     assertThat(whole.anomalies().get(0).places().get(0).count()).isEqualTo(300);
     assertThat(whole.partial()).containsExactly(Region.PEERS);
   }

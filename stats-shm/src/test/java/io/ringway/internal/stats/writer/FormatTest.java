@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ringway.internal.Fuzzing;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.CounterInfo;
+import io.ringway.internal.stats.ProcessInfo;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Samples;
 import io.ringway.internal.stats.Scope;
@@ -18,12 +19,15 @@ import io.ringway.internal.stats.format.Layout.Address;
 import io.ringway.internal.stats.format.Layout.CounterRecord;
 import io.ringway.internal.stats.format.Layout.Header;
 import io.ringway.internal.stats.format.Layout.LabelRecord;
+import io.ringway.internal.stats.format.Layout.PeerRecord;
+import io.ringway.internal.stats.format.Layout.PortsRecord;
 import io.ringway.internal.stats.format.Layout.ReasonRecord;
 import io.ringway.internal.stats.format.Layout.RegionEntry;
 import io.ringway.internal.stats.format.Layout.RegionType;
 import io.ringway.internal.stats.format.Layout.SlotHeader;
 import io.ringway.internal.stats.format.SegmentException;
 import io.ringway.internal.stats.format.SlotLayout;
+import io.ringway.internal.stats.parser.Carried;
 import io.ringway.internal.stats.parser.Row;
 import io.ringway.internal.stats.parser.SegmentFuzzTarget;
 import io.ringway.internal.stats.parser.SegmentParser;
@@ -35,6 +39,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -112,6 +117,27 @@ class FormatTest {
   }
 
   @Test
+  void peersAndPortsKeepTheirPlaces() {
+    assertThat(List.of(Header.UNSEEN_REASON, Header.FABRIC_ON_TCP, Header.PORTS_INCOMPLETE))
+        .containsExactly(72, 76, 80);
+    assertThat(List.of(RegionType.PEERS, RegionType.PORTS, SlotHeader.ACCEPTED))
+        .containsExactly(12, 13, 28);
+    assertThat(
+            List.of(
+                PeerRecord.SEQUENCE,
+                PeerRecord.SOCKETS,
+                PeerRecord.KERNEL_BYTES,
+                PeerRecord.PROTOCOL,
+                PeerRecord.REASON,
+                PeerRecord.LOCAL_PORT,
+                PeerRecord.REMOTE,
+                PeerRecord.BYTES))
+        .containsExactly(0, 8, 16, 24, 25, 26, 32, 56);
+    assertThat(List.of(PortsRecord.BYTES, PortsRecord.entry(0x1234, 0x5678)))
+        .containsExactly(256, 0x12345678);
+  }
+
+  @Test
   void codesAreThoseOfVersionOne() {
     assertThat(
             List.of(
@@ -152,7 +178,8 @@ class FormatTest {
     }
     Snapshot snapshot = stats.snapshot();
     for (Reason reason : Reason.values()) {
-      assertThat(snapshot.reasons()).contains(new ReasonTally(reason.key(), reason.advice(), 1, 0));
+      assertThat(snapshot.reasons())
+          .contains(new ReasonTally(reason.key(), reason.advice(), 1, 0, List.of()));
     }
     for (Counter c : Counter.values()) {
       assertThat(snapshot.counters())
@@ -185,6 +212,8 @@ class FormatTest {
     assertThat(snapshot.reasons())
         .extracting(ReasonTally::key)
         .containsExactly("plain_peer", "none");
+    assertThat(snapshot.trafficBytes()).isEqualTo(1_000_564);
+    assertThat(Carried.parse(Samples.versionOne()).gap()).contains("older release");
   }
 
   @Test
@@ -231,6 +260,19 @@ class FormatTest {
     assertThatThrownBy(() -> SegmentParser.parse(Samples.versionOne().putInt(offset, value)))
         .isInstanceOf(SegmentException.class)
         .hasMessageContaining(cause);
+  }
+
+  @Test
+  void garbageAmongThePeersIsHarmlessAndAnUnknownUnseenReasonIsNamed() throws IOException {
+    Segment segment = Segment.inMemory(ProcessInfo.current(), 1);
+    int peers = segment.offset(RegionType.PEERS);
+    segment.memory.putInt(Segment.entry(RegionType.PEERS) + RegionEntry.USED, PeerTable.ENTRIES);
+    byte[] garbage = new byte[PeerTable.ENTRIES * PeerRecord.BYTES];
+    new Random(1).nextBytes(garbage);
+    segment.memory.put(peers, garbage).putInt(Header.UNSEEN_REASON, -1);
+
+    assertThat(SegmentParser.parse(segment.memory).reasons()).isEmpty();
+    assertThatThrownBy(() -> Carried.parse(segment.memory)).hasMessageContaining("no reason -1");
   }
 
   @Test

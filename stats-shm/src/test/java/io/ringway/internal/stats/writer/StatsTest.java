@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.Samples;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.SocketState;
 import io.ringway.internal.stats.Text;
@@ -80,7 +81,12 @@ class StatsTest {
     unlisted.close();
     assertThat(stats.snapshot().reasons())
         .containsExactly(
-            new ReasonTally("short_connection", Reason.SHORT_CONNECTION.advice(), 2, 0));
+            new ReasonTally(
+                "short_connection",
+                Reason.SHORT_CONNECTION.advice(),
+                2,
+                0,
+                List.of(Samples.peer(2, 0))));
   }
 
   @Test
@@ -145,7 +151,9 @@ class StatsTest {
         .containsAllEntriesOf(
             Map.of("rx_bytes", 55L, "rx_queued_bytes", 0L, "sockets_unlisted", 0L));
     assertThat(stats.snapshot().reasons())
-        .containsExactly(new ReasonTally("plain_peer", Reason.PLAIN_PEER.advice(), 5, 55));
+        .containsExactly(
+            new ReasonTally(
+                "plain_peer", Reason.PLAIN_PEER.advice(), 5, 55, List.of(Samples.peer(5, 55))));
   }
 
   @Test
