@@ -22,6 +22,14 @@ record Run(int status, String out, String err) {
   static Run on(Terminal terminal, Path dir, String command) {
     List<String> args = new ArrayList<>(Arrays.asList(command.split(" ")));
     args.addAll(List.of("--dir", dir.toString()));
+    return run(terminal, args);
+  }
+
+  static Run of(String... args) {
+    return run(Terminal.NONE, List.of(args));
+  }
+
+  private static Run run(Terminal terminal, List<String> args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     int status =

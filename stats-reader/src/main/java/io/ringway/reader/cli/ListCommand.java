@@ -58,7 +58,7 @@ public final class ListCommand implements Callable<Integer> {
     List<Entry> entries = new ArrayList<>();
     for (Found found : contents.found()) {
       try {
-        entries.add(new Entry(found, found.read()));
+        entries.add(new Entry(found, found.readWithUnseen()));
       } catch (Failure damaged) {
         contents.failures().add(damaged);
       }

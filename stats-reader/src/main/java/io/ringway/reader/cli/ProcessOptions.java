@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,6 +37,11 @@ final class ProcessOptions {
       paramLabel = "FILE",
       description = "A segment's file, in place of --dir, --pid and --name.")
   private @Nullable Path file;
+
+  /** The process, if it was chosen by its pid alone. */
+  Optional<Long> barePid() {
+    return file == null && name == null ? Optional.ofNullable(pid) : Optional.empty();
+  }
 
   Found choose() throws Failure {
     if (file != null) {
@@ -93,7 +99,7 @@ final class ProcessOptions {
         + (name == null ? "" : " named '" + name + "'")
         + " in "
         + folder.folder().path()
-        + ": the process has exited, runs without Ringway or with ringway.stats=off, has opened no channel yet, or uses another folder (--dir)";
+        + ": the process has exited, runs without Ringway or with ringway.stats=off, uses another folder (--dir), or has opened no socket that Ringway carries (see explain --pid)";
   }
 
   private static String titles(List<Found> processes) {

@@ -12,6 +12,7 @@ import io.ringway.reader.report.ReportJson;
 import io.ringway.reader.report.ReportPage;
 import io.ringway.reader.report.ReportText;
 import io.ringway.reader.source.Failure;
+import io.ringway.reader.source.Found;
 import java.io.IOException;
 import java.io.PushbackInputStream;
 import java.nio.file.Files;
@@ -73,7 +74,8 @@ public final class ReportCommand implements Callable<Integer> {
     try (var in = new PushbackInputStream(Files.newInputStream(file), SEGMENT_MAGIC.length)) {
       byte[] magic = in.readNBytes(SEGMENT_MAGIC.length);
       if (Arrays.equals(magic, SEGMENT_MAGIC)) {
-        return new Report(RunLog.of(SegmentFile.open(file).read()), true, List.of());
+        return new Report(
+            RunLog.of(Found.of(SegmentFile.open(file)).readWithUnseen()), true, List.of());
       }
       in.unread(magic);
       List<String> damage = new ArrayList<>();

@@ -68,7 +68,7 @@ final class TablePrinter implements Printer {
   }
 
   private List<String> status(Found process, Sample sample, int width) {
-    Snapshot snapshot = sample.snapshot();
+    Snapshot snapshot = sample.snapshot().plus(process.survey().reasons());
     List<String> lines = new ArrayList<>();
     String title = Numbers.clock(sample.time()) + "  " + process.state() + "  " + process.title();
     lines.add(terminal.heading(Table.cut(title, width)));

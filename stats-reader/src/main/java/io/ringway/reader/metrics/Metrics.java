@@ -43,7 +43,7 @@ public final class Metrics implements MultiCollector {
     for (Found found : contents(failures).found()) {
       try {
         if (found.live()) {
-          addProcess(families, found.read());
+          addProcess(families, found.readWithUnseen());
           processes++;
         }
       } catch (Failure damaged) {

@@ -6,6 +6,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.parser.Peer;
 import io.ringway.internal.stats.parser.Row;
 import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
 import java.math.BigDecimal;
@@ -29,6 +30,17 @@ public final class Records {
     fields.put("sockets", reason.sockets());
     fields.put("kernel_bytes", reason.kernelBytes());
     fields.put("advice", reason.advice());
+    fields.put("peers", reason.peers().stream().map(Records::peerFields).toList());
+    return fields;
+  }
+
+  private static Map<String, @Nullable Object> peerFields(Peer peer) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("protocol", peer.protocol());
+    fields.put("peer", peer.address().isEmpty() ? null : peer.address());
+    fields.put("local_port", peer.localPort() == 0 ? null : peer.localPort());
+    fields.put("sockets", peer.sockets());
+    fields.put("kernel_bytes", peer.kernelBytes());
     return fields;
   }
 

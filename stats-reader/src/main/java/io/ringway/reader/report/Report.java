@@ -6,7 +6,9 @@ import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Sum;
 import io.ringway.internal.stats.Text;
+import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
+import io.ringway.internal.stats.report.ExitReport;
 import io.ringway.internal.stats.runlog.Region;
 import io.ringway.internal.stats.runlog.RunLog;
 import io.ringway.internal.stats.runlog.RunLog.Incident;
@@ -91,7 +93,10 @@ public record Report(RunLog log, boolean fromSegment, List<String> damage) {
   }
 
   private Finding acceleratedShare() {
-    double traffic = (double) log.total(Sum.RX_BYTES.key()) + log.total(Sum.TX_BYTES.key());
+    double traffic =
+        (double) log.total(Sum.RX_BYTES.key())
+            + log.total(Sum.TX_BYTES.key())
+            + Snapshot.unseenBytes(log.reasons());
     double accelerated =
         (double) log.total(Counter.RX_ACCELERATED_BYTES.key())
             + log.total(Counter.TX_ACCELERATED_BYTES.key());
@@ -117,6 +122,8 @@ public record Report(RunLog log, boolean fromSegment, List<String> damage) {
   }
 
   private static Finding finding(ReasonTally reason) {
+    List<String> details = new ArrayList<>(ExitReport.peers(reason));
+    details.add(reason.advice());
     return new Finding(
         Level.NOTE,
         reason.key()
@@ -124,7 +131,7 @@ public record Report(RunLog log, boolean fromSegment, List<String> damage) {
             + Text.count(reason.sockets(), "socket")
             + " on the kernel, with "
             + Text.bytes((double) reason.kernelBytes()),
-        List.of(reason.advice()));
+        details);
   }
 
   private Optional<Finding> limits() {
@@ -134,7 +141,7 @@ public record Report(RunLog log, boolean fromSegment, List<String> damage) {
               Level.NOTE,
               "This report is from a stats segment",
               List.of(
-                  "Its totals are whole, but peers and ports cover only the sockets that were open, and it has no settings, message sizes or timeline.")));
+                  "Its totals are whole, but peers and ports cover only the sockets that were open, and it has no settings, message sizes or timeline. Sockets that Ringway does not carry count only while the process lives.")));
     } else if (log.partial().isEmpty()) {
       return Optional.empty();
     }

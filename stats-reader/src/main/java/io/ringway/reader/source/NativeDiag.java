@@ -1,0 +1,112 @@
+package io.ringway.reader.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.kenai.jffi.ArrayFlags;
+import com.kenai.jffi.CallContext;
+import com.kenai.jffi.HeapInvocationBuffer;
+import com.kenai.jffi.Invoker;
+import com.kenai.jffi.LastError;
+import com.kenai.jffi.Library;
+import com.kenai.jffi.Type;
+import io.ringway.internal.stats.unseen.DiagSocket;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Predicate;
+
+/**
+ * sock_diag in the network namespace of a process.
+ *
+ * @param process its folder in /proc
+ */
+record NativeDiag(Path process) implements DiagSocket {
+  private static final int AF_NETLINK = 16;
+  private static final int SOCK_DGRAM = 2;
+  private static final int SOCK_NONBLOCK = 0x800;
+  private static final int NETLINK_SOCK_DIAG = 4;
+  private static final int O_RDONLY = 0;
+  private static final int CLONE_NEWNET = 0x4000_0000;
+
+  /** The longest datagram that the kernel makes for a dump. */
+  private static final int REPLY_BYTES = 32 * 1024;
+
+  @Override
+  public void ask(byte[] request, Predicate<ByteBuffer> wantsMore) throws IOException {
+    int fd = openOnNewThread();
+    try {
+      call("send", fd, request, request.length);
+      byte[] reply = new byte[REPLY_BYTES];
+      int length;
+      do { // Never waits: the kernel answers within the send, or within the receive before.
+        length = call("recv", fd, reply, reply.length);
+      } while (wantsMore.test(ByteBuffer.wrap(reply, 0, length)));
+    } finally {
+      call("close", fd);
+    }
+  }
+
+  /** A thread that has entered another namespace is of no further use. */
+  private int openOnNewThread() throws IOException {
+    FutureTask<Integer> opening = new FutureTask<>(this::open);
+    new Thread(opening, "sock-diag").start();
+    try {
+      return opening.get();
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException failure
+          ? failure
+          : new IOException(
+              "the reader's native library did not load; point its java.io.tmpdir at a folder that allows execution",
+              e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("interrupted", e);
+    }
+  }
+
+  private int open() throws IOException {
+    Path namespace = process.resolve("ns/net");
+    Path own = Path.of("/proc/self/ns/net");
+    if (!Files.readSymbolicLink(namespace).equals(Files.readSymbolicLink(own))) {
+      int fd = call("open", (namespace + "\0").getBytes(UTF_8), O_RDONLY);
+      try {
+        call("setns", fd, CLONE_NEWNET);
+      } catch (IOException e) {
+        throw new IOException(
+            "the process is in another network namespace; run ringway-stats there, or as root", e);
+      } finally {
+        call("close", fd);
+      }
+    }
+    return call("socket", AF_NETLINK, SOCK_DGRAM | SOCK_NONBLOCK, NETLINK_SOCK_DIAG);
+  }
+
+  /** Calls the C library with up to four ints and byte arrays. Arguments left out are zero. */
+  private static int call(String function, Object... arguments) throws IOException {
+    Type[] types = new Type[4];
+    for (int i = 0; i < types.length; i++) {
+      types[i] =
+          i < arguments.length && arguments[i] instanceof byte[] ? Type.POINTER : Type.SINT64;
+    }
+    CallContext signature = new CallContext(Type.SINT32, types);
+    HeapInvocationBuffer buffer = new HeapInvocationBuffer(signature);
+    for (int i = 0; i < types.length; i++) {
+      Object argument = i < arguments.length ? arguments[i] : 0;
+      if (argument instanceof byte[] bytes) {
+        buffer.putArray(bytes, 0, bytes.length, ArrayFlags.IN | ArrayFlags.OUT);
+      } else {
+        buffer.putLong((Integer) argument);
+      }
+    }
+    long address = Library.getDefault().getSymbolAddress(function);
+    int result = Invoker.getInstance().invokeInt(signature, address, buffer);
+    if (result < 0) {
+      int errno = LastError.getInstance().get();
+      throw new IOException("asking sock_diag failed in " + function + ", with errno " + errno);
+    }
+    return result;
+  }
+}
