@@ -1,6 +1,7 @@
 package io.ringway.internal.boot;
 
 import io.ringway.internal.config.InvalidSettingException;
+import io.ringway.internal.config.ReportMode;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.shm.datagram.ShmDatagramDevice;
@@ -114,6 +115,9 @@ public final class Boot {
       Path runLogs = settings().get(Setting.RUNLOG_DIR).orElse(null);
       if (runLogs != null) {
         RunLogHook.install(services, datagrams, runLogs, warnings);
+      }
+      if (runLogs != null || settings().get(Setting.REPORT) == ReportMode.ON) {
+        UnseenWatch.install(services);
       }
       services.loop().after(HOUSEKEEPING_DELAY_MILLIS, new Housekeeping(services));
       ExitHook.install(services, datagrams);

@@ -2,7 +2,9 @@ package io.ringway.internal.boot;
 
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.jdk.AgentHandle;
 import io.ringway.internal.jdk.OwnThreads;
+import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.Errand;
 import io.ringway.internal.stats.writer.Stats;
 import java.util.ArrayList;
@@ -43,6 +45,7 @@ final class StatsOpener implements Runnable, Consumer<String> {
         settings.get(Setting.STATS)
             ? Stats.open(settings.get(Setting.STATS_DIR), slots, threads, this)
             : Stats.inMemory(slots);
+    stats.describeUnseen(unseenReason(), isFabricOnTcp());
     if (!handOver(stats)) {
       stats.close();
     }
@@ -69,7 +72,23 @@ final class StatsOpener implements Runnable, Consumer<String> {
           "the stats segment was not made in time. ringway-stats will not see this process;"
               + " set ringway.stats.dir to a faster folder.");
     }
-    return Stats.inMemory(settings.get(Setting.STATS_SOCKETS));
+    Stats stats = Stats.inMemory(settings.get(Setting.STATS_SOCKETS));
+    stats.describeUnseen(unseenReason(), isFabricOnTcp());
+    return stats;
+  }
+
+  /** The kernel does not say what opened a socket, so this names the first thing to change. */
+  private Reason unseenReason() {
+    if (AgentHandle.instrumentation() == null) {
+      return Reason.NO_AGENT;
+    }
+    return settings.get(Setting.SOCKETS) ? Reason.OUT_OF_REACH : Reason.SOCKETS_OFF;
+  }
+
+  private boolean isFabricOnTcp() {
+    String transports = settings.get(Setting.FABRIC_TRANSPORTS);
+    return !settings.get(Setting.FABRIC_NETWORKS).isEmpty()
+        && (transports.contains("tcp") || transports.contains("all") || transports.contains("^"));
   }
 
   /** Errands are few, and the service thread can be busy for longer than a burst of connects. */

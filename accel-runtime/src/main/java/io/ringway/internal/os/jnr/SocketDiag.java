@@ -31,13 +31,18 @@ final class SocketDiag {
 
   private SocketDiag() {}
 
+  /** A descriptor, or -1. */
+  static int open() {
+    return C.socket(AF_NETLINK, SOCK_DGRAM | Native.CLOEXEC | Native.NONBLOCK, NETLINK_SOCK_DIAG);
+  }
+
   static boolean isAccepted(InetSocketAddress local, InetSocketAddress remote) {
     if (local.isUnresolved()
         || remote.isUnresolved()
         || local.getAddress().getClass() != remote.getAddress().getClass()) {
       return false;
     }
-    int fd = C.socket(AF_NETLINK, SOCK_DGRAM | Native.CLOEXEC | Native.NONBLOCK, NETLINK_SOCK_DIAG);
+    int fd = open();
     if (fd == -1) {
       return false;
     }
