@@ -220,6 +220,11 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
     failIfInterrupted();
   }
 
+  /** Returns whether a wait would be over, having spun for that but not slept. */
+  final boolean spin() throws IOException {
+    return spinner.spinFor(this);
+  }
+
   @Override
   public final boolean poll() {
     return getAsBoolean();

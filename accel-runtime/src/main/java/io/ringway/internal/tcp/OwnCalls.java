@@ -121,4 +121,14 @@ public final class OwnCalls {
   public void endWait(int op) {
     (op == OP_READ ? inbound : outbound).leave();
   }
+
+  /** Returns whether the link's input has become ready during a spin. */
+  public boolean spinForInput() throws IOException {
+    inbound.lock();
+    try {
+      return !stream.isClosed() && inbound.isOnLink() && inbound.spin();
+    } finally {
+      inbound.leave();
+    }
+  }
 }

@@ -66,6 +66,11 @@ public final class Spinner {
         : sleepUntil(wait, start, timeoutNanos);
   }
 
+  /** Only the spin. Returns whether the wait is over. */
+  public boolean spinFor(Wait wait) throws IOException {
+    return spinUntil(wait, Wait.FOREVER);
+  }
+
   private Outcome sleepUntil(Wait wait, long start, long timeoutNanos) throws IOException {
     do {
       long left =

@@ -170,14 +170,14 @@ class SwitchRaceTest {
       assertThat(stream.read(ByteBuffer.allocate(1))).isZero();
       assertThat(rechecks).hasPositiveValue();
       Watch watch = stream.watch(new SelectorDoorbells(selector), () -> {});
-      assertThat(watch.opsOffKernel()).isEqualTo(OP_READ);
+      assertThat(watch.opsOffKernel()).isEqualTo(OP_READ | Watch.OP_END);
       assertThat(watch.opsWatched()).isZero();
 
       announcement.set(announced);
       stream.wakeAll();
       boolean switched = announced != Link.NEVER;
-      assertThat(watch.opsOffKernel()).isEqualTo(switched ? OP_READ : 0);
-      assertThat(watch.opsWatched()).isEqualTo(switched ? OP_READ : 0);
+      assertThat(watch.opsOffKernel()).isEqualTo(switched ? OP_READ | Watch.OP_END : 0);
+      assertThat(watch.opsWatched()).isEqualTo(switched ? OP_READ | Watch.OP_END : 0);
       assertThat(stream.read(ByteBuffer.allocate(1))).isEqualTo(switched ? 1 : -1);
     }
   }

@@ -28,7 +28,7 @@ class LauncherIT {
   }
 
   @Test
-  void reachesTheJvmOfAStartScriptAndKeepsNettyOnNio() throws Exception {
+  void reachesTheJvmOfAStartScriptAndLeavesNettyItsNativeTransport() throws Exception {
     Path script =
         Files.writeString(folder.resolve("start.sh"), "\"$@\" -jar 'my app.jar' $NAMES\n");
     sandbox.jarOf(ProbeApp.class);
@@ -37,12 +37,12 @@ class LauncherIT {
 
     Result result = sandbox.run(IN_CHECKOUT, "sh", script, Sandbox.java());
 
-    assertThat(result.output().lines()).containsExactly(PROVIDER, "true", "true");
+    assertThat(result.output().lines()).containsExactly(PROVIDER, "null", "null");
   }
 
   @Test
   void keepsTheUsersOptionsAndLetsThemWin() throws Exception {
-    sandbox.export("JAVA_TOOL_OPTIONS", "'-Dmine=a b' -Dio.netty.transport.noNative=false");
+    sandbox.export("JAVA_TOOL_OPTIONS", "'-Dmine=a b' -Dio.ringway.launched=false");
 
     Result result =
         sandbox.run(
@@ -51,7 +51,7 @@ class LauncherIT {
             "-jar",
             sandbox.jarOf(ProbeApp.class),
             "mine",
-            "io.netty.transport.noNative");
+            "io.ringway.launched");
 
     assertThat(result.output().lines()).containsExactly(PROVIDER, "a b", "false");
   }
@@ -77,8 +77,6 @@ class LauncherIT {
 
   @Test
   void mayRunItself() throws Exception {
-    sandbox.export("RINGWAY_SOCKETS", "true");
-
     Result result =
         sandbox.run(
             IN_CHECKOUT, IN_CHECKOUT, Sandbox.java(), "-jar", sandbox.jarOf(ProbeApp.class));

@@ -79,7 +79,7 @@ class ProviderIT {
   @ParameterizedTest
   @MethodSource(Chats.JDKS)
   void mainCanNameItsOwnInTheProperty(Jdk jdk) throws Exception {
-    try (Child child = Chats.withAgent(jdk).set("sockets", true).start(Own.class)) {
+    try (Child child = Chats.withAgent(jdk).start(Own.class)) {
       assertThat(child.finish()).containsExactly(Own.class.getName());
     }
   }
@@ -104,7 +104,7 @@ class ProviderIT {
 
   @Test
   void socketsAreStillAcceleratedBesideAnotherProvider() throws Exception {
-    Jvm jvm = withServiceFile(Jdk.first(), Own.class.getName()).set("sockets", true);
+    Jvm jvm = withServiceFile(Jdk.first(), Own.class.getName());
     try (Child child = jvm.start(Chat.class)) {
       Chats.runUntilOnRings(child, "socket", 2);
       assertThat(child.ask("provider")).isEqualTo(Own.class.getName());

@@ -49,8 +49,7 @@ class SecurityManagerIT {
     // First on the class path, or the tests' own copy of the stats classes would go ungranted.
     return Chats.withAgent(Jdk.first())
         .ringwayOnClassPath()
-        .option(mode, "-Djava.security.policy=" + file)
-        .set("sockets", true);
+        .option(mode, "-Djava.security.policy=" + file);
   }
 
   private static void assertStoodAside(Child child) throws Exception {

@@ -80,15 +80,19 @@ class StandAsideIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"SocksSocketImpl", "NioSocketImpl"})
+  @ValueSource(strings = {"getIntOption0", "tryClose"})
   void withoutWhatSocketsUseChannelsAreStillAccelerated(String internal) throws Exception {
-    try (Child child = onAJdkWithout(internal).set("sockets", true).start(Chat.class)) {
+    try (Child child = onAJdkWithout(internal).start(Chat.class)) {
       Chats.run(child, "socket");
       Chats.runUntilOnRings(child, "tcp", 2);
       assertThat(Chats.lastWords(child))
           .singleElement()
           .asString()
-          .contains("ringway.sockets cannot take effect");
+          .contains("The sockets of sun.nio.ch.NioSocketImpl stay on the kernel");
+      assertThat(ProcessStats.of(child).errors())
+          .singleElement()
+          .asString()
+          .contains("class_left_alone");
     }
   }
 
@@ -107,8 +111,9 @@ class StandAsideIT {
     String misspelt = name.substring(0, name.length() - 1) + "_";
     int changed = 0;
     try (FileSystem zip = FileSystems.newFileSystem(jar);
-        Stream<Path> files = Files.list(zip.getPath("io/ringway/internal/jdk"))) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Stream<Path> files = Files.walk(zip.getPath("io/ringway/internal"))) {
+      for (Path file :
+          files.filter(each -> each.toString().matches(".*/(jdk|divert)/.*class")).toList()) {
         String bytes = Files.readString(file, ISO_8859_1);
         if (bytes.contains(name)) {
           Files.writeString(file, bytes.replace(name, misspelt), ISO_8859_1);

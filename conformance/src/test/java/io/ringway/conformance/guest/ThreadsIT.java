@@ -68,7 +68,7 @@ class ThreadsIT {
   @MethodSource(Chats.JDKS)
   @Tag("smoke")
   void afterEveryKindOfSocketWasOnRings(Jdk jdk) throws Exception {
-    Jvm jvm = Chats.withAgent(jdk).set("sockets", true).set("runlog.dir", "logs");
+    Jvm jvm = Chats.withAgent(jdk).set("runlog.dir", "logs");
     try (Child child = jvm.start(Container.class)) {
       Chats.runUntilOnRings(child, "tcp", 2);
       Chats.runUntilOnRings(child, "socket", 4);

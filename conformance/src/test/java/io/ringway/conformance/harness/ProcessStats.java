@@ -1,6 +1,7 @@
 package io.ringway.conformance.harness;
 
 import io.ringway.internal.stats.Scope;
+import io.ringway.internal.stats.format.ErrorEntry;
 import io.ringway.internal.stats.parser.Row;
 import io.ringway.internal.stats.parser.SegmentFile;
 import io.ringway.internal.stats.parser.Snapshot;
@@ -45,6 +46,10 @@ public final class ProcessStats {
   /** In a child, its own stats. */
   public static ProcessStats own() throws Exception {
     return new ProcessStats(Path.of(System.getProperty("ringway.stats.dir")));
+  }
+
+  public List<ErrorEntry> errors() throws IOException {
+    return segment.errors();
   }
 
   public Snapshot read() throws IOException {

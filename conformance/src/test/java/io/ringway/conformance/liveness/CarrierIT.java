@@ -22,8 +22,7 @@ class CarrierIT {
         Jvm.on(jdk)
             .option("-javaagent:" + Jars.ringway(), "--enable-native-access=ALL-UNNAMED")
             .option("-Djdk.virtualThreadScheduler.parallelism=1")
-            .option("-Djdk.virtualThreadScheduler.maxPoolSize=1")
-            .set("sockets", true);
+            .option("-Djdk.virtualThreadScheduler.maxPoolSize=1");
     try (Child suite = Suite.start(jvm, CarrierIT.class.getPackageName(), ".*CarrierCases")) {
       return Suite.outcomes(suite).stream().map(outcome -> outcome.replay(jdk.toString()));
     } catch (IOException | InterruptedException e) {

@@ -8,7 +8,6 @@ import io.ringway.internal.jdk.JdkSystemCalls;
 import io.ringway.internal.jdk.RawMemory;
 import io.ringway.internal.jdk.VirtualThreads;
 import io.ringway.internal.os.ErrnoException;
-import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.QuickReader;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.tcp.OwnCalls;
@@ -27,9 +26,6 @@ import org.jspecify.annotations.Nullable;
  * blocks, and each returns what a non-blocking channel would.
  */
 public final class CarriedSocket implements StreamOwner {
-  /** A longer array is not kept past its call, since that would keep it from the collector. */
-  private static final int LONGEST_KEPT_ARRAY = 64 * 1024;
-
   private final Descriptor descriptor;
   private final DescriptorSocket kernel;
   private final Descriptor.Waiting waiting;
@@ -37,8 +33,8 @@ public final class CarriedSocket implements StreamOwner {
   private final OwnCalls calls;
 
   // Each is its direction's, which the owner lets one thread use at a time.
-  private ByteBuffer readArray = Buffers.EMPTY;
-  private ByteBuffer writtenArray = Buffers.EMPTY;
+  private final ArrayView readArray = new ArrayView();
+  private final ArrayView writtenArray = new ArrayView();
   private boolean resetTold;
   private @Nullable Splice splice;
 
@@ -76,15 +72,22 @@ public final class CarriedSocket implements StreamOwner {
   }
 
   public int read(byte[] bytes, int offset, int length) throws IOException {
-    ByteBuffer target = viewOf(bytes, readArray);
-    if (target != readArray && bytes.length <= LONGEST_KEPT_ARRAY) {
-      readArray = target;
-    }
-    return read(target.limit(offset + length).position(offset));
+    return read(readArray.of(bytes, offset, length));
   }
 
   public long read(ByteBuffer[] targets) throws IOException {
     return stream.read(targets, 0, targets.length);
+  }
+
+  /**
+   * Comes between a read that found nothing and a wait in epoll, and returns whether to read again.
+   * It spins only if the set has nothing else to do, as far as that can be known.
+   */
+  public boolean spinIfAlone() throws IOException {
+    Registration registration = descriptor.registration();
+    return registration != null
+        && registration.set.hearsOnlyFrom(descriptor)
+        && calls.spinForInput();
   }
 
   /**
@@ -106,11 +109,7 @@ public final class CarriedSocket implements StreamOwner {
   }
 
   public int write(byte[] bytes, int offset, int length) throws IOException {
-    ByteBuffer source = viewOf(bytes, writtenArray);
-    if (source != writtenArray && bytes.length <= LONGEST_KEPT_ARRAY) {
-      writtenArray = source;
-    }
-    return write(source.limit(offset + length).position(offset));
+    return write(writtenArray.of(bytes, offset, length));
   }
 
   public long write(ByteBuffer[] sources, int count) throws IOException {
@@ -119,10 +118,6 @@ public final class CarriedSocket implements StreamOwner {
     } catch (ClosedChannelException e) {
       throw inLinuxWords(e);
     }
-  }
-
-  private static ByteBuffer viewOf(byte[] bytes, ByteBuffer last) {
-    return last.array() == bytes ? last : ByteBuffer.wrap(bytes);
   }
 
   public void writeUrgent(byte data) throws IOException {

@@ -143,12 +143,8 @@ public final class Descriptor {
     }
   }
 
-  void onSignalled() {
-    Registration current = registration;
-    EpollSet set = current != null ? current.set : epollSet;
-    if (set != null) {
-      set.onSignalled();
-    }
+  @Nullable Registration registration() {
+    return registration;
   }
 
   int onKernelEvents(EpollSet set, int events) {

@@ -64,12 +64,11 @@ public final class Descriptors {
     }
   }
 
-  /** The program has made a wake-up for this epoll set, or through this member of one. */
-  public static void onSignalled(int fd) {
-    Descriptor descriptor = find(fd);
-    if (descriptor != null) {
-      descriptor.onSignalled();
-    }
+  /** See {@link EpollSet#tryToWake}. */
+  public static boolean tryToWakeThrough(int eventFd) {
+    Descriptor descriptor = find(eventFd);
+    Registration registration = descriptor == null ? null : descriptor.registration();
+    return registration != null && registration.set.tryToWake(registration);
   }
 
   /** Comes just before the descriptor closes. */

@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EpollSet implements Wait {
   private static final int POLLS_PER_CLOCK_READ = 32;
+
+  /** So many events in a row make a socket the set's only talker. */
+  private static final int MONOLOGUE = 8;
 
   final int number;
 
@@ -36,10 +40,13 @@ public final class EpollSet implements Wait {
 
   // A waker stores its news and then loads `asleep`; the sleeper does the opposite.
   private volatile boolean hasRechecks;
+  private final AtomicReference<@Nullable Registration> wakeUp = new AtomicReference<>();
   private volatile boolean asleep;
 
   /** Until then the kernel reports nothing of Ringway's. */
   private volatile boolean hasHadLinks;
+
+  private volatile int onlyTalker = -1;
 
   // The waiting thread's alone.
   private final Set<Registration> watched = new HashSet<>();
@@ -48,6 +55,8 @@ public final class EpollSet implements Wait {
   private long array;
   private int kernelEvents;
   private int polls;
+  private int lastTalker;
+  private int eventsInARow;
 
   EpollSet(int number) {
     this.number = number;
@@ -99,7 +108,7 @@ public final class EpollSet implements Wait {
       Registration registration = found.remove();
       int events = registration.takeFound();
       if (events != 0) {
-        Epoll.put(array, count++, registration.descriptor.number, events);
+        report(count++, registration.descriptor.number, events);
       }
     }
     return count;
@@ -118,7 +127,7 @@ public final class EpollSet implements Wait {
   public void sleep(long nanos) throws IOException {
     asleep = true;
     try {
-      askKernel(rings.arm() && !hasRechecks ? nanos : 0);
+      askKernel(rings.arm() && !hasRechecks && wakeUp.get() == null ? nanos : 0);
     } finally {
       asleep = false;
       rings.disarm();
@@ -130,6 +139,10 @@ public final class EpollSet implements Wait {
   }
 
   private void pollRings() {
+    Registration woken = wakeUp.get() == null ? null : wakeUp.getAndSet(null);
+    if (woken != null) {
+      onFound(woken, Epoll.IN);
+    }
     applyRechecks();
     rings.poll();
     if (hasRechecks) { // The poll may have moved an input to its other path.
@@ -162,13 +175,30 @@ public final class EpollSet implements Wait {
       if (!EpollWaker.is(fd) && !doorbells.silence(fd)) {
         Descriptor descriptor = Descriptors.find(fd);
         int events = Epoll.eventsAt(array, i);
-        int passed = descriptor == null ? events : descriptor.onKernelEvents(this, events);
-        if (passed != 0) {
-          Epoll.put(array, kept++, fd, passed);
+        int passed = descriptor == null ? 0 : descriptor.onKernelEvents(this, events);
+        if (descriptor == null) { // The JDK's pipe for its own tasks, which is no talker.
+          Epoll.put(array, kept++, fd, events);
+        } else if (passed != 0) {
+          report(kept++, fd, passed);
         }
       }
     }
     return kept;
+  }
+
+  private void report(int index, int fd, int events) {
+    Epoll.put(array, index, fd, events);
+    eventsInARow = fd == lastTalker ? Math.min(eventsInARow + 1, MONOLOGUE) : 1;
+    lastTalker = fd;
+    int only = eventsInARow == MONOLOGUE ? fd : -1;
+    if (only != onlyTalker) {
+      onlyTalker = only;
+    }
+  }
+
+  /** Any thread may ask. */
+  boolean hearsOnlyFrom(Descriptor descriptor) {
+    return onlyTalker == descriptor.number;
   }
 
   void onFound(Registration registration, int events) {
@@ -181,10 +211,20 @@ public final class EpollSet implements Wait {
   }
 
   /** The program has made a wake-up of its own, which a spinning thread must not pass over. */
-  void onSignalled() {
+  public void onSignalled() {
     if (hasHadLinks) {
       budget.owe();
     }
+  }
+
+  /**
+   * Reports an edge-triggered eventfd as written, which saves both threads a system call. Returns
+   * false if the caller must really write it.
+   */
+  boolean tryToWake(Registration eventFd) {
+    return hasHadLinks
+        && wakeUp.compareAndSet(null, eventFd)
+        && !(asleep && wakeUp.compareAndSet(eventFd, null));
   }
 
   /** Any thread may call it, for a socket that has a link. */

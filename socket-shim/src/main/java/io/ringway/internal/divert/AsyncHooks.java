@@ -24,6 +24,9 @@ import java.nio.ByteBuffer;
 /**
  * The calls of the asynchronous channels. A group is an epoll set, in which its threads take turns
  * to wait. The JDK keeps its handlers, futures, timeouts and threads.
+ *
+ * <p>Each event wakes another of those threads, which costs far more than a ring does. So a read
+ * spins for a moment first: one that completes at once runs its handler on the same thread.
  */
 final class AsyncHooks {
   static final String CHANNEL = "sun/nio/ch/AsynchronousSocketChannelImpl";
@@ -103,7 +106,8 @@ final class AsyncHooks {
     CarriedSocket socket = buffer.hasRemaining() ? Descriptors.carried(fd) : null;
     if (socket != null && !socket.calls().beginRead()) {
       try {
-        return (int) coded(socket.read(buffer));
+        int read = socket.read(buffer);
+        return (int) coded(read == 0 && socket.spinIfAlone() ? socket.read(buffer) : read);
       } catch (SocketException reset) {
         return endAfter(reset, socket);
       }
@@ -126,7 +130,8 @@ final class AsyncHooks {
         Buffers.remaining(buffers, 0, buffers.length) > 0 ? Descriptors.carried(fd) : null;
     if (socket != null && !socket.calls().beginRead()) {
       try {
-        return coded(socket.read(buffers));
+        long read = socket.read(buffers);
+        return coded(read == 0 && socket.spinIfAlone() ? socket.read(buffers) : read);
       } catch (SocketException reset) {
         return endAfter(reset, socket);
       }
@@ -236,7 +241,7 @@ final class AsyncHooks {
 
   static int signal(int pipe, byte data, int epoll, MethodHandle call) throws Throwable {
     int written = (int) call.invokeExact(pipe, data);
-    Descriptors.onSignalled(epoll);
+    Descriptors.of(epoll).epollSet().onSignalled();
     return written;
   }
 

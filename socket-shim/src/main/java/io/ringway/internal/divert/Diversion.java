@@ -17,6 +17,16 @@ record Diversion(String className, Predicate<String> mustRedirect, List<Redirect
     return new Diversion(className, NO_METHOD, List.of(redirects));
   }
 
+  /** Whether the family is unsound without this class. */
+  boolean isRequired() {
+    for (Redirect redirect : redirects) {
+      if (redirect.required()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Not a lambda, since linking one delays the first connect. */
   private static final class NoMethod implements Predicate<String> {
     @Override

@@ -23,6 +23,8 @@ public final class Diverter implements ClassFileTransformer {
   }
 
   /**
+   * Comes before the program's {@code main}.
+   *
    * @param javaNet whether the sockets of {@code java.net} are diverted too
    * @param loaded the JVM's classes so far
    */
@@ -64,7 +66,9 @@ public final class Diverter implements ClassFileTransformer {
         name.endsWith(NettyHooks.DESCRIPTOR)
             || name.endsWith(NettyHooks.SOCKET)
             || name.endsWith(NettyHooks.LINUX_SOCKET)
-            || name.endsWith(NettyHooks.NATIVE);
+            || name.endsWith(NettyHooks.NATIVE)
+            || name.endsWith(NettyHooks.LOOP)
+            || name.endsWith(NettyHooks.HANDLER);
     return ofNetty ? NettyHooks.FAMILY : null;
   }
 
@@ -79,7 +83,7 @@ public final class Diverter implements ClassFileTransformer {
       @Nullable ProtectionDomain domain,
       byte[] classFile) {
     Family family = name == null ? null : familyOf(name);
-    if (name == null || family == null || StandAside.isNeeded() && redefined == null) {
+    if (name == null || family == null || (redefined == null && StandAside.isNeeded())) {
       return null;
     }
     return java.security.AccessController.doPrivileged(
@@ -113,9 +117,11 @@ public final class Diverter implements ClassFileTransformer {
     }
 
     private byte @Nullable [] leave(String why) {
-      Boot.note(
-          "class_left_alone",
-          "The sockets of " + name.replace('/', '.') + " stay on the kernel: " + why);
+      String line = "The sockets of " + name.replace('/', '.') + " stay on the kernel: " + why;
+      Boot.note("class_left_alone", line);
+      if (loader == null) { // With no other kind of socket, there will be no stats to read.
+        StandAside.say(line);
+      }
       return null;
     }
   }

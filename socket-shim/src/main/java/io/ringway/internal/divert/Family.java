@@ -28,10 +28,6 @@ final class Family {
     this.diversions = List.of(diversions);
   }
 
-  List<Diversion> diversions() {
-    return diversions;
-  }
-
   /** Throws IllegalArgumentException for a class of an unknown shape. */
   byte[] divert(@Nullable ClassLoader loader, String className, byte[] classFile)
       throws IOException, ReflectiveOperationException {
@@ -63,13 +59,16 @@ final class Family {
     return diverted.getOrDefault(loader, Set.of()).contains(className);
   }
 
-  /** Whether every class is diverted, in the copy that this loader finds under this prefix. */
+  /**
+   * Whether every required class is diverted, in the copy that this loader finds under this prefix.
+   */
   boolean isWhole(@Nullable ClassLoader loader, String prefix) {
     try {
       for (Diversion diversion : diversions) {
         String name = prefix.concat(diversion.className());
-        if (!isDiverted(
-            Class.forName(name.replace('/', '.'), false, loader).getClassLoader(), name)) {
+        if (diversion.isRequired()
+            && !isDiverted(
+                Class.forName(name.replace('/', '.'), false, loader).getClassLoader(), name)) {
           return false;
         }
       }

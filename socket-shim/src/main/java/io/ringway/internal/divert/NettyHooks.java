@@ -28,6 +28,10 @@ final class NettyHooks {
   static final String LINUX_SOCKET = "io/netty/channel/epoll/LinuxSocket";
   static final String NATIVE = "io/netty/channel/epoll/Native";
 
+  // The event loops of 4.1 and of 4.2.
+  static final String LOOP = "io/netty/channel/epoll/EpollEventLoop";
+  static final String HANDLER = "io/netty/channel/epoll/EpollIoHandler";
+
   /** Older releases lack some of these calls. One that is there and unknown is caught instead. */
   static final Family FAMILY =
       new Family(
@@ -65,7 +69,9 @@ final class NettyHooks {
               Redirect.of("epollWait", "await"),
               Redirect.of("epollWait0", "awaitDeadline"),
               Redirect.of("epollBusyWait0", "awaitBusily"),
-              Redirect.of("splice0", "splice")));
+              Redirect.of("splice0", "splice")),
+          Diversion.of(LOOP, Redirect.of("eventFdWrite", "wake").ifPresent()),
+          Diversion.of(HANDLER, Redirect.of("eventFdWrite", "wake").ifPresent()));
 
   /** The io_uring transport shares some of these classes, and moves its bytes unseen. */
   private static final ClassValue<Boolean> IS_OF_EPOLL =
@@ -333,6 +339,12 @@ final class NettyHooks {
       MethodHandle call)
       throws IOException {
     return new TimerWait(epoll, events, capacity, timer, threshold, call).await(seconds, nanos);
+  }
+
+  static void wake(int eventFd, long value, MethodHandle call) throws Throwable {
+    if (!Descriptors.tryToWakeThrough(eventFd)) {
+      call.invokeExact(eventFd, value);
+    }
   }
 
   /** Netty's own busy wait would see no link. Its loop comes straight back after an empty one. */
