@@ -114,7 +114,7 @@ class RevocationCases extends Cases {
           return inRing;
         });
     sendNumbers(sent[0], sent[0] + 50);
-    (receiverLeaves ? receiver : sender).setOption(StandardSocketOptions.SO_BROADCAST, true);
+    (receiverLeaves ? receiver : sender).setOption(StandardSocketOptions.SO_REUSEADDR, true);
     sendNumbers(sent[0] + 50, sent[0] + 100);
     for (int i = read[0]; i < sent[0] + 100; i++) {
       assertThat(next(receiver)).isEqualTo(i);
@@ -130,10 +130,9 @@ class RevocationCases extends Cases {
   }
 
   @Test
-  void broadcastAndReuseBoundSocketsStayOnTheKernel() throws Exception {
+  void reuseBoundSocketsStayOnTheKernel() throws Exception {
     Map<SocketOption<Boolean>, Reason> reasons =
         Map.of(
-            StandardSocketOptions.SO_BROADCAST, Reason.BROADCAST,
             StandardSocketOptions.SO_REUSEADDR, Reason.SHARED_PORT,
             StandardSocketOptions.SO_REUSEPORT, Reason.SHARED_PORT);
     for (var entry : reasons.entrySet()) {

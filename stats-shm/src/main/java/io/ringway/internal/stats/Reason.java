@@ -52,7 +52,7 @@ public enum Reason {
   MULTICAST(
       "The socket has joined a multicast group or sends to one, and shared memory carries unicast alone. For groups on the wire, list the interface in ringway.xdp.interfaces. Use a socket of its own for unicast on this host."),
   BROADCAST(
-      "The socket has SO_BROADCAST on, and shared memory carries unicast alone. Use a socket of its own for unicast traffic."),
+      "The datagrams go to a broadcast address, and shared memory carries unicast alone. Send to each receiver's own address to accelerate them."),
   SHARED_PORT(
       "The datagram socket has SO_REUSEADDR or SO_REUSEPORT on, so only the kernel knows which socket a datagram is for. Leave both off to accelerate it."),
   AMBIGUOUS_TARGET(

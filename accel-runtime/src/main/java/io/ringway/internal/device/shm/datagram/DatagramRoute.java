@@ -94,7 +94,7 @@ final class DatagramRoute {
     port.socket().explain(reason);
     rest();
     switch (reason) {
-      case REMOTE_PEER, EXCLUDED_BY_RULE, NATIVE_UNAVAILABLE, AMBIGUOUS_TARGET -> {}
+      case REMOTE_PEER, EXCLUDED_BY_RULE, NATIVE_UNAVAILABLE, AMBIGUOUS_TARGET, BROADCAST -> {}
       default -> retryLater();
     }
   }

@@ -19,10 +19,12 @@ import io.ringway.internal.ring.Ordered;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.stats.Reason;
 import java.io.IOException;
+import java.net.Inet4Address;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
+import java.net.StandardSocketOptions;
 import java.nio.channels.DatagramChannel;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +96,26 @@ final class RingRequest extends Rendezvous implements Sessions.Follower {
         || (!dualStack && from.getClass() != to.getClass())) {
       return Reason.AMBIGUOUS_TARGET;
     }
+    if (to instanceof Inet4Address
+        && route.port().socket().binding().broadcast()
+        && isBroadcast()) {
+      return Reason.BROADCAST;
+    }
     return Sessions.isLocal(to) ? null : Reason.REMOTE_PEER;
+  }
+
+  /** Only the kernel knows. It lets no socket without SO_BROADCAST connect to such an address. */
+  private boolean isBroadcast() {
+    return !canConnect(false) && canConnect(true);
+  }
+
+  private boolean canConnect(boolean broadcast) {
+    try (DatagramChannel probe = route.port().socket().kernelProvider().openDatagramChannel()) {
+      probe.setOption(StandardSocketOptions.SO_BROADCAST, broadcast).connect(route.target());
+      return true;
+    } catch (IOException | SecurityException refused) {
+      return false;
+    }
   }
 
   private @Nullable ControlSocket connect() throws IOException {

@@ -64,9 +64,6 @@ final class ShmDatagramPort implements DatagramPort {
     if (!binding.memberships().isEmpty() || binding.local().getAddress().isMulticastAddress()) {
       return Reason.MULTICAST;
     }
-    if (binding.broadcast()) {
-      return Reason.BROADCAST;
-    }
     return binding.reuse() ? Reason.SHARED_PORT : null;
   }
 
