@@ -6,7 +6,13 @@ import java.io.FileDescriptor;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Constructor;
+import java.net.DatagramSocket;
+import java.net.SocketAddress;
 import java.nio.channels.DatagramChannel;
+import java.nio.channels.Selector;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +32,27 @@ public final class JdkDatagramSocket {
       MethodHandle configureBlocking,
       MethodHandle setInterruptible) {}
 
+  /** Found apart from the calls, since a channel without an adaptor needs none of it. */
+  private record SocketParts(
+      SocketAddress noDelegate, VarHandle epollOf, Constructor<FileDescriptor> newDescriptor) {
+    static final @Nullable SocketParts FOUND =
+        CALLS == null ? null : JdkInternals.<@Nullable SocketParts>privileged(SocketParts::find);
+
+    private static @Nullable SocketParts find() {
+      try {
+        Lookup jdk = JdkInternals.trustedLookup();
+        return new SocketParts(
+            (SocketAddress)
+                jdk.findStaticVarHandle(DatagramSocket.class, "NO_DELEGATE", SocketAddress.class)
+                    .get(),
+            jdk.findVarHandle(Class.forName("sun.nio.ch.EPollSelectorImpl"), "epfd", int.class),
+            JdkInternals.constructor(FileDescriptor.class, int.class));
+      } catch (ReflectiveOperationException | RuntimeException | LinkageError unknownJdk) {
+        return null;
+      }
+    }
+  }
+
   private static final @Nullable Calls CALLS =
       JdkInternals.<@Nullable Calls>privileged(JdkDatagramSocket::find);
 
@@ -40,6 +67,32 @@ public final class JdkDatagramSocket {
       return CALLS != null;
     } catch (Throwable notTheJdksChannel) {
       return false;
+    }
+  }
+
+  /**
+   * The address for which a constructor of {@link DatagramSocket} opens no socket. Null on a JDK
+   * that is not as expected, where Ringway cannot stand in for such a socket.
+   */
+  public static @Nullable SocketAddress noDelegate() {
+    return SocketParts.FOUND == null ? null : SocketParts.FOUND.noDelegate;
+  }
+
+  /**
+   * Sleeps until one of the JDK's selectors has something to report, whatever the thread's
+   * interrupt status. It may return early. Only for a JDK that has {@link #noDelegate}.
+   *
+   * @param timeoutMillis 0 for none
+   */
+  public static void awaitUninterruptibly(Selector jdkSelector, long timeoutMillis)
+      throws IOException {
+    SocketParts parts = Objects.requireNonNull(SocketParts.FOUND);
+    MethodHandle poll = Objects.requireNonNull(CALLS).poll;
+    try {
+      FileDescriptor epoll = parts.newDescriptor.newInstance((int) parts.epollOf.get(jdkSelector));
+      int unused = (int) poll.invokeExact(epoll, POLLIN, timeoutMillis == 0 ? -1L : timeoutMillis);
+    } catch (Throwable e) {
+      throw JdkInternals.asIoFailure(e);
     }
   }
 

@@ -8,6 +8,7 @@ import java.net.StandardSocketOptions;
 import java.nio.channels.DatagramChannel;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a socket's binding, and keeps the memberships, which the JDK's channel does not tell. */
@@ -27,6 +28,16 @@ final class BindingReader {
 
   void leave(Membership membership) {
     memberships.removeIf(held -> held.endsWith(membership));
+  }
+
+  /** Not the record's own equals, whose first call would hold a new socket up for many ms. */
+  static boolean areSame(DatagramBinding one, DatagramBinding other) {
+    return one.local().equals(other.local())
+        && Objects.equals(one.remote(), other.remote())
+        && one.reuse() == other.reuse()
+        && one.broadcast() == other.broadcast()
+        && one.receiveBufferBytes() == other.receiveBufferBytes()
+        && one.memberships().equals(other.memberships());
   }
 
   /** Null if the socket is unbound or closed. */

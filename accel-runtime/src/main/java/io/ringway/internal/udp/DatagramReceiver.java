@@ -18,7 +18,6 @@ import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.IllegalBlockingModeException;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class DatagramReceiver {
 
   private static final long NANOS_PER_MILLI = 1_000_000;
+  private static final int MOST_DATAGRAM_BYTES = 65_535;
 
   final ChoreQueue lock = new ChoreQueue();
   final DatagramInbox inbox;
@@ -40,8 +40,12 @@ final class DatagramReceiver {
   private final BooleanSupplier hasNews = new HasNews();
   private volatile @Nullable DatagramSleeper sleeper;
 
+  // A receive stores this and then asks whether the socket is closed; a close does the opposite.
+  private volatile @Nullable DatagramPacket packetInUse;
+
   // Guarded by the lock.
   private boolean waitsHere;
+  private ByteBuffer staging = ByteBuffer.allocate(0);
   private ByteBuffer awaitedInto = Buffers.EMPTY;
   private @Nullable InetSocketAddress awaitedFrom;
 
@@ -81,26 +85,48 @@ final class DatagramReceiver {
   void receive(DatagramPacket packet) throws IOException {
     lock.lock();
     try {
+      packetInUse = packet;
       if (!prepare()) {
         inbox.receiveFromKernel(packet);
-        return;
-      }
-      if (!socket.isBlocking()) {
+      } else if (socket.isBlocking()) {
+        await(packet);
+      } else {
         throw new IllegalBlockingModeException();
       }
-      int timeoutMillis = kernel.socket().getSoTimeout();
-      ByteBuffer target =
-          ByteBuffer.wrap(packet.getData(), packet.getOffset(), JdkInternals.capacityOf(packet));
-      InetSocketAddress sender =
-          await(target, timeoutMillis == 0 ? FOREVER : timeoutMillis * NANOS_PER_MILLI);
-      if (sender == null) {
-        throw new SocketTimeoutException("Receive timed out");
-      }
-      JdkInternals.setLengthKeepingCapacity(packet, target.position() - packet.getOffset());
-      packet.setSocketAddress(sender);
     } finally {
+      packetInUse = null;
       lock.unlock();
     }
+  }
+
+  /** The program may use the packet meanwhile, so it changes only at the end, under its monitor. */
+  private void await(DatagramPacket packet) throws IOException {
+    int timeoutMillis = kernel.socket().getSoTimeout();
+    int room;
+    synchronized (packet) {
+      room = Math.min(JdkInternals.capacityOf(packet), MOST_DATAGRAM_BYTES);
+    }
+    if (staging.capacity() < room) {
+      staging = ByteBuffer.allocate(room);
+    }
+    ByteBuffer target = staging.clear().limit(room);
+    InetSocketAddress sender =
+        await(target, timeoutMillis == 0 ? FOREVER : timeoutMillis * NANOS_PER_MILLI);
+    if (sender == null) {
+      throw new SocketTimeoutException("Receive timed out");
+    }
+    synchronized (packet) {
+      int length = Math.min(target.position(), JdkInternals.capacityOf(packet));
+      target.get(0, packet.getData(), packet.getOffset(), length);
+      JdkInternals.setLengthKeepingCapacity(packet, length);
+      packet.setSocketAddress(sender);
+    }
+  }
+
+  /** Whether a receive may need a monitor that the caller holds, and so cannot be waited for. */
+  boolean mayWaitForThisThread() {
+    DatagramPacket packet = packetInUse;
+    return packet != null && Thread.holdsLock(packet);
   }
 
   /** Returns whether this socket has, or has had, a source. */
@@ -115,7 +141,10 @@ final class DatagramReceiver {
 
   private @Nullable InetSocketAddress await(ByteBuffer target, long timeoutNanos)
       throws IOException {
-    Datagrams.failIfInterrupted();
+    socket.interrupts().beforeBlockingIo();
+    if (socket.interrupts().endsWait()) {
+      inbox.kernelTurns.owe(); // This look is the only one, and must overlook nothing.
+    }
     try {
       InetSocketAddress sender = inbox.poll(target, true);
       return sender != null ? sender : spinThenSleep(target, timeoutNanos);
@@ -144,12 +173,12 @@ final class DatagramReceiver {
       try {
         current = new DatagramSleeper(kernel, inbox, hasNews);
       } catch (IOException outOfDescriptorsOrClosed) {
-        LockSupport.parkNanos(NANOS_PER_MILLI);
+        socket.interrupts().nap(NANOS_PER_MILLI);
         return;
       }
       sleeper = current;
     }
-    current.sleep(nanos);
+    current.sleep(nanos, socket.interrupts().hasIgnoredOne());
   }
 
   /** Any thread may call it. */
@@ -196,7 +225,7 @@ final class DatagramReceiver {
   private final class HasNews implements BooleanSupplier {
     @Override
     public boolean getAsBoolean() {
-      return socket.isClosed() || lock.hasChores() || Thread.currentThread().isInterrupted();
+      return socket.isClosed() || lock.hasChores() || socket.interrupts().endsWait();
     }
   }
 
@@ -216,7 +245,7 @@ final class DatagramReceiver {
     }
 
     private void takeNews() throws IOException {
-      Datagrams.failIfInterrupted();
+      socket.interrupts().whileWaiting();
       socket.requireOpen();
       lock.doDueChores();
     }

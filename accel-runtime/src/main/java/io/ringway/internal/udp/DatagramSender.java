@@ -8,7 +8,6 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousCloseException;
 import java.nio.channels.DatagramChannel;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** The sending half of a datagram socket: each device may take a datagram, then the kernel. */
@@ -33,7 +32,7 @@ final class DatagramSender {
       int length = datagram.remaining();
       InetSocketAddress peer = socket.binding().remote();
       if (socket.isBlocking()) {
-        Datagrams.failIfInterrupted();
+        socket.interrupts().beforeBlockingIo();
       }
       // The JDK sends no empty datagram on a connection, and refuses any other target.
       InetSocketAddress allowed =
@@ -67,8 +66,8 @@ final class DatagramSender {
         return sent;
       }
       // The JDK's channel is non-blocking for the receiver's sake, and its buffer is seldom full.
-      LockSupport.parkNanos(FULL_KERNEL_NAP_NANOS);
-      Datagrams.failIfInterrupted();
+      socket.interrupts().nap(FULL_KERNEL_NAP_NANOS);
+      socket.interrupts().whileWaiting();
       if (socket.isClosed()) {
         throw new AsynchronousCloseException();
       }

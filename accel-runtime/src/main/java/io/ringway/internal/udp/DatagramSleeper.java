@@ -2,8 +2,10 @@ package io.ringway.internal.udp;
 
 import static java.nio.channels.SelectionKey.OP_READ;
 
+import io.ringway.internal.jdk.JdkDatagramSocket;
 import io.ringway.internal.waiting.Doorbell;
 import io.ringway.internal.waiting.SelectorDoorbells;
+import io.ringway.internal.waiting.Wait;
 import java.io.IOException;
 import java.nio.channels.DatagramChannel;
 import java.nio.channels.SelectionKey;
@@ -40,19 +42,32 @@ final class DatagramSleeper implements Consumer<SelectionKey>, BooleanSupplier {
     watch = new DatagramWatch(inbox, doorbells, () -> {});
   }
 
-  /** Also ends on an interrupt, and may end early. */
-  void sleep(long nanos) throws IOException {
+  /** It may end early, and does so on an interrupt unless it is to sleep through one. */
+  void sleep(long nanos, boolean throughInterrupt) throws IOException {
     asleep = true;
     try {
       watch.catchUp();
       doorbells.poll();
       watch.arm(OP_READ);
       if (doorbells.arm() && !getAsBoolean()) {
-        doorbells.sleepKeepingNoCarrier(this, nanos, this);
+        if (throughInterrupt) {
+          sleepOutsideSelect(nanos);
+        } else {
+          doorbells.sleepKeepingNoCarrier(this, nanos, this);
+        }
       }
     } finally {
       asleep = false;
       doorbells.disarm();
+    }
+  }
+
+  /** A select would return at once, and clearing the flag would hide it from other threads. */
+  private void sleepOutsideSelect(long nanos) throws IOException {
+    // This selection applies the interest sets, but may also use up a wakeup.
+    if (selector.selectNow(this) == 0 && !getAsBoolean()) {
+      JdkDatagramSocket.awaitUninterruptibly(selector, Wait.selectorMillis(nanos));
+      selector.selectNow(this);
     }
   }
 

@@ -29,9 +29,13 @@ public final class DatagramSockets {
     this.deviceFactory = deviceFactory;
   }
 
-  /** Takes over a JDK channel. The callback makes its selectors look at it again. */
+  /**
+   * Takes over a JDK channel. The callback makes its selectors look at it again.
+   *
+   * @param hooks null for the channel inside a {@code DatagramSocket}, which is not interruptible
+   */
   public Datagrams open(
-      DatagramChannel channel, Runnable recheckInSelectors, InterruptHook.Factory hooks) {
+      DatagramChannel channel, Runnable recheckInSelectors, InterruptHook.@Nullable Factory hooks) {
     return new Datagrams(this, channel, recheckInSelectors, hooks);
   }
 

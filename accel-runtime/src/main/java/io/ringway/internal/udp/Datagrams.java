@@ -62,13 +62,14 @@ public final class Datagrams {
       DatagramSockets sockets,
       DatagramChannel kernel,
       Runnable recheckInSelectors,
-      InterruptHook.Factory hooks) {
+      InterruptHook.@Nullable Factory hooks) {
     this.sockets = sockets;
     this.kernel = kernel;
     this.recheckInSelectors = recheckInSelectors;
     bindings = new BindingReader(kernel);
     inherited = bindings.read(null) != null;
-    interrupts = new InterruptGuard(kernel, hooks.closing(this::closeKernel));
+    interrupts =
+        new InterruptGuard(kernel, hooks == null ? null : hooks.closing(this::closeKernel));
     receiver = new DatagramReceiver(this, kernel, sockets);
     sender = new DatagramSender(this, kernel);
   }
@@ -188,8 +189,9 @@ public final class Datagrams {
       closeKernel();
     } finally {
       receiver.wake();
-      if (usedByPinningThread || VirtualThreads.pinsCarrier()) {
-        // This call is inside the JDK's monitor, at which closing threads may hold every carrier.
+      if (usedByPinningThread || VirtualThreads.pinsCarrier() || receiver.mayWaitForThisThread()) {
+        // This call is inside the JDK's monitor, at which closing threads may hold every carrier,
+        // or inside that of the packet which a receive needs.
         receiver.lock.submit(this::retire);
       } else {
         whileIdle(this::retire);
@@ -262,8 +264,7 @@ public final class Datagrams {
     sendOptions = null;
     DatagramBinding before = binding;
     DatagramBinding after = closed ? null : bindings.read(before);
-    // The first equals of a record takes tens of milliseconds, which a new socket should not wait.
-    if (after == null || (before != null && after.equals(before))) {
+    if (after == null || (before != null && BindingReader.areSame(before, after))) {
       return;
     }
     binding = after;
@@ -324,13 +325,6 @@ public final class Datagrams {
   void requireOpen() throws ClosedChannelException {
     if (closed || !bound) {
       throw new ClosedChannelException();
-    }
-  }
-
-  /** Blocking I/O on an interrupted thread closes the channel, even when it need not wait. */
-  static void failIfInterrupted() throws ClosedByInterruptException {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new ClosedByInterruptException();
     }
   }
 

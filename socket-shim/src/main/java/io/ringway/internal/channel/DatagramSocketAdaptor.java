@@ -1,6 +1,6 @@
 package io.ringway.internal.channel;
 
-import io.ringway.internal.jdk.VirtualThreads;
+import io.ringway.internal.jdk.JdkDatagramSocket;
 import io.ringway.internal.spi.DatagramBinding.Membership;
 import io.ringway.internal.udp.Datagrams.KernelCall;
 import java.io.IOException;
@@ -14,29 +14,31 @@ import java.net.NetworkInterface;
 import java.net.SocketAddress;
 import java.net.SocketException;
 import java.net.SocketOption;
-import java.nio.ByteBuffer;
-import java.nio.channels.AlreadyConnectedException;
-import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.DatagramChannel;
-import java.nio.channels.IllegalBlockingModeException;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** What {@link DatagramChannel#socket()} returns: like the JDK's, a {@link MulticastSocket}. */
+/**
+ * What {@link DatagramChannel#socket()} returns: like the JDK's, a {@link MulticastSocket}. With
+ * the agent it is also the delegate to which every {@link DatagramSocket} passes its calls.
+ */
 @SuppressWarnings({"deprecation", "UnsynchronizedOverridesSynchronized"})
 public final class DatagramSocketAdaptor extends MulticastSocket {
   private final RingwayDatagramChannel channel;
   private final MulticastSocket inner;
+  private final PacketCalls packets;
   private final ReentrantLock timeToLiveLock = new ReentrantLock();
 
   DatagramSocketAdaptor(RingwayDatagramChannel channel, MulticastSocket inner) throws IOException {
-    // Every constructor that a subclass can reach opens a socket, which we have no use for.
-    super((SocketAddress) null);
-    super.close();
+    super(JdkDatagramSocket.noDelegate());
+    if (JdkDatagramSocket.noDelegate() == null) {
+      super.close(); // That opened a socket, which we have no use for.
+    }
     this.channel = channel;
     this.inner = inner;
+    packets = new PacketCalls(channel, inner);
   }
 
   @Override
@@ -73,42 +75,7 @@ public final class DatagramSocketAdaptor extends MulticastSocket {
 
   @Override
   public void send(DatagramPacket packet) throws IOException {
-    if (VirtualThreads.pinsCarrier()) {
-      sendUnlocked(packet);
-    } else {
-      synchronized (packet) {
-        sendUnlocked(packet);
-      }
-    }
-  }
-
-  private void sendUnlocked(DatagramPacket packet) throws IOException {
-    try {
-      if (!channel.isOpen()) {
-        throw new ClosedChannelException();
-      }
-      if (!channel.isBlocking()) {
-        throw new IllegalBlockingModeException();
-      }
-      channel.send(
-          ByteBuffer.wrap(packet.getData(), packet.getOffset(), packet.getLength()),
-          targetOf(packet));
-    } catch (AlreadyConnectedException e) {
-      throw new IllegalArgumentException("Connected and packet address differ", e);
-    } catch (ClosedChannelException e) {
-      throw translate(e);
-    }
-  }
-
-  private SocketAddress targetOf(DatagramPacket packet) {
-    if (packet.getAddress() == null) {
-      SocketAddress peer = inner.getRemoteSocketAddress();
-      if (peer == null) {
-        throw new IllegalArgumentException("Address not set");
-      }
-      packet.setSocketAddress(peer);
-    }
-    return packet.getSocketAddress();
+    packets.send(packet);
   }
 
   @Override
@@ -129,19 +96,7 @@ public final class DatagramSocketAdaptor extends MulticastSocket {
 
   @Override
   public void receive(DatagramPacket packet) throws IOException {
-    try {
-      if (VirtualThreads.pinsCarrier()) {
-        channel.receive(packet); // Those JDKs do not hold the packet's monitor either.
-      } else {
-        synchronized (packet) {
-          channel.receive(packet);
-        }
-      }
-    } catch (ClosedByInterruptException e) {
-      throw e;
-    } catch (ClosedChannelException e) {
-      throw translate(e);
-    }
+    packets.receive(packet);
   }
 
   private void change(KernelCall call) throws SocketException {
@@ -160,7 +115,7 @@ public final class DatagramSocketAdaptor extends MulticastSocket {
     }
   }
 
-  private static SocketException translate(IOException cause) {
+  static SocketException translate(IOException cause) {
     if (cause instanceof SocketException same) {
       return same;
     }

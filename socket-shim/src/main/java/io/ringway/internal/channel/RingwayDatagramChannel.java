@@ -6,6 +6,7 @@ import io.ringway.internal.selector.Wrapper;
 import io.ringway.internal.spi.Buffers;
 import io.ringway.internal.spi.DatagramBinding.Membership;
 import io.ringway.internal.udp.Datagrams;
+import io.ringway.internal.udp.InterruptHook;
 import io.ringway.internal.waiting.Doorbells;
 import io.ringway.internal.waiting.Watch;
 import java.io.IOException;
@@ -52,9 +53,22 @@ public final class RingwayDatagramChannel extends DatagramChannel implements Wra
 
   public RingwayDatagramChannel(
       SelectorProvider provider, DatagramChannel inner, Transport transport) {
+    this(provider, inner, transport, CloseOnInterrupt::new);
+  }
+
+  /** For the inside of a {@link DatagramSocket}. Like the JDK's there, it is not interruptible. */
+  public static DatagramChannel ofSocket(DatagramChannel inner, Transport transport) {
+    return new RingwayDatagramChannel(inner.provider(), inner, transport, null);
+  }
+
+  private RingwayDatagramChannel(
+      SelectorProvider provider,
+      DatagramChannel inner,
+      Transport transport,
+      InterruptHook.@Nullable Factory interrupts) {
     super(provider);
     this.inner = inner;
-    Rings rings = new Rings(inner, transport);
+    Rings rings = new Rings(inner, transport, interrupts);
     innerKeys = rings.keys;
     datagrams = rings.datagrams;
     // The JDK closes a datagram channel that is dropped.
@@ -303,9 +317,9 @@ public final class RingwayDatagramChannel extends DatagramChannel implements Wra
     final InnerKeys keys;
     final Datagrams datagrams;
 
-    Rings(DatagramChannel inner, Transport transport) {
+    Rings(DatagramChannel inner, Transport transport, InterruptHook.@Nullable Factory interrupts) {
       keys = new InnerKeys(inner, this);
-      datagrams = transport.datagrams().open(inner, keys::recheck, CloseOnInterrupt::new);
+      datagrams = transport.datagrams().open(inner, keys::recheck, interrupts);
     }
 
     @Override

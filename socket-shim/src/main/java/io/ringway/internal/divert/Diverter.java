@@ -60,6 +60,9 @@ public final class Diverter implements ClassFileTransformer {
         default -> null;
       };
     }
+    if (name.equals(DatagramHooks.SOCKET)) {
+      return javaNet ? DatagramHooks.FAMILY : null;
+    }
     boolean ofNetty =
         name.endsWith(NettyHooks.DESCRIPTOR)
             || name.endsWith(NettyHooks.SOCKET)
