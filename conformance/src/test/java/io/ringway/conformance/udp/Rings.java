@@ -74,7 +74,10 @@ public final class Rings {
   }
 
   static Row rowOf(DatagramChannel channel) throws Exception {
-    SocketAddress local = channel.getLocalAddress();
+    return rowOf(channel.getLocalAddress());
+  }
+
+  static Row rowOf(SocketAddress local) throws Exception {
     return snapshot().openRows(Scope.SOCKET).stream()
         .filter(row -> row.protocol().equals("udp") && local.equals(row.local()))
         .findFirst()
