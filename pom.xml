@@ -25,6 +25,7 @@
     <module>stats-reader</module>
     <module>benchmarks</module>
     <module>benchmarks/peers</module>
+    <module>benchmarks/service</module>
     <module>conformance</module>
     <module>conformance/jcstress</module>
     <module>bin/tarball</module>

@@ -26,6 +26,20 @@
       <version>${project.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Has the jar built that SpringShop starts, and puts nothing on a class path. -->
+    <dependency>
+      <groupId>io.ringway</groupId>
+      <artifactId>spring-service</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.aeron</groupId>
       <artifactId>aeron-all</artifactId>

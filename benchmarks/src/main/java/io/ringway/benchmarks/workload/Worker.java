@@ -8,7 +8,10 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
@@ -71,6 +74,14 @@ public final class Worker {
         });
     new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines().forEach(commands::add);
     System.exit(0);
+  }
+
+  /** The start of a command that launches another JVM with this one's options. */
+  public static List<String> sameJava() {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    return command;
   }
 
   private String obey(String command) throws Exception {

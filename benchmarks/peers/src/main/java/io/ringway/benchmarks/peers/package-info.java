@@ -1,4 +1,4 @@
-/** Workloads built on other projects: Aeron, Netty, gRPC, Jetty and Kafka. */
+/** Workloads built on other projects: Aeron, Netty, gRPC, Jetty, Kafka and Spring Boot. */
 @NullMarked
 package io.ringway.benchmarks.peers;
 

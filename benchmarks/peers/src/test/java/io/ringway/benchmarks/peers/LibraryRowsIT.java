@@ -37,8 +37,17 @@ class LibraryRowsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"aeron", "netty", "grpc", "jetty", "kafka"})
-  void rowRunsWithEveryContenderOnItsRoute(String id) throws Exception {
+  @ValueSource(strings = {"aeron", "netty,netty-epoll", "grpc", "jetty", "kafka", "socket,async"})
+  void rowRunsWithEveryContenderOnItsRoute(String ids) throws Exception {
+    assertThat(report(ids, "0.1")).contains("| rings ");
+  }
+
+  @Test
+  void springServiceHasItsShareOnRings() throws Exception {
+    assertThat(report("spring", "0.02")).containsPattern("at least 95% on rings +\\| met: ");
+  }
+
+  private String report(String ids, String warmUp) throws Exception {
     Path output = folder.resolve("output");
     Process suite =
         new ProcessBuilder(
@@ -46,17 +55,17 @@ class LibraryRowsIT {
                 "-jar",
                 "../target/ringway-benchmarks.jar",
                 "suite",
-                "--only=" + id,
+                "--only=" + ids,
                 "--rounds=1",
                 "--seconds=0.1",
-                "--warm-up=0.1",
+                "--warm-up=" + warmUp,
                 "--out=" + folder)
             .redirectErrorStream(true)
             .redirectOutput(output.toFile())
             .start();
     try {
       assertThat(suite.waitFor()).as(() -> contentOf(output.toFile())).isZero();
-      assertThat(output).content().contains("| rings ");
+      return contentOf(output.toFile());
     } finally {
       suite.destroy();
     }

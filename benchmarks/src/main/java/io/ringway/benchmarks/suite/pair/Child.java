@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 
 /** A running {@link Worker}. Every wait for it is bounded. */
 final class Child {
@@ -66,8 +67,10 @@ final class Child {
     return Proc.read(process.pid());
   }
 
-  long pid() {
-    return process.pid();
+  /** Its own process, and those that it has started. */
+  LongStream pids() {
+    return LongStream.concat(
+        LongStream.of(process.pid()), process.descendants().mapToLong(ProcessHandle::pid));
   }
 
   void stop() throws InterruptedException {

@@ -4,15 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Reads /proc, which lets the suite watch its children without their help. */
 public final class Proc {
   private static final Path ROOT = Path.of("/proc");
+  private static final String SOCKET = "socket:[";
 
   private Proc() {}
 
@@ -66,6 +70,23 @@ public final class Proc {
       }
     }
     return cpuNanos;
+  }
+
+  static Set<Long> socketInodes(long pid) throws IOException {
+    Set<Long> inodes = new HashSet<>();
+    try (Stream<Path> descriptors = Files.list(ROOT.resolve(pid + "/fd"))) {
+      for (Path descriptor : descriptors.toList()) {
+        try {
+          String target = Files.readSymbolicLink(descriptor).toString();
+          if (target.startsWith(SOCKET)) {
+            inodes.add(firstNumber(target.substring(SOCKET.length())));
+          }
+        } catch (NoSuchFileException closedMeanwhile) {
+          // The JVM opens files for a moment, such as those of its control group.
+        }
+      }
+    }
+    return inodes;
   }
 
   static long udpDatagramsSent() throws IOException {

@@ -11,8 +11,10 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,7 @@ public final class RunningPair {
   private final Set<Integer> warmRates = new HashSet<>();
   private @Nullable Child server;
   private @Nullable Child client;
+  private long[] pids = {};
   private Route warmUpRoute = Route.UNKNOWN;
 
   public RunningPair(Pair pair, Plan plan) throws IOException {
@@ -49,6 +52,7 @@ public final class RunningPair {
     client = new Child("client", clientCommand, logs.resolve(name + "-client.log"));
     Duration patience = plan.patience().multipliedBy(pair.warmUpFactor());
     client.ask("connect " + server.ask("serve", patience), patience);
+    pids = LongStream.concat(client.pids(), server.pids()).toArray();
   }
 
   public void warmUp() throws IOException, InterruptedException {
@@ -141,11 +145,14 @@ public final class RunningPair {
 
   private void awaitCompilers(Compilers.Slice slice, long limitNanos)
       throws IOException, InterruptedException {
-    Compilers.runUntilQuiet(
-        slice,
-        Math.min(limitNanos, plan.patience().toNanos()),
-        requireNonNull(client).pid(),
-        requireNonNull(server).pid());
+    Compilers.runUntilQuiet(slice, Math.min(limitNanos, plan.patience().toNanos()), pids);
+  }
+
+  /** Empty unless they are the pair's witness, since a reading starts a process. */
+  private Optional<TcpSockets> tcpSockets() throws IOException, InterruptedException {
+    return pair.witness() == Witness.TCP_SOCKETS
+        ? Optional.of(TcpSockets.of(pids))
+        : Optional.empty();
   }
 
   private Round warmUpSlice(boolean everyConnection) throws IOException, InterruptedException {
@@ -172,6 +179,7 @@ public final class RunningPair {
     Child client = requireNonNull(this.client);
     Child server = requireNonNull(this.server);
     boolean silent = load.rate() == Contender.SILENT;
+    Optional<TcpSockets> socketsBefore = tcpSockets();
     long datagramsBefore = Proc.udpDatagramsSent();
     Proc.Reading serverBefore = server.reading();
     Proc.Reading clientBefore = client.reading();
@@ -183,13 +191,18 @@ public final class RunningPair {
       return new Round(Result.oneWay(0, 0, 0, load.nanos()), clientUsage, serverUsage, warmUpRoute);
     }
     Result result = lastResult();
+    double tcpBytes =
+        socketsBefore.isPresent()
+            ? TcpSockets.of(pids).bytesSince(socketsBefore.get())
+            : Double.NaN;
     Route route =
-        pair.routeOf(pair.witness().kernelShare(result, clientUsage, serverUsage, datagrams));
+        pair.routeOf(
+            pair.witness().kernelShare(result, clientUsage, serverUsage, datagrams, tcpBytes));
     // Connections that are idle now showed their route in the warm-up.
     boolean idleAstray =
         !load.everyConnection()
             && pair.shape().active() < pair.shape().connections()
             && !pair.route().admits(warmUpRoute);
-    return new Round(result, clientUsage, serverUsage, idleAstray ? warmUpRoute : route);
+    return new Round(result, clientUsage, serverUsage, idleAstray ? warmUpRoute : route, tcpBytes);
   }
 }

@@ -3,6 +3,7 @@ package io.ringway.benchmarks.suite.row;
 import io.ringway.benchmarks.suite.pair.Contender;
 import io.ringway.benchmarks.suite.pair.Pair;
 import io.ringway.benchmarks.suite.pair.Route;
+import io.ringway.benchmarks.suite.pair.Witness;
 import io.ringway.benchmarks.workload.Floor;
 import io.ringway.benchmarks.workload.Protocol;
 import io.ringway.benchmarks.workload.Shape;
@@ -81,6 +82,12 @@ public final class Contenders {
 
   public static Match freshJvms() {
     return new Match("fresh JVMs", Pair.jdk(FirstSeconds.class, tcp(Waiting.SELECTOR)));
+  }
+
+  static Match nettyEpoll() {
+    return new Match(
+        "Netty epoll",
+        Pair.library("NettyEcho$Epoll", tcp(Waiting.SELECTOR), 2).witnessedBy(Witness.TCP_SOCKETS));
   }
 
   static Match closedAfter(int requests) {

@@ -24,7 +24,9 @@ public enum Metric {
   /** Bytes that the client allocates in a round trip. */
   ALLOCATION,
   /** Read and write system calls of both processes in a round trip. */
-  SYSTEM_CALLS;
+  SYSTEM_CALLS,
+  /** Bytes that the kernel's TCP carries for a request, between all the processes. */
+  KERNEL_BYTES;
 
   double of(Round round, Shape shape) {
     Result result = round.result();
@@ -44,6 +46,7 @@ public enum Metric {
       case SYSTEM_CALLS ->
           (client.readCalls() + client.writeCalls() + server.readCalls() + server.writeCalls())
               / (double) result.sent();
+      case KERNEL_BYTES -> round.tcpBytes() / (double) result.sent();
     };
   }
 
@@ -54,7 +57,7 @@ public enum Metric {
       case ROUND_TRIPS -> Units.count(value);
       case BANDWIDTH -> Units.bandwidth(value);
       case CPU -> Units.percent(value);
-      case SHARED_MEMORY, SHARED_MEMORY_EACH, ALLOCATION -> Units.size(value);
+      case SHARED_MEMORY, SHARED_MEMORY_EACH, ALLOCATION, KERNEL_BYTES -> Units.size(value);
       case SYSTEM_CALLS -> Units.number(value);
     };
   }

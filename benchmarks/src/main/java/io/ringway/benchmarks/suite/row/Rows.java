@@ -64,6 +64,7 @@ public final class Rows {
     all.beginnings();
     all.streams();
     all.netty();
+    all.rows.addAll(AgentRows.all());
     all.noHarm();
     all.costs();
     all.datagrams();
@@ -139,9 +140,7 @@ public final class Rows {
 
   private void netty() {
     Match nio = new Match("Netty NIO", Pair.library("NettyEcho$Nio", tcp(SELECTOR), 2));
-    Contender epoll =
-        new Contender(
-            "Netty native epoll", Pair.library("NettyEcho$Epoll", tcp(SELECTOR), 2).unwitnessed());
+    Contender epoll = Contenders.nettyEpoll().jdk();
     versusJdk("netty", "Netty echo, 64 B round trip", nio, P50, atMost(0.1));
     add("netty", "Netty echo, 64 B round trip", nio.ringway(), epoll, P50, atMost(0.1));
   }
@@ -322,9 +321,7 @@ public final class Rows {
   private void applications() {
     Shape small = tcp(SELECTOR);
     Shape records = Shape.of(Protocol.TCP, SELECTOR, 1 << 10);
-    Pair grpc =
-        Pair.library("GrpcUnary", small, LIBRARY_WARM_UP)
-            .withOptions("-Dio.grpc.netty.shaded.io.netty.transport.noNative=true");
+    Pair grpc = Pair.library("GrpcUnary", small, LIBRARY_WARM_UP).witnessedBy(Witness.TCP_SOCKETS);
     versusJdk("grpc", "gRPC unary call, 64 B", new Match("gRPC", grpc), P50, NONE);
     versusJdk(
         "jetty",

@@ -9,7 +9,9 @@ public record Target(Kind kind, double bound) {
     RATIO_AT_MOST,
     RATIO_AT_LEAST,
     FIGURE_AT_MOST,
-    EXCESS_AT_MOST
+    EXCESS_AT_MOST,
+    /** For kernel bytes: what the peer gives the kernel and Ringway does not is on rings. */
+    ON_RINGS_AT_LEAST
   }
 
   public static Target atMost(double ratio) {
@@ -28,6 +30,10 @@ public record Target(Kind kind, double bound) {
     return new Target(Kind.EXCESS_AT_MOST, excess);
   }
 
+  static Target onRingsAtLeast(double share) {
+    return new Target(Kind.ON_RINGS_AT_LEAST, share);
+  }
+
   public String verdict(double ours, double peers, double ratio) {
     return switch (kind) {
       case NONE -> "";
@@ -35,6 +41,7 @@ public record Target(Kind kind, double bound) {
       case RATIO_AT_LEAST -> verdict(ratio >= bound);
       case FIGURE_AT_MOST -> verdict(ours <= bound);
       case EXCESS_AT_MOST -> verdict(ours - peers <= bound);
+      case ON_RINGS_AT_LEAST -> verdict(1 - ratio >= bound) + ": " + Units.percent(1 - ratio);
     };
   }
 
@@ -49,6 +56,7 @@ public record Target(Kind kind, double bound) {
       case RATIO_AT_LEAST -> "at least " + Units.number(bound) + "x";
       case FIGURE_AT_MOST -> "at most " + metric.format(bound);
       case EXCESS_AT_MOST -> "at most " + metric.format(bound) + " more";
+      case ON_RINGS_AT_LEAST -> "at least " + Units.percent(bound) + " on rings";
     };
   }
 }

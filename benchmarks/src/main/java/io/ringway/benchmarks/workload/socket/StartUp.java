@@ -3,32 +3,40 @@ package io.ringway.benchmarks.workload.socket;
 import io.ringway.benchmarks.workload.Client;
 import io.ringway.benchmarks.workload.Result;
 import io.ringway.benchmarks.workload.Shape;
+import io.ringway.benchmarks.workload.Worker;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.HdrHistogram.Histogram;
 
 /** The time from launching a JVM, with this JVM's options, to its first connection. */
-public final class StartUp extends SocketWorkload {
-  private static final int CONNECTED = 6;
+public class StartUp extends SocketWorkload {
+  private static final int READY = 6;
+
+  /** The time to the main method of a program that opens no socket. */
+  public static final class WithoutSocket extends StartUp {
+    @Override
+    Class<?> program() {
+      return NoSocket.class;
+    }
+  }
+
+  Class<?> program() {
+    return FirstConnect.class;
+  }
 
   @Override
   public Client connect(Shape shape, Endpoint server) {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    List<String> command = Worker.sameJava();
     command.addAll(
         List.of(
             "-cp",
             System.getProperty("java.class.path"),
-            FirstConnect.class.getName(),
+            program().getName(),
             Integer.toString(server.port())));
     ProcessBuilder launcher =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
@@ -50,9 +58,9 @@ public final class StartUp extends SocketWorkload {
       int next;
       do {
         next = output.read();
-      } while (next != CONNECTED && next >= 0);
+      } while (next != READY && next >= 0);
       long nanos = System.nanoTime() - start;
-      if (jvm.waitFor() != 0 || next != CONNECTED) {
+      if (jvm.waitFor() != 0 || next != READY) {
         throw new IOException("the launched JVM failed, with status " + jvm.exitValue());
       }
       return nanos;
@@ -67,9 +75,18 @@ public final class StartUp extends SocketWorkload {
       SocketAddress server =
           new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(args[0]));
       SocketChannel channel = SocketChannel.open(server);
-      System.out.write(CONNECTED);
+      System.out.write(READY);
       System.out.flush();
       channel.close();
+    }
+  }
+
+  static final class NoSocket {
+    private NoSocket() {}
+
+    public static void main(String[] args) {
+      System.out.write(READY);
+      System.out.flush();
     }
   }
 }

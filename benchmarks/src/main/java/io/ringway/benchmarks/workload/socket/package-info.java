@@ -1,5 +1,5 @@
 /**
- * The workloads on java.nio sockets, with their server and wire format. They run unchanged on the
+ * The workloads on the JDK's sockets, with their server and wire format. They run unchanged on the
  * JDK and on Ringway.
  */
 @NullMarked

@@ -35,7 +35,7 @@ class PairTest {
     Result result = Result.oneWay(1, 1, 2L * SIZE * requests, 1);
     Usage eachEnd = new Usage(SIZE * onKernel, onKernel, 0, 0, 0);
 
-    assertThat(pair.routeOf(pair.witness().kernelShare(result, eachEnd, eachEnd, 0)))
+    assertThat(pair.routeOf(pair.witness().kernelShare(result, eachEnd, eachEnd, 0, 0)))
         .isEqualTo(route);
   }
 }

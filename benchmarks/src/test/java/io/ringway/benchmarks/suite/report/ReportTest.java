@@ -112,6 +112,14 @@ class ReportTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"0,met: 100%", "0.05,met: 95%", "0.06,missed: 94%", "1,missed: 0%"})
+  void bytesThatLeftTheKernelAreShownAsTheShareOnRings(double kernelRatio, String verdict) {
+    Target target = new Target(Target.Kind.ON_RINGS_AT_LEAST, 0.95);
+
+    assertThat(target.verdict(1000 * kernelRatio, 1000, kernelRatio)).isEqualTo(verdict);
+  }
+
+  @ParameterizedTest
   @CsvSource({"0,0 ns", "213.4,213 ns", "999.7,1 us", "48250,48.3 us", "2e9,2 s", "NaN,-"})
   void timesHaveThreeDigits(double nanos, String text) {
     assertThat(Units.time(nanos)).isEqualTo(text);
@@ -123,7 +131,7 @@ class ReportTest {
     Result thousandMessages = Result.oneWay(1000, 1000, 64_000, 1);
     Usage client = new Usage(bytesWritten, writeCalls, 0, 0, 0);
 
-    assertThat(Route.of(Witness.WRITES.kernelShare(thousandMessages, client, IDLE, 0)))
+    assertThat(Route.of(Witness.WRITES.kernelShare(thousandMessages, client, IDLE, 0, 0)))
         .isEqualTo(route);
   }
 
