@@ -2,11 +2,13 @@ package io.ringway.frameworks;
 
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 
 /** The process at either end of an {@link Echo}. Arguments: class, host and port (0 to serve). */
 final class EchoProgram {
@@ -35,11 +37,24 @@ final class EchoProgram {
           var address = new InetSocketAddress(arguments[1], Integer.parseInt(arguments[2]));
           if (address.getPort() == 0) {
             int port = echo.serve(address);
-            return command -> port;
+            return orClasses(command -> port);
           }
           EchoProgram client = new EchoProgram(echo, address);
-          return command -> client.round();
+          return orClasses(command -> client.round());
         });
+  }
+
+  /** Adds the command "classes", which lists those that some thread is in. */
+  private static Commands.Handler orClasses(Commands.Handler others) {
+    return command -> command.equals("classes") ? runningClasses() : others.answer(command);
+  }
+
+  private static String runningClasses() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Arrays::stream)
+        .map(StackTraceElement::getClassName)
+        .distinct()
+        .collect(Collectors.joining(" "));
   }
 
   /** Echoes every size on every connection at once, and returns the bytes checked. */

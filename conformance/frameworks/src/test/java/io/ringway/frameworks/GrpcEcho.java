@@ -15,7 +15,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 
-/** Unary calls. gRPC picks its transport itself, and would pick epoll but for the launcher. */
+/** Unary calls. gRPC picks its transport itself, and prefers its shaded epoll. */
 final class GrpcEcho implements Echo {
   private static final MethodDescriptor<byte[], byte[]> METHOD =
       MethodDescriptor.newBuilder(new Bytes(), new Bytes())

@@ -10,7 +10,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("slow")
 class HttpIT {
   static List<Class<? extends Echo>> frameworks() {
-    return List.of(GrpcEcho.class, JettyEcho.class, TomcatEcho.class, JdkHttpEcho.class);
+    return List.of(
+        JettyEcho.class,
+        TomcatEcho.class,
+        TomcatEcho.Nio2.class,
+        JdkHttpEcho.class,
+        UrlConnectionEcho.class);
   }
 
   @ParameterizedTest
@@ -26,9 +31,18 @@ class HttpIT {
   }
 
   @Test
-  void urlConnectionsRunOverRingsOnceSocketsAreSwitchedOn() throws Exception {
-    EchoPair.onLoopback(Jdk.first())
-        .option("-Dringway.sockets=true")
-        .assertEchoesOver("shm", UrlConnectionEcho.class);
+  void grpcRunsOverRingsOnItsNativeTransport() throws Exception {
+    assertGrpcRunsOnEpoll(Jdk.first());
+  }
+
+  @Test
+  void grpcRunsOverRingsOnItsNativeTransportOnTheLastJdk() throws Exception {
+    assertGrpcRunsOnEpoll(Jdk.last());
+  }
+
+  private static void assertGrpcRunsOnEpoll(Jdk jdk) throws Exception {
+    EchoPair.onLoopback(jdk)
+        .loopingIn("io.grpc.netty.shaded.io.netty.channel.epoll.EpollIoHandler")
+        .assertEchoesOver("shm", GrpcEcho.class);
   }
 }

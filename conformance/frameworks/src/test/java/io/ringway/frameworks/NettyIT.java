@@ -2,6 +2,7 @@ package io.ringway.frameworks;
 
 import io.ringway.conformance.harness.Command;
 import io.ringway.conformance.harness.FabricHosts;
+import io.ringway.conformance.harness.Jars;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import java.io.IOException;
@@ -10,6 +11,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NettyIT {
   private static final String PASSWORD = "for-tests";
@@ -60,12 +63,55 @@ class NettyIT {
     }
   }
 
+  @Test
+  void tlsRunsOverRingsOnEpoll() throws Exception {
+    withKeys(onEpoll(Jdk.first())).assertEchoesOver("shm", EpollEcho.Tls.class);
+  }
+
+  @Test
+  @Tag("slow")
+  void tlsRunsOverRingsOnEpollOnTheLastJdk() throws Exception {
+    withKeys(onEpoll(Jdk.last())).assertEchoesOver("shm", EpollEcho.Tls.class);
+  }
+
+  @Test
+  @Tag("slow")
+  void fileRegionsRunOverRingsOnEpoll() throws Exception {
+    onEpoll(Jdk.first()).assertEchoesOver("shm", EpollEcho.FromFiles.class);
+  }
+
+  @Test
+  @Tag("slow")
+  void unixDomainSocketsKeepWorkingBesideRingsOnEpoll() throws Exception {
+    onEpoll(Jdk.first()).assertEchoesOver("shm", EpollEcho.BesideUnixDomain.class);
+  }
+
+  @ParameterizedTest
+  @Tag("slow")
+  @ValueSource(
+      classes = {EpollEcho.Tls.class, EpollEcho.FromFiles.class, EpollEcho.BesideUnixDomain.class})
+  void netty41RunsOverRingsOnEpoll(Class<? extends Echo> echo) throws Exception {
+    Path target = Jars.built("conformance/frameworks/target");
+    withKeys(EchoPair.onLoopback(Jdk.first()))
+        .onClassPath(target.resolve("test-classes") + ":" + target.resolve("netty-4.1/*"))
+        // In 4.2 this class has no loop of its own.
+        .loopingIn("io.netty.channel.epoll.EpollEventLoop")
+        .assertEchoesOver("shm", echo);
+  }
+
+  private static EchoPair onEpoll(Jdk jdk) {
+    return EchoPair.onLoopback(jdk).loopingIn("io.netty.channel.epoll.EpollIoHandler");
+  }
+
   private static void assertTlsRunsOver(String path, EchoPair pair) throws Exception {
-    pair.option(
-            "-Djavax.net.ssl.keyStore=" + keys,
-            "-Djavax.net.ssl.keyStorePassword=" + PASSWORD,
-            "-Djavax.net.ssl.trustStore=" + keys,
-            "-Djavax.net.ssl.trustStorePassword=" + PASSWORD)
-        .assertEchoesOver(path, NettyTlsEcho.class);
+    withKeys(pair).assertEchoesOver(path, NettyTlsEcho.class);
+  }
+
+  private static EchoPair withKeys(EchoPair pair) {
+    return pair.option(
+        "-Djavax.net.ssl.keyStore=" + keys,
+        "-Djavax.net.ssl.keyStorePassword=" + PASSWORD,
+        "-Djavax.net.ssl.trustStore=" + keys,
+        "-Djavax.net.ssl.trustStorePassword=" + PASSWORD);
   }
 }

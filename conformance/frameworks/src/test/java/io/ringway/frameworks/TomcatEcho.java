@@ -12,14 +12,28 @@ import org.apache.catalina.Globals;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.startup.Tomcat;
+import org.apache.coyote.http11.Http11Nio2Protocol;
 
 /** POST requests from the JDK's HttpClient to a servlet on Tomcat's default connector. */
-final class TomcatEcho implements Echo {
+class TomcatEcho implements Echo {
+  /** The same on the NIO2 connector, which is built on asynchronous channels. */
+  static final class Nio2 extends TomcatEcho {
+    @Override
+    Connector connector() {
+      return new Connector(new Http11Nio2Protocol());
+    }
+  }
+
+  Connector connector() {
+    return new Connector();
+  }
+
   @Override
   public int serve(InetSocketAddress address) throws LifecycleException {
     Tomcat tomcat = new Tomcat();
-    tomcat.setPort(address.getPort());
-    Connector connector = tomcat.getConnector();
+    Connector connector = connector();
+    tomcat.setConnector(connector);
+    connector.setPort(address.getPort());
     connector.setProperty("address", address.getHostString());
     connector.setProperty("maxKeepAliveRequests", "-1");
     Context context = tomcat.addContext("", null);
@@ -36,7 +50,7 @@ final class TomcatEcho implements Echo {
   private static final class EchoServlet extends HttpServlet {
     private static final long serialVersionUID = 1;
 
-    /** Such replies leave by FileChannel.transferTo, as Tomcat's large static files do. */
+    /** Such replies leave from a file, as Tomcat's large static files do. */
     private static final int SENDFILE_BYTES = 1 << 20;
 
     @Override
