@@ -40,6 +40,11 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Kafka's use of it would leave it out of a build that stops before the shaded jar. -->
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.aeron</groupId>
       <artifactId>aeron-all</artifactId>
