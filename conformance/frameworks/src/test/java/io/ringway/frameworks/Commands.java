@@ -7,15 +7,15 @@ import java.io.InputStreamReader;
 import java.util.concurrent.Callable;
 
 /** The main loop of a child: one answer for each line of input. */
-final class Commands {
+public final class Commands {
   private Commands() {}
 
-  interface Handler {
+  public interface Handler {
     Object answer(String command) throws Exception;
   }
 
   /** Runs a program and exits, since a framework's threads would keep even a failed JVM alive. */
-  static void runAndExit(Callable<Handler> program) {
+  public static void runAndExit(Callable<Handler> program) {
     try {
       Handler handler = program.call();
       BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));

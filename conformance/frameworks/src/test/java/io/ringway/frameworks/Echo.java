@@ -3,7 +3,7 @@ package io.ringway.frameworks;
 import java.net.InetSocketAddress;
 
 /** An echo service and its client, written as a framework's users would write them. */
-interface Echo {
+public interface Echo {
   /** Starts the server and returns its port. */
   int serve(InetSocketAddress address) throws Exception;
 

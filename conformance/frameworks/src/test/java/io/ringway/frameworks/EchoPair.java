@@ -17,31 +17,31 @@ import java.util.List;
  * @param classPath the ends' class path, or null for that of the tests
  * @param loop a class that a thread of each end must be in, or null
  */
-record EchoPair(Jvm server, Jvm client, String host, String classPath, String loop) {
-  EchoPair(Jvm server, Jvm client, String host) {
+public record EchoPair(Jvm server, Jvm client, String host, String classPath, String loop) {
+  public EchoPair(Jvm server, Jvm client, String host) {
     this(server, client, host, null, null);
   }
 
-  static EchoPair onLoopback(Jdk jdk) {
+  public static EchoPair onLoopback(Jdk jdk) {
     return new EchoPair(Launcher.on(jdk), Launcher.on(jdk), "127.0.0.1");
   }
 
   /** Gives both ends these JVM options. */
-  EchoPair option(String... options) {
+  public EchoPair option(String... options) {
     return new EchoPair(server.option(options), client.option(options), host, classPath, loop);
   }
 
-  EchoPair onClassPath(String classPath) {
+  public EchoPair onClassPath(String classPath) {
     return new EchoPair(server, client, host, classPath, loop);
   }
 
   /** Names the class of an event loop, so that a library cannot pass on another transport. */
-  EchoPair loopingIn(String loop) {
+  public EchoPair loopingIn(String loop) {
     return new EchoPair(server, client, host, classPath, loop);
   }
 
   /** Runs until a whole round has bypassed the kernel on the given path, then ends both sides. */
-  void assertEchoesOver(String path, Class<? extends Echo> echo) throws Exception {
+  public void assertEchoesOver(String path, Class<? extends Echo> echo) throws Exception {
     try (Child serving = start(server, echo, "0");
         Child calling = start(client, echo, serving.ask("port"))) {
       // Some clients open no channel, and so publish no stats, before their first request.

@@ -1,5 +1,6 @@
 package io.ringway.frameworks;
 
+import java.lang.reflect.Constructor;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,7 +34,9 @@ final class EchoProgram {
     Commands.runAndExit(
         () -> {
           Class<? extends Echo> type = Class.forName(arguments[0]).asSubclass(Echo.class);
-          Echo echo = type.getDeclaredConstructor().newInstance();
+          Constructor<? extends Echo> constructor = type.getDeclaredConstructor();
+          constructor.setAccessible(true);
+          Echo echo = constructor.newInstance();
           var address = new InetSocketAddress(arguments[1], Integer.parseInt(arguments[2]));
           if (address.getPort() == 0) {
             int port = echo.serve(address);

@@ -7,10 +7,10 @@ import java.time.Duration;
 import java.util.List;
 
 /** Starts JVMs as users do: through bin/ringway, with no setting given. */
-final class Launcher {
+public final class Launcher {
   private Launcher() {}
 
-  static Jvm on(Jdk jdk) {
+  public static Jvm on(Jdk jdk) {
     return Jvm.on(jdk)
         .prefix(List.of(Jars.built("bin/ringway").toString()))
         // These programs end before the optimising compiler would repay its work.

@@ -13,13 +13,13 @@ import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 
 /** The bytes that one process moved during a round of work, by its own stats. */
-record Traffic(long receivedAccelerated, long sentAccelerated, long throughKernel) {
+public record Traffic(long receivedAccelerated, long sentAccelerated, long throughKernel) {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
 
   /** One round of work: the bytes of its payloads, and the traffic of each process watched. */
-  record Round(long payloadBytes, List<Traffic> traffic) {
+  public record Round(long payloadBytes, List<Traffic> traffic) {
     /** Whether each process moved the payloads both ways, and not one byte through the kernel. */
-    boolean bypassedTheKernel() {
+    public boolean bypassedTheKernel() {
       return traffic.stream()
           .allMatch(
               each ->
@@ -33,7 +33,7 @@ record Traffic(long receivedAccelerated, long sentAccelerated, long throughKerne
    * Repeats work, which returns its payload bytes, until a round meets the goal. The upgrade thus
    * lands in the middle of traffic, however long it takes.
    */
-  static void repeatUntil(Predicate<Round> goal, Callable<Long> work, Child... children)
+  public static void repeatUntil(Predicate<Round> goal, Callable<Long> work, Child... children)
       throws Exception {
     List<ProcessStats> stats = new ArrayList<>();
     for (Child child : children) {

@@ -1,4 +1,4 @@
-package io.ringway.frameworks;
+package io.ringway.frameworks.netty;
 
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -12,6 +12,7 @@ import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import io.netty.handler.codec.bytes.ByteArrayDecoder;
 import io.netty.handler.codec.bytes.ByteArrayEncoder;
 import io.netty.handler.ssl.SslHandler;
+import io.ringway.frameworks.Echo;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;

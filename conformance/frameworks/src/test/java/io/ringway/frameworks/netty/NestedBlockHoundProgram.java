@@ -1,4 +1,4 @@
-package io.ringway.frameworks;
+package io.ringway.frameworks.netty;
 
 import java.net.URL;
 import java.net.URLClassLoader;

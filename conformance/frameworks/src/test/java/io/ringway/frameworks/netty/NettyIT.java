@@ -1,10 +1,13 @@
-package io.ringway.frameworks;
+package io.ringway.frameworks.netty;
 
 import io.ringway.conformance.harness.Command;
 import io.ringway.conformance.harness.FabricHosts;
 import io.ringway.conformance.harness.Jars;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
+import io.ringway.frameworks.Echo;
+import io.ringway.frameworks.EchoPair;
+import io.ringway.frameworks.Launcher;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeAll;

@@ -1,4 +1,4 @@
-package io.ringway.frameworks;
+package io.ringway.frameworks.netty;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +7,8 @@ import io.ringway.conformance.harness.Jars;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.ProcessStats;
+import io.ringway.frameworks.Launcher;
+import io.ringway.frameworks.Traffic;
 import io.ringway.internal.stats.parser.Row;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;

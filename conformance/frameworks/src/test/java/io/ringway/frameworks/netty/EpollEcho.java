@@ -1,4 +1,4 @@
-package io.ringway.frameworks;
+package io.ringway.frameworks.netty;
 
 import io.netty.channel.DefaultFileRegion;
 import io.netty.channel.epoll.EpollDomainSocketChannel;

@@ -1,4 +1,4 @@
-package io.ringway.frameworks;
+package io.ringway.frameworks.netty;
 
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -18,6 +18,7 @@ import io.netty.channel.socket.DatagramPacket;
 import io.netty.channel.socket.nio.NioDatagramChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.ringway.frameworks.Commands;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
