@@ -1,6 +1,7 @@
 package io.ringway.internal.boot;
 
 import io.ringway.internal.config.InvalidSettingException;
+import io.ringway.internal.config.ReportMode;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.shm.datagram.ShmDatagramDevice;
@@ -14,6 +15,7 @@ import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.DatagramDevice;
 import io.ringway.internal.spi.Device;
+import io.ringway.internal.stats.format.Source;
 import io.ringway.internal.stats.writer.Stats;
 import io.ringway.internal.tcp.Streams;
 import io.ringway.internal.udp.DatagramSockets;
@@ -21,6 +23,8 @@ import java.nio.file.Path;
 import java.security.PrivilegedAction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 public final class Boot {
   /** Long enough not to compete for a core with the first connect. */
   private static final long HOUSEKEEPING_DELAY_MILLIS = 200;
+
+  private static final Queue<String[]> NOTES = new ConcurrentLinkedQueue<>();
 
   private static @Nullable Settings settings;
   private static volatile @Nullable Transport transport;
@@ -49,6 +55,20 @@ public final class Boot {
   public static @Nullable Transport transport() {
     Transport started = transport;
     return started != null ? started : start();
+  }
+
+  /**
+   * Keeps an entry for {@code ringway-stats errors}. It does not start Ringway, but waits for that.
+   */
+  public static void note(String syndrome, String detail) {
+    NOTES.add(new String[] {syndrome, detail});
+    showNotes(transport);
+  }
+
+  private static void showNotes(@Nullable Transport started) {
+    for (String[] note; started != null && (note = NOTES.poll()) != null; ) {
+      started.errors().note(null, note[0], Source.UNKNOWN, note[1]);
+    }
   }
 
   public static boolean hasStarted() {
@@ -83,6 +103,7 @@ public final class Boot {
         }
       }
       if (started != null) {
+        showNotes(started);
         started.streams().prepare();
       }
       return started;
@@ -115,10 +136,18 @@ public final class Boot {
       if (runLogs != null) {
         RunLogHook.install(services, datagrams, runLogs, warnings);
       }
+      if (runLogs != null || settings().get(Setting.REPORT) == ReportMode.ON) {
+        UnseenWatch.install(services);
+      }
       services.loop().after(HOUSEKEEPING_DELAY_MILLIS, new Housekeeping(services));
       ExitHook.install(services, datagrams);
       services.loop().start();
-      return new Transport(settings(), services.stats(), new Streams(services, devices), datagrams);
+      return new Transport(
+          settings(),
+          services.stats(),
+          services.tracer().errors(),
+          new Streams(services, devices),
+          datagrams);
     } catch (RuntimeException | Error e) {
       services.stats().close();
       throw e;
