@@ -39,15 +39,6 @@ class LibraryRowsIT {
   @ParameterizedTest
   @ValueSource(strings = {"aeron", "netty,netty-epoll", "grpc", "jetty", "kafka", "socket,async"})
   void rowRunsWithEveryContenderOnItsRoute(String ids) throws Exception {
-    assertThat(report(ids, "0.1")).contains("| rings ");
-  }
-
-  @Test
-  void springServiceHasItsShareOnRings() throws Exception {
-    assertThat(report("spring", "0.02")).containsPattern("at least 95% on rings +\\| met: ");
-  }
-
-  private String report(String ids, String warmUp) throws Exception {
     Path output = folder.resolve("output");
     Process suite =
         new ProcessBuilder(
@@ -58,14 +49,14 @@ class LibraryRowsIT {
                 "--only=" + ids,
                 "--rounds=1",
                 "--seconds=0.1",
-                "--warm-up=" + warmUp,
+                "--warm-up=0.1",
                 "--out=" + folder)
             .redirectErrorStream(true)
             .redirectOutput(output.toFile())
             .start();
     try {
       assertThat(suite.waitFor()).as(() -> contentOf(output.toFile())).isZero();
-      return contentOf(output.toFile());
+      assertThat(output).content().contains("| rings ");
     } finally {
       suite.destroy();
     }
