@@ -37,8 +37,8 @@ class LibraryRowsIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"aeron", "netty", "grpc", "jetty", "kafka"})
-  void rowRunsWithEveryContenderOnItsRoute(String id) throws Exception {
+  @ValueSource(strings = {"aeron", "netty,netty-epoll", "grpc", "jetty", "kafka", "socket,async"})
+  void rowRunsWithEveryContenderOnItsRoute(String ids) throws Exception {
     Path output = folder.resolve("output");
     Process suite =
         new ProcessBuilder(
@@ -46,7 +46,7 @@ class LibraryRowsIT {
                 "-jar",
                 "../target/ringway-benchmarks.jar",
                 "suite",
-                "--only=" + id,
+                "--only=" + ids,
                 "--rounds=1",
                 "--seconds=0.1",
                 "--warm-up=0.1",
