@@ -44,7 +44,7 @@ class OptionsTest {
   @Test
   void listShowsOnlyTheChosenRows() {
     assertThat(Invocation.of("suite", "--list", "--only", "netty").out())
-        .contains("Netty native epoll", "at most 0.1x")
+        .contains("JDK Netty epoll", "at most 0.1x")
         .hasLineCount(4);
   }
 }
