@@ -86,7 +86,7 @@ public final class Diverter implements ClassFileTransformer {
       @Nullable ProtectionDomain domain,
       byte[] classFile) {
     Family family = name == null ? null : familyOf(name);
-    if (name == null || family == null || (redefined == null && StandAside.isNeeded())) {
+    if (name == null || family == null || (!Boot.hasStarted() && StandAside.isNeeded())) {
       return null;
     }
     return java.security.AccessController.doPrivileged(
