@@ -17,6 +17,7 @@
     <!-- These tests mostly wait for their children. -->
     <forkCount>2</forkCount>
     <conformance.slow>false</conformance.slow>
+    <netty.version>4.2.21.Final</netty.version>
   </properties>
 
   <dependencies>
@@ -66,7 +67,21 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-testsuite</artifactId>
-      <version>4.2.21.Final</version>
+      <version>${netty.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <version>${netty.version}</version>
+      <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <version>${netty.version}</version>
+      <classifier>linux-aarch_64</classifier>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -44,6 +44,11 @@ public final class Jvm {
     return ringwayOnClassPath().option("-Djava.nio.channels.spi.SelectorProvider=" + PROVIDER);
   }
 
+  /** Loads the agent, which alone reaches the sockets that use no provider. */
+  public Jvm agent() {
+    return option("-javaagent:" + Jars.ringway(), "--enable-native-access=ALL-UNNAMED");
+  }
+
   /** Adds ringway.jar, but leaves the JDK's provider as the default. */
   public Jvm ringwayOnClassPath() {
     jars.add(Jars.ringway());

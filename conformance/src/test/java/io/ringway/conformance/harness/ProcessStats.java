@@ -61,11 +61,14 @@ public final class ProcessStats {
 
   /** The row of an open channel of that process. */
   public Row rowOf(SocketChannel channel) throws IOException {
-    SocketAddress local = channel.getLocalAddress();
-    SocketAddress remote = channel.getRemoteAddress();
+    return rowOf(channel.getLocalAddress(), channel.getRemoteAddress());
+  }
+
+  /** The row of an open connection of any kind. */
+  public Row rowOf(SocketAddress local, SocketAddress remote) throws IOException {
     return connections().stream()
         .filter(row -> local.equals(row.local()) && remote.equals(row.remote()))
         .reduce((older, newer) -> newer)
-        .orElseThrow(() -> new AssertionError("the stats do not list " + channel));
+        .orElseThrow(() -> new AssertionError("the stats do not list " + local + " to " + remote));
   }
 }

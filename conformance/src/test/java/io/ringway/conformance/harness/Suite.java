@@ -48,10 +48,21 @@ public final class Suite {
     }
   }
 
-  /** Starts those tests of a package whose class names match a regular expression. */
+  /**
+   * Starts those tests of a package whose class names match a regular expression. Commas separate
+   * several packages.
+   */
   public static Child start(Jvm jvm, String packageName, String classPattern) throws IOException {
     return jvm.option("-D" + Effort.PROPERTY + "=" + Effort.full())
         .start(SuiteMain.class, packageName, classPattern);
+  }
+
+  /** As {@link #start}, in a JVM that first runs a new instance of a public class. */
+  public static Child startAfter(
+      Class<? extends Runnable> setUp, Jvm jvm, String packageName, String classPattern)
+      throws IOException {
+    return start(
+        jvm.option("-D" + SuiteMain.SET_UP + "=" + setUp.getName()), packageName, classPattern);
   }
 
   /** Waits for the last test. The child stays alive, so that its stats can be read. */

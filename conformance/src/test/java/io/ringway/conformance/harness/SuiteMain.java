@@ -1,11 +1,11 @@
 package io.ringway.conformance.harness;
 
 import io.ringway.conformance.harness.Suite.Outcome;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.stream.Stream;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.TestExecutionResult.Status;
 import org.junit.platform.engine.discovery.ClassNameFilter;
@@ -20,16 +20,24 @@ import org.junit.platform.launcher.core.LauncherFactory;
 final class SuiteMain implements TestExecutionListener {
   static final String OUTCOME = "outcome ";
   static final String END = "end";
+  static final String SET_UP = "conformance.setUp";
 
   private final PrintStream parent = System.out;
 
-  public static void main(String[] arguments) throws IOException {
+  public static void main(String[] arguments) throws Exception {
     SuiteMain reporter = new SuiteMain();
     System.setOut(System.err);
+    String setUp = System.getProperty(SET_UP);
+    if (setUp != null) {
+      Class.forName(setUp).asSubclass(Runnable.class).getConstructor().newInstance().run();
+    }
     LauncherFactory.create()
         .execute(
             LauncherDiscoveryRequestBuilder.request()
-                .selectors(DiscoverySelectors.selectPackage(arguments[0]))
+                .selectors(
+                    Stream.of(arguments[0].split(","))
+                        .map(DiscoverySelectors::selectPackage)
+                        .toList())
                 .filters(ClassNameFilter.includeClassNamePatterns(arguments[1]))
                 .configurationParameter("junit.jupiter.execution.timeout.default", "120 s")
                 .configurationParameter(

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.NetworkChannel;
+import java.util.Optional;
 
 /** The providers and paths that one and the same suite runs on. */
 public enum Variant {
@@ -28,18 +29,32 @@ public enum Variant {
 
   /** In a child JVM, the variant that it was started as. */
   public static Variant current() {
-    return valueOf(System.getProperty(PROPERTY, JDK.name()));
+    return chosen().orElse(JDK);
+  }
+
+  /** The variant that the property names, by which a developer can narrow a run. */
+  public static Optional<Variant> chosen() {
+    return Optional.ofNullable(System.getProperty(PROPERTY)).map(Variant::valueOf);
   }
 
   public Jvm on(Jdk jdk) {
+    return this == JDK ? configured(jdk) : configured(jdk).ringway();
+  }
+
+  /** As {@link #on}, but switched on by the agent. */
+  public Jvm withAgentOn(Jdk jdk) {
+    return this == JDK ? configured(jdk) : configured(jdk).agent();
+  }
+
+  private Jvm configured(Jdk jdk) {
     Jvm jvm = Jvm.on(jdk).option("-D" + PROPERTY + "=" + name());
     return switch (this) {
       case JDK -> jvm;
-      case FABRIC, TWO_HOSTS -> jvm.ringway().set("upgrade", "eager");
-      case KERNEL -> jvm.ringway().set("upgrade", "off");
-      case STRIDING -> jvm.ringway().set("upgrade", "eager").set("rq", "striding");
-      case REGULAR -> jvm.ringway().set("upgrade", "eager").set("rq", "regular");
-      case SMALL_BUFFERS -> withSmallRings(jvm.ringway().set("upgrade", "eager"));
+      case FABRIC, TWO_HOSTS -> jvm.set("upgrade", "eager");
+      case KERNEL -> jvm.set("upgrade", "off");
+      case STRIDING -> jvm.set("upgrade", "eager").set("rq", "striding");
+      case REGULAR -> jvm.set("upgrade", "eager").set("rq", "regular");
+      case SMALL_BUFFERS -> withSmallRings(jvm.set("upgrade", "eager"));
     };
   }
 

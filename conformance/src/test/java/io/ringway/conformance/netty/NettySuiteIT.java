@@ -40,6 +40,17 @@ class NettySuiteIT {
   private static final String STREAM_CLASSES =
       ".*Socket(Echo|AutoRead|CancelWrite|ConditionalWritability|FileRegion|HalfClosed|Rst|ShutdownOutputBy.*)Test";
 
+  /** The classes that take their transport from {@link EpollTransport}, and its own. */
+  private static final String EPOLL_CLASSES =
+      "(?!.*(sctp|udt|TrafficShaping|SocketConnectionAttempt|SslLargeCertificate))"
+          + ".*(\\.(Socket|ServerSocket|Composite|WriteBefore)\\w*Test|OnEpoll)";
+
+  /** How a test fails, with or without Ringway, if it needs Netty's OpenSSL binding. */
+  private static final String NO_OPENSSL = "NoClassDefFoundError: io/netty/internal/tcnative/";
+
+  /** Less than the echo tests move, so it shows that the stats saw the transport at all. */
+  private static final long LEAST_EPOLL_BYTES = 16 << 20;
+
   @TestFactory
   Stream<DynamicTest> theStreamTestsPassOnRings() throws Exception {
     Jvm jvm = Variant.STRIDING.on(Jdk.last());
@@ -62,6 +73,44 @@ class NettySuiteIT {
     assertThat(expected).hasSizeGreaterThan(230);
     assertThat(onRings).extracting(Outcome::test).containsExactlyInAnyOrderElementsOf(expected);
     return onRings.stream().map(outcome -> outcome.replay("striding"));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> theStreamTestsPassOnEpollOverRings() throws Exception {
+    return runOnEpoll(Jdk.last(), STREAM_CLASSES);
+  }
+
+  @TestFactory
+  @Tag("slow")
+  Stream<DynamicTest> everyTcpTestPassesOnEpollOverRings() throws Exception {
+    return runOnEpoll(Jdk.first(), EPOLL_CLASSES);
+  }
+
+  /** {@code -Dconformance.variant=JDK} shows what the same tests do without Ringway. */
+  private static Stream<DynamicTest> runOnEpoll(Jdk jdk, String classes) throws Exception {
+    Variant variant = Variant.chosen().orElse(Variant.STRIDING);
+    Jvm jvm = variant.withAgentOn(jdk).lifetime(Duration.ofMinutes(10));
+    PrivateLoopback.prefix().ifPresent(jvm::prefix);
+    String packages = PACKAGE + "," + NettySuiteIT.class.getPackageName();
+    try (Child suite = Suite.startAfter(EpollTransport.class, jvm, packages, classes)) {
+      Stream<DynamicTest> tests =
+          Suite.outcomes(suite).stream()
+              .filter(outcome -> !outcome.test().contains(RACY))
+              .filter(outcome -> !outcome.detail().contains(NO_OPENSSL))
+              .map(outcome -> outcome.replay("epoll, " + variant));
+      if (!variant.usesRings()) {
+        return tests;
+      }
+      Snapshot stats = ProcessStats.of(suite).read();
+      DynamicTest proof =
+          DynamicTest.dynamicTest(
+              "epoll's bytes took rings",
+              () ->
+                  assertThat(stats.acceleratedBytes())
+                      .isGreaterThan(LEAST_EPOLL_BYTES)
+                      .isGreaterThan(stats.trafficBytes() * 9 / 10));
+      return Stream.concat(tests, Stream.of(proof));
+    }
   }
 
   private static List<String> passed(List<Outcome> outcomes) {
