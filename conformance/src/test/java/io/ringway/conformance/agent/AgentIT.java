@@ -48,7 +48,7 @@ class AgentIT {
 
   @ParameterizedTest
   @MethodSource(JDKS)
-  void aloneSwitchesChannelsOnSilentlyAndLeavesSocketsAlone(Jdk jdk) throws Exception {
+  void aloneSwitchesChannelsOnSilentlyAndLeavesTheSocketFactoryFree(Jdk jdk) throws Exception {
     try (Child child = withAgent(Jvm.on(jdk)).start(Probe.class)) {
       assertThat(child.finish()).containsExactly(Jvm.PROVIDER, "factory: done");
       assertThat(child.standardError()).isEmpty();
@@ -97,13 +97,10 @@ class AgentIT {
   }
 
   @Test
-  void leavesSocketsToTheJdkUnderSystemAssertions() throws Exception {
-    try (Child child =
-        withAgent(Jvm.on(Jdk.first()).option("-esa")).set("sockets", true).start(Probe.class)) {
+  void hasNothingToSayUnderSystemAssertions() throws Exception {
+    try (Child child = withAgent(Jvm.on(Jdk.first()).option("-esa")).start(Probe.class)) {
       assertThat(child.finish()).containsExactly(Jvm.PROVIDER, "factory: done");
-      assertThat(child.standardError())
-          .hasLineCount(1)
-          .contains("ringway.sockets cannot take effect");
+      assertThat(child.standardError()).isEmpty();
     }
   }
 
@@ -111,7 +108,7 @@ class AgentIT {
   @MethodSource(JDKS)
   void warnsAndStandsAsideWithoutTheModuleItNeeds(Jdk jdk) throws Exception {
     Jvm jvm = Jvm.on(jdk).option("--limit-modules=java.base,java.instrument");
-    try (Child child = withAgent(jvm).set("sockets", true).start(Probe.class)) {
+    try (Child child = withAgent(jvm).start(Probe.class)) {
       assertThat(child.finish()).containsExactly(JDK_PROVIDER, "factory: done");
       assertThat(child.standardError()).hasLineCount(1).contains("--add-modules=jdk.unsupported");
     }
@@ -121,7 +118,7 @@ class AgentIT {
   @MethodSource(JDKS)
   void ipv6OnAnIpv4StackIsASocketException(Jdk jdk) throws Exception {
     Jvm jvm = Jvm.on(jdk).option("-Djava.net.preferIPv4Stack=true");
-    try (Child child = withAgent(jvm).set("sockets", true).start(Ipv6Probe.class)) {
+    try (Child child = withAgent(jvm).start(Ipv6Probe.class)) {
       assertThat(child.finish())
           .hasSize(3)
           .allMatch(line -> line.endsWith("SocketException: Protocol family unavailable"));

@@ -4,6 +4,7 @@ import static io.ringway.conformance.agent.Transcript.action;
 import static io.ringway.conformance.agent.Transcript.value;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.ringway.conformance.harness.Routes;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.InetSocketAddress;
@@ -30,19 +31,21 @@ final class ProxyScenarios {
           }
         });
     try (Socket refuser = Transcript.refuser();
-        SocksServer open = new SocksServer(false);
-        SocksServer guarded = new SocksServer(true)) {
+        ProxyServer open = new ProxyServer(false);
+        ProxyServer guarded = new ProxyServer(true)) {
       SocketAddress target = refuser.getLocalSocketAddress();
+      tunnel(Proxy.Type.SOCKS, open);
+      tunnel(Proxy.Type.HTTP, open);
       byProperties(open, target);
 
       select(socks(open.address()));
       value("by selector", () -> visit(new Socket(), target));
       value("name left to the proxy", () -> visit(new Socket(), named("far.invalid")));
-      value("proxy refuses", () -> visit(new Socket(), named(SocksServer.REFUSED_HOST)));
+      value("proxy refuses", () -> visit(new Socket(), named(ProxyServer.REFUSED_HOST)));
       value("no proxy wanted", () -> visit(new Socket(Proxy.NO_PROXY), target));
       value("selector bypassed", () -> visit(new Socket(socks(guarded.address())), target));
       try (Socket socket = new Socket()) {
-        action("proxy silent", () -> socket.connect(named(SocksServer.SILENT_HOST), 500));
+        action("proxy silent", () -> socket.connect(named(ProxyServer.SILENT_HOST), 500));
       }
 
       select(socks(guarded.address()));
@@ -58,7 +61,25 @@ final class ProxyScenarios {
     }
   }
 
-  private static void byProperties(SocksServer server, SocketAddress target) throws IOException {
+  /** The connection to a proxy is one like any other, and takes the same path. */
+  private static void tunnel(Proxy.Type type, ProxyServer server) throws Exception {
+    Proxy proxy = new Proxy(type, server.address());
+    try (Socket socket = new Socket(proxy)) {
+      socket.connect(named(ProxyServer.ECHO_HOST), 20_000);
+      var local = new InetSocketAddress(Transcript.LOOPBACK, socket.getLocalPort());
+      Routes.prove(local, server.address(), () -> Transcript.pass(socket, socket, 1));
+      value(type + " tunnel", () -> socket + " " + Transcript.pass(socket, socket, 2));
+      socket.setSoTimeout(10);
+      value(type + " tunnel, timeout", socket.getInputStream()::read);
+      socket.setSoTimeout(0);
+      socket.shutdownOutput();
+      value(type + " tunnel, end", socket.getInputStream()::read);
+    }
+    value(
+        type + " tunnel refused", () -> visit(new Socket(proxy), named(ProxyServer.REFUSED_HOST)));
+  }
+
+  private static void byProperties(ProxyServer server, SocketAddress target) throws IOException {
     System.setProperty("socksProxyHost", server.address().getAddress().getHostAddress());
     System.setProperty("socksProxyPort", Integer.toString(server.address().getPort()));
     value("loopback is exempt", () -> visit(new Socket(), target));

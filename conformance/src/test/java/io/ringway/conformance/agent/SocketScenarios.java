@@ -39,8 +39,10 @@ final class SocketScenarios {
     bulkTransfer();
     acceptIntoOwnSocket();
     droppedSocket();
+    StreamScenarios.run();
     BlockedScenarios.run();
     ProxyScenarios.run();
+    FactoryScenarios.run();
     System.out.println("end");
     System.in.readAllBytes();
   }

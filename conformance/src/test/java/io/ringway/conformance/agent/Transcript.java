@@ -1,5 +1,6 @@
 package io.ringway.conformance.agent;
 
+import io.ringway.conformance.harness.Routes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -16,18 +17,16 @@ final class Transcript {
     void run() throws Exception;
   }
 
-  /**
-   * Two connected sockets that have each written and read, so that both directions have switched.
-   */
+  /** Two connected sockets, shown to be on this variant's path in both directions. */
   record Pair(Socket near, Socket far) implements Closeable {
-    static Pair open() throws IOException {
+    static Pair open() throws Exception {
       try (ServerSocket listener = listener()) {
         Socket near = new Socket(LOOPBACK, listener.getLocalPort());
         Pair pair = new Pair(near, listener.accept());
-        for (int i = 0; i < 3; i++) {
-          pass(pair.near, pair.far, i);
-          pass(pair.far, pair.near, i);
-        }
+        Routes.prove(
+            near.getLocalSocketAddress(),
+            near.getRemoteSocketAddress(),
+            () -> pass(pair.far, pair.near, pass(pair.near, pair.far, 1)));
         return pair;
       }
     }

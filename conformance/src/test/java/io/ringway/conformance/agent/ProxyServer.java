@@ -11,15 +11,19 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.channels.ServerSocketChannel;
 
-/** A SOCKS 4 and 5 server that forwards nothing: it plays the target, and says what was asked. */
-final class SocksServer implements Closeable {
+/**
+ * A SOCKS 4, SOCKS 5 and HTTP proxy that forwards nothing: it plays the target, and says what was
+ * asked.
+ */
+final class ProxyServer implements Closeable {
   static final String REFUSED_HOST = "refused.invalid";
   static final String SILENT_HOST = "silent.invalid";
+  static final String ECHO_HOST = "echo.invalid";
 
   private final ServerSocketChannel listener = ServerSocketChannel.open();
   private final boolean wantsPassword;
 
-  SocksServer(boolean wantsPassword) throws IOException {
+  ProxyServer(boolean wantsPassword) throws IOException {
     this.wantsPassword = wantsPassword;
     listener.bind(new InetSocketAddress(Transcript.LOOPBACK, 0));
     new Thread(this::serve).start();
@@ -34,12 +38,32 @@ final class SocksServer implements Closeable {
       try (Socket client = listener.accept().socket()) {
         var input = new DataInputStream(client.getInputStream());
         OutputStream output = client.getOutputStream();
-        String request = input.read() == 4 ? version4(input, output) : version5(input, output);
-        output.write(request.getBytes(US_ASCII));
+        String request =
+            switch (input.read()) {
+              case 4 -> version4(input, output);
+              case 'C' -> http(input, output);
+              default -> version5(input, output);
+            };
+        if (request.contains(ECHO_HOST)) {
+          input.transferTo(output);
+        } else {
+          output.write(request.getBytes(US_ASCII));
+        }
       } catch (IOException ignored) {
         // The client gave up, or the server was closed.
       }
     }
+  }
+
+  private static String http(DataInputStream input, OutputStream output) throws IOException {
+    StringBuilder head = new StringBuilder("C");
+    while (head.indexOf("\r\n\r\n") < 0) {
+      head.append((char) input.readUnsignedByte());
+    }
+    String request = head.substring(0, head.indexOf("\r\n"));
+    String status = request.contains(REFUSED_HOST) ? "403 Forbidden" : "200 OK";
+    output.write(("HTTP/1.1 " + status + "\r\nContent-Length: 0\r\n\r\n").getBytes(US_ASCII));
+    return request;
   }
 
   private static String version4(DataInputStream input, OutputStream output) throws IOException {
