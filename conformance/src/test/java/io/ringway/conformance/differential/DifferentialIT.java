@@ -8,6 +8,8 @@ import io.ringway.conformance.harness.PrivateLoopback;
 import io.ringway.conformance.harness.Suite;
 import io.ringway.conformance.harness.Variant;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
@@ -15,7 +17,7 @@ import org.junit.jupiter.api.TestFactory;
 
 class DifferentialIT {
   /** Another seed explores other sequences: {@code -Dconformance.seed=N}. */
-  private static final long SEED = Long.getLong(Seeded.PROPERTY, 20_240_229);
+  static final long SEED = Long.getLong(Seeded.PROPERTY, 20_240_229);
 
   private static final int QUICK_TRIES = 200;
 
@@ -45,12 +47,15 @@ class DifferentialIT {
 
   private static Stream<DynamicTest> run(Jdk jdk, Variant variant, long seed) throws Exception {
     Jvm jvm = jvm(jdk, variant, seed, Effort.times(QUICK_TRIES, 1_500));
-    // Pacing and a small window hold packets for a timer, and the JDK would not repeat itself.
-    PrivateLoopback.prefix(
-            "ip route replace local 127.0.0.1 dev lo initcwnd 500 quickack 1",
-            "echo reno >/proc/sys/net/ipv4/tcp_congestion_control")
-        .ifPresentOrElse(jvm::prefix, () -> PromptTcp.enableIn(jvm));
+    promptNetwork().ifPresentOrElse(jvm::prefix, () -> PromptTcp.enableIn(jvm));
     return outcomes(jvm, variant + " on " + jdk);
+  }
+
+  /** Pacing and a small window hold packets for a timer, and the JDK would not repeat itself. */
+  static Optional<List<String>> promptNetwork() {
+    return PrivateLoopback.prefix(
+        "ip route replace local 127.0.0.1 dev lo initcwnd 500 quickack 1",
+        "echo reno >/proc/sys/net/ipv4/tcp_congestion_control");
   }
 
   private static Jvm jvm(Jdk jdk, Variant variant, long seed, int tries) {

@@ -29,12 +29,17 @@ final class End implements AutoCloseable {
     channel.setOption(TCP_NODELAY, true).socket().setSoTimeout(READ_TIMEOUT_MILLIS);
   }
 
-  long write(int size, boolean gathering) throws IOException {
+  /** The bytes of a stream from an offset on. */
+  static byte[] pattern(int offset, int size) {
     byte[] bytes = new byte[size];
     for (int i = 0; i < size; i++) {
-      bytes[i] = (byte) ((sent + i) % 251);
+      bytes[i] = (byte) ((offset + i) % 251);
     }
-    ByteBuffer whole = ByteBuffer.wrap(bytes);
+    return bytes;
+  }
+
+  long write(int size, boolean gathering) throws IOException {
+    ByteBuffer whole = ByteBuffer.wrap(pattern(sent, size));
     ByteBuffer[] halves = {whole.slice(0, size / 2), whole.slice(size / 2, size - size / 2)};
     int written = gathering ? (int) channel.write(halves) : channel.write(whole);
     sent += written;

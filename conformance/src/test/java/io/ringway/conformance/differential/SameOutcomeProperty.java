@@ -1,7 +1,5 @@
 package io.ringway.conformance.differential;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.ringway.conformance.differential.Step.Call;
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Held;
@@ -37,16 +35,6 @@ import net.jqwik.api.statistics.Statistics;
 class SameOutcomeProperty {
   /** More reads and writes than a sequence makes by itself, so that it chooses the moment. */
   static final int UPGRADE_AFTER = 40;
-
-  /** How the steps after the request for an upgrade are timed. */
-  enum Timing {
-    /** They wait for the rings, so the switch lands exactly there. */
-    SETTLED,
-    /** They go on slowly, so the switch lands in or between any of them. */
-    RACING,
-    /** The ends know each other, and the steps drive their meeting and their switches. */
-    MEETING
-  }
 
   /** Some steps, rounds of chatter that bring on the upgrade, and more steps. */
   private record Script(List<Step> before, int rounds, List<Step> after) {}
@@ -112,7 +100,7 @@ class SameOutcomeProperty {
             ? play(knownListener(), () -> RINGWAY, script, timing)
             : playAtNewAddress(() -> RINGWAY, script, timing);
 
-    assertSameOutcomes(expected, actual);
+    Outcomes.assertSame(timing.name(), expected, actual);
     cover("bytes went over rings", acceleratedBytes() > accelerated, 25);
     if (sameHost) {
       cover("bytes went back to the kernel", eitherEnd(Journey::wentBackToKernel), 10);
@@ -138,7 +126,7 @@ class SameOutcomeProperty {
     if (!Variant.current().usesFabric()) {
       Script script = new Script(List.of(), UPGRADE_AFTER, steps);
       journeys = List.of(new Journey(), new Journey());
-      assertSameOutcomes(
+      Outcomes.assertSame("the chain",
           playAtNewAddress(SelectorProvider::provider, script, null),
           playAtNewAddress(() -> RINGWAY, script, Timing.SETTLED));
     }
@@ -284,13 +272,5 @@ class SameOutcomeProperty {
 
   private static long acceleratedBytes() throws IOException {
     return STATS.read().acceleratedBytes();
-  }
-
-  private static void assertSameOutcomes(List<String> expected, List<String> actual) {
-    for (int i = 0; i < expected.size(); i++) {
-      assertThat(actual.get(i))
-          .as("after%n  %s%n", String.join("\n  ", expected.subList(0, i)))
-          .isEqualTo(expected.get(i));
-    }
   }
 }
