@@ -52,8 +52,12 @@ final class DatagramSequence {
     }
     for (int left = random.nextInt(2 * MOST_UNREAD); left > 0; left--) {
       int pick = random.nextInt(16);
-      String call = pick == 0 ? "connect" : pick == 1 ? "disconnect" : pick < 10 ? "send" : "receive";
-      take(random.nextInt(2), call, random.nextInt(4) == 0 ? random.nextInt(2) : random.nextInt(LARGEST));
+      String call =
+          pick == 0 ? "connect" : pick == 1 ? "disconnect" : pick < 10 ? "send" : "receive";
+      take(
+          random.nextInt(2),
+          call,
+          random.nextInt(4) == 0 ? random.nextInt(2) : random.nextInt(LARGEST));
     }
     for (int side = 0; side < 2; side++) {
       while (!take(side, "receive", LARGEST).contains("Exception")) {
@@ -77,7 +81,8 @@ final class DatagramSequence {
     return outcome;
   }
 
-  private String callOn(DatagramSocket socket, SocketAddress peer, String call, int size) throws IOException {
+  private String callOn(DatagramSocket socket, SocketAddress peer, String call, int size)
+      throws IOException {
     switch (call) {
       case "send" -> socket.send(new DatagramPacket(End.pattern(sent++, size), size, peer));
       case "connect" -> socket.connect(peer);
@@ -86,7 +91,10 @@ final class DatagramSequence {
         DatagramPacket packet = new DatagramPacket(new byte[size], size);
         socket.receive(packet);
         return "%d bytes with hash %08x, from the peer %b"
-            .formatted(packet.getLength(), Arrays.hashCode(packet.getData()), peer.equals(packet.getSocketAddress()));
+            .formatted(
+                packet.getLength(),
+                Arrays.hashCode(packet.getData()),
+                peer.equals(packet.getSocketAddress()));
       }
     }
     return "done";

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelOption;
+import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.kinds.AsyncEnd;
 import io.ringway.conformance.kinds.Completion;
 import io.ringway.conformance.kinds.Endpoint;
@@ -39,7 +40,6 @@ abstract class KindEnd {
   static KindEnd of(Endpoint endpoint) throws IOException {
     if (endpoint instanceof SocketEnd end) {
       end.socket().setTcpNoDelay(true);
-      end.socket().setSoTimeout(1);
       return new OfSocket(end);
     } else if (endpoint instanceof AsyncEnd end) {
       end.channel().setOption(StandardSocketOptions.TCP_NODELAY, true);
@@ -144,7 +144,8 @@ abstract class KindEnd {
     /** A stream cannot gather, and a second write might or might not meet the first one's reset. */
     @Override
     void gather(byte[] first, byte[] second) throws Exception {
-      endpoint.write(ByteBuffer.allocate(first.length + second.length).put(first).put(second).array());
+      endpoint.write(
+          ByteBuffer.allocate(first.length + second.length).put(first).put(second).array());
     }
 
     /** A stream may be cut anywhere, so this reads on until it has enough or is stopped. */
@@ -154,6 +155,11 @@ abstract class KindEnd {
       String stop = "enough";
       try {
         while (buffer.hasRemaining() && stop.equals("enough")) {
+          if (isOpen()) {
+            // JDK 25 may time out before it looks, if the thread is held up for that long.
+            boolean due = unread() > buffer.position() || endIsDue();
+            socket.setSoTimeout(due ? (int) Await.PATIENCE.toMillis() : 1);
+          }
           stop = endpoint.read(buffer) < 0 ? "end of stream" : stop;
         }
       } catch (IOException e) {

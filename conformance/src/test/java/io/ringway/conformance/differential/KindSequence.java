@@ -14,14 +14,16 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.LockSupport;
 
-/** Random calls on a connection that has the given kind at one end, and any of them at the other. */
+/**
+ * Random calls on a connection that has the given kind at one end, and any of them at the other.
+ */
 final class KindSequence {
   static final List<Kind> KINDS = List.of(Kind.SOCKET, Kind.ASYNC, Kind.EPOLL);
 
   /** More reads and writes than most sequences make before their chatter. */
   static final int UPGRADE_AFTER = 10;
 
-  private static final long RACING_PAUSE_NANOS = 150_000;
+  private static final long RACING_PAUSE_NANOS = 300_000;
 
   /** A client offers a meeting only at an address where it has had a link before. */
   private static final Map<Kind, Listener<?>> KNOWN = new EnumMap<>(Kind.class);
@@ -46,11 +48,8 @@ final class KindSequence {
     Kind serverKind = onClient ? other : kind;
     Timing timing = Timing.values()[random.nextInt(3)];
     outcomes.add(clientKind + " to " + serverKind + ", " + timing);
-    if (!KNOWN.containsKey(serverKind)) {
-      KNOWN.put(serverKind, serverKind.listen());
-    }
     try (Listener<?> fresh = serverKind.listen()) {
-      Listener<?> listener = timing == Timing.MEETING ? KNOWN.get(serverKind) : fresh;
+      Listener<?> listener = timing == Timing.MEETING ? known(serverKind) : fresh;
       try (Endpoint near = clientKind.connect(listener.address());
           Endpoint far = listener.accept()) {
         client = KindEnd.of(near);
@@ -66,22 +65,46 @@ final class KindSequence {
     return outcomes;
   }
 
+  private static Listener<?> known(Kind kind) throws Exception {
+    if (!KNOWN.containsKey(kind)) {
+      Listener<?> listener = kind.listen();
+      try (Endpoint near = kind.connect(listener.address());
+          Endpoint far = listener.accept()) {
+        Routes.prove(
+            near.local(),
+            far.local(),
+            () -> {
+              near.send(">");
+              far.send(far.receive(1));
+              near.receive(1);
+            });
+      }
+      KNOWN.put(kind, listener);
+    }
+    return KNOWN.get(kind);
+  }
+
   private void playSteps(Timing timing) throws Exception {
-    for (int left = random.nextInt(5); left > 0; left--) {
+    for (int left = random.nextInt(4); left > 0; left--) {
       take(nextStep());
     }
     // A round is a read and a write at each end. An unfinished chatter leaves the switch to a step.
     boolean settled = timing == Timing.SETTLED;
-    for (int left = settled ? UPGRADE_AFTER + 1 : UPGRADE_AFTER / 2 + random.nextInt(-2, 3); left > 0; left--) {
+    for (int left = settled ? UPGRADE_AFTER + 1 : UPGRADE_AFTER / 2 + random.nextInt(-2, 3);
+        left > 0;
+        left--) {
       for (boolean fromClient : new boolean[] {true, false}) {
         take(new Step(fromClient, Call.WRITE, 1));
         take(new Step(!fromClient, Call.READ, 1));
       }
     }
-    if (settled && Variant.current().usesRings() && client.isWhollyOpen() && server.isWhollyOpen()) {
+    if (settled
+        && Variant.current().usesRings()
+        && client.isWhollyOpen()
+        && server.isWhollyOpen()) {
       Await.until("both ends have rings", () -> hasRings(client) && hasRings(server));
     }
-    for (int left = random.nextInt(30); left > 0; left--) {
+    for (int left = random.nextInt(5, 35); left > 0; left--) {
       if (timing == Timing.RACING && Variant.current().usesRings()) {
         LockSupport.parkNanos(RACING_PAUSE_NANOS);
       }
@@ -110,7 +133,7 @@ final class KindSequence {
   private Step nextStep() {
     boolean onClient = random.nextBoolean();
     int size = random.nextInt(1, 2_500);
-    int pick = random.nextInt(32);
+    int pick = random.nextInt(40);
     return switch (pick) {
       case 0, 1 -> new Step(onClient, Call.SHUTDOWN_OUTPUT, 0);
       case 2 -> new Step(onClient, Call.SHUTDOWN_INPUT, 0);

@@ -18,11 +18,12 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /**
- * The agent leaves no plain socket of these kinds in its JVM, so each sequence is played in two: one
- * with the agent, and one without.
+ * The agent leaves no plain socket of these kinds in its JVM, so each sequence is played in two:
+ * one with the agent, and one without.
  */
 class KindsDifferentialIT {
-  private static final int SEQUENCES = Integer.getInteger("conformance.sequences", Effort.times(25, 100));
+  private static final int SEQUENCES =
+      Integer.getInteger("conformance.sequences", Effort.times(25, 100));
 
   private final List<Child> children = new ArrayList<>();
 
@@ -38,20 +39,27 @@ class KindsDifferentialIT {
     List<DynamicTest> tests = new ArrayList<>();
     for (Jdk jdk : Jdk.all()) {
       // With -Dconformance.variant=JDK, this shows that the JDK repeats itself.
-      Variant variant = Variant.chosen().orElse(jdk.equals(Jdk.first()) ? Variant.STRIDING : Variant.REGULAR);
+      Variant variant =
+          Variant.chosen().orElse(jdk.equals(Jdk.first()) ? Variant.STRIDING : Variant.REGULAR);
       Child plain = start(Variant.JDK.withAgentOn(jdk));
       Child ringway =
-          start(variant.withAgentOn(jdk).set("upgrade", "auto").set("upgrade.after", KindSequence.UPGRADE_AFTER));
+          start(
+              variant
+                  .withAgentOn(jdk)
+                  .set("upgrade", "auto")
+                  .set("upgrade.after", KindSequence.UPGRADE_AFTER));
       for (String kind : List.of("SOCKET", "ASYNC", "EPOLL", Sequences.DATAGRAM)) {
         long seed = DifferentialIT.SEED * 1_000_000 + (long) tests.size() * SEQUENCES;
-        tests.add(DynamicTest.dynamicTest(kind + " on " + jdk, () -> compare(plain, ringway, variant, kind, seed)));
+        tests.add(
+            DynamicTest.dynamicTest(
+                kind + " on " + jdk, () -> compare(plain, ringway, variant, kind, seed)));
       }
     }
     return tests.stream();
   }
 
-  private static void compare(Child plain, Child ringway, Variant variant, String kind, long firstSeed)
-      throws Exception {
+  private static void compare(
+      Child plain, Child ringway, Variant variant, String kind, long firstSeed) throws Exception {
     int onRings = 0;
     long accelerated = 0;
     for (int i = 0; i < SEQUENCES; i++) {
@@ -77,7 +85,8 @@ class KindsDifferentialIT {
 
   private Child start(Jvm jvm) throws IOException {
     List<String> network =
-        DifferentialIT.promptNetwork().orElseThrow(() -> Prerequisite.missing("a network namespace of its own"));
+        DifferentialIT.promptNetwork()
+            .orElseThrow(() -> Prerequisite.missing("a network namespace of its own"));
     Child child = jvm.prefix(network).start(Sequences.class);
     children.add(child);
     return child;

@@ -126,7 +126,8 @@ class SameOutcomeProperty {
     if (!Variant.current().usesFabric()) {
       Script script = new Script(List.of(), UPGRADE_AFTER, steps);
       journeys = List.of(new Journey(), new Journey());
-      Outcomes.assertSame("the chain",
+      Outcomes.assertSame(
+          "the chain",
           playAtNewAddress(SelectorProvider::provider, script, null),
           playAtNewAddress(() -> RINGWAY, script, Timing.SETTLED));
     }

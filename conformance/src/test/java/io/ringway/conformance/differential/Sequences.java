@@ -21,7 +21,9 @@ final class Sequences {
       String[] words = line.split(" ", -1);
       long seed = Long.parseLong(words[1]);
       List<String> outcomes =
-          words[0].equals(DATAGRAM) ? DatagramSequence.play(seed) : KindSequence.play(Kind.valueOf(words[0]), seed);
+          words[0].equals(DATAGRAM)
+              ? DatagramSequence.play(seed)
+              : KindSequence.play(Kind.valueOf(words[0]), seed);
       System.out.println(String.join(SEPARATOR, outcomes));
     }
   }

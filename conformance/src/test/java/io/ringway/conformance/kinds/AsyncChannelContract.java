@@ -40,7 +40,8 @@ class AsyncChannelContract extends AsyncFixture {
     ByteBuffer buffer = ByteBuffer.allocateDirect(8);
     Future<Integer> read = near.read(buffer);
     assertStaysPending(read);
-    assertThatThrownBy(() -> near.read(ByteBuffer.allocate(1))).isInstanceOf(ReadPendingException.class);
+    assertThatThrownBy(() -> near.read(ByteBuffer.allocate(1)))
+        .isInstanceOf(ReadPendingException.class);
 
     pair.far().send("abc");
 
@@ -67,9 +68,16 @@ class AsyncChannelContract extends AsyncFixture {
 
   @Test
   void scatteringAndGatheringUseTheChosenBuffersInOrder() throws Exception {
-    ByteBuffer[] into = {ByteBuffer.allocate(9), ByteBuffer.allocate(2), ByteBuffer.allocate(0), ByteBuffer.allocateDirect(9)};
+    ByteBuffer[] into = {
+      ByteBuffer.allocate(9),
+      ByteBuffer.allocate(2),
+      ByteBuffer.allocate(0),
+      ByteBuffer.allocateDirect(9)
+    };
     ByteBuffer direct = ByteBuffer.allocateDirect(2).put(US_ASCII.encode("de")).flip();
-    ByteBuffer[] from = {US_ASCII.encode("no"), US_ASCII.encode("abc"), direct, US_ASCII.encode("no")};
+    ByteBuffer[] from = {
+      US_ASCII.encode("no"), US_ASCII.encode("abc"), direct, US_ASCII.encode("no")
+    };
     Completion<Long> read = new Completion<>();
     Completion<Long> write = new Completion<>();
 
@@ -113,9 +121,11 @@ class AsyncChannelContract extends AsyncFixture {
 
   @Test
   void aWriteThatTimesOutEndsWritingButNotReading() throws Exception {
-    assertThatThrownBy(() -> resultOf(flood(pair.near(), 20))).isInstanceOf(InterruptedByTimeoutException.class);
+    assertThatThrownBy(() -> resultOf(flood(pair.near(), 20)))
+        .isInstanceOf(InterruptedByTimeoutException.class);
 
-    assertThatThrownBy(() -> pair.near().send("x")).isExactlyInstanceOf(IllegalStateException.class);
+    assertThatThrownBy(() -> pair.near().send("x"))
+        .isExactlyInstanceOf(IllegalStateException.class);
     transfer(pair.far(), pair.near(), 10);
   }
 
@@ -154,7 +164,8 @@ class AsyncChannelContract extends AsyncFixture {
     pair.near().send("last");
     near.shutdownOutput();
 
-    assertThatThrownBy(() -> pair.near().send("x")).isExactlyInstanceOf(ClosedChannelException.class);
+    assertThatThrownBy(() -> pair.near().send("x"))
+        .isExactlyInstanceOf(ClosedChannelException.class);
     assertThat(pair.far().receive(4)).isEqualTo("last");
     assertThat(pair.far().isAtEnd()).isTrue();
     transfer(pair.far(), pair.near(), 10);
@@ -203,6 +214,18 @@ class AsyncChannelContract extends AsyncFixture {
   }
 
   @Test
+  void aStalledWriteOutlastsTheEndOfTheInput() throws Exception {
+    pair.far().shutdownOutput();
+    assertThat(pair.near().isAtEnd()).isTrue();
+    near.shutdownInput();
+    Future<Void> flood = stalledFlood(pair.near());
+
+    assertArrives(FLOOD, pair.far());
+
+    resultOf(flood);
+  }
+
+  @Test
   void aPeersCloseWithUnreadBytesResetsAPendingRead() throws Exception {
     Completion<Integer> read = startRead(pair.near(), 1);
     pair.near().send("ab");
@@ -210,7 +233,9 @@ class AsyncChannelContract extends AsyncFixture {
 
     pair.far().close();
 
-    assertThatThrownBy(() -> resultOf(read)).isInstanceOf(IOException.class).hasMessage("Connection reset");
+    assertThatThrownBy(() -> resultOf(read))
+        .isInstanceOf(IOException.class)
+        .hasMessage("Connection reset");
   }
 
   @Test
@@ -219,7 +244,9 @@ class AsyncChannelContract extends AsyncFixture {
 
     pair.far().close();
 
-    assertThatThrownBy(() -> resultOf(flood)).isExactlyInstanceOf(IOException.class).hasMessage("Connection reset by peer");
+    assertThatThrownBy(() -> resultOf(flood))
+        .isExactlyInstanceOf(IOException.class)
+        .hasMessage("Connection reset by peer");
   }
 
   @Test
@@ -236,10 +263,12 @@ class AsyncChannelContract extends AsyncFixture {
 
   @Test
   void aRefusedConnectFailsAndClosesTheChannel() throws Exception {
-    SocketAddress refusing = own(AsynchronousSocketChannel.open()).bind(Listener.ANY_PORT).getLocalAddress();
+    SocketAddress refusing =
+        own(AsynchronousSocketChannel.open()).bind(Listener.ANY_PORT).getLocalAddress();
     AsynchronousSocketChannel channel = own(AsynchronousSocketChannel.open());
 
-    assertThatThrownBy(() -> resultOf(channel.connect(refusing))).isInstanceOf(ConnectException.class);
+    assertThatThrownBy(() -> resultOf(channel.connect(refusing)))
+        .isInstanceOf(ConnectException.class);
     assertThat(channel.isOpen()).isFalse();
   }
 

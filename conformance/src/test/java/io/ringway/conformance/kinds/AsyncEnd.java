@@ -16,7 +16,8 @@ public record AsyncEnd(AsynchronousSocketChannel channel) implements Endpoint {
 
   static Listener<AsyncEnd> listen(AsynchronousChannelGroup group) throws IOException {
     var server = AsynchronousServerSocketChannel.open(group).bind(Listener.ANY_PORT);
-    return new Listener<>(server.getLocalAddress(), () -> new AsyncEnd(resultOf(server.accept())), server);
+    return new Listener<>(
+        server.getLocalAddress(), () -> new AsyncEnd(resultOf(server.accept())), server);
   }
 
   static AsyncEnd connect(AsynchronousChannelGroup group, SocketAddress address) throws Exception {

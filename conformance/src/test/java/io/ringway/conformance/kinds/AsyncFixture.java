@@ -32,13 +32,15 @@ abstract class AsyncFixture extends Fixture {
     AsynchronousChannelGroup group =
         pool == Pool.FIXED
             ? AsynchronousChannelGroup.withFixedThreadPool(threads, this::newThread)
-            : AsynchronousChannelGroup.withCachedThreadPool(Executors.newCachedThreadPool(this::newThread), threads);
+            : AsynchronousChannelGroup.withCachedThreadPool(
+                Executors.newCachedThreadPool(this::newThread), threads);
     own(group::shutdownNow);
     return group;
   }
 
   final Pair<AsyncEnd> pairIn(AsynchronousChannelGroup group) throws Exception {
-    return untouchedPair(AsyncEnd.listen(group), address -> AsyncEnd.connect(group, address)).proven();
+    return untouchedPair(AsyncEnd.listen(group), address -> AsyncEnd.connect(group, address))
+        .proven();
   }
 
   /** Writes {@link #FLOOD} from handler to handler, and returns once that is under way. */
@@ -51,7 +53,8 @@ abstract class AsyncFixture extends Fixture {
         if (offset == FLOOD.length) {
           done.complete(null);
         } else {
-          ByteBuffer next = ByteBuffer.wrap(FLOOD, offset, Math.min(1 << 18, FLOOD.length - offset));
+          ByteBuffer next =
+              ByteBuffer.wrap(FLOOD, offset, Math.min(1 << 18, FLOOD.length - offset));
           end.channel().write(next, timeoutMillis, MILLISECONDS, offset, this);
         }
       }

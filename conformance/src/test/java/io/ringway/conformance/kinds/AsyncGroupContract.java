@@ -145,7 +145,8 @@ class AsyncGroupContract extends AsyncFixture {
     AsynchronousChannelGroup doomed = group(pool, 1);
     AsynchronousChannelGroup lasting = group(pool, 1);
     Pair<AsyncEnd> across =
-        untouchedPair(AsyncEnd.listen(lasting), address -> AsyncEnd.connect(doomed, address)).proven();
+        untouchedPair(AsyncEnd.listen(lasting), address -> AsyncEnd.connect(doomed, address))
+            .proven();
     Pair<AsyncEnd> within = pairIn(lasting);
     Completion<Integer> read = startRead(across.far(), 1);
 
@@ -164,7 +165,8 @@ class AsyncGroupContract extends AsyncFixture {
 
     group.shutdown();
 
-    assertThatThrownBy(() -> AsynchronousSocketChannel.open(group)).isInstanceOf(ShutdownChannelGroupException.class);
+    assertThatThrownBy(() -> AsynchronousSocketChannel.open(group))
+        .isInstanceOf(ShutdownChannelGroupException.class);
     pair.far().send("x");
     assertThat(resultOf(read)).isOne();
     assertThat(group.isTerminated()).isFalse();
@@ -176,7 +178,8 @@ class AsyncGroupContract extends AsyncFixture {
   @MethodSource("ownPools")
   void shutdownNowClosesTheChannelsAndFailsWhatIsPending(Pool pool) throws Exception {
     AsynchronousChannelGroup group = group(pool, 2);
-    Pair<AsyncEnd> pair = untouchedPair(AsyncEnd.listen(null), address -> AsyncEnd.connect(group, address)).proven();
+    Pair<AsyncEnd> pair =
+        untouchedPair(AsyncEnd.listen(null), address -> AsyncEnd.connect(group, address)).proven();
     var server = AsynchronousServerSocketChannel.open(group).bind(Listener.ANY_PORT);
     Future<?> accept = server.accept();
     Completion<Integer> read = startRead(pair.near(), 1);

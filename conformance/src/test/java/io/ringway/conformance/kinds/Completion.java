@@ -4,7 +4,8 @@ import java.nio.channels.CompletionHandler;
 import java.util.concurrent.CompletableFuture;
 
 /** A completion handler that a test can wait for. */
-public final class Completion<V> extends CompletableFuture<V> implements CompletionHandler<V, Object> {
+public final class Completion<V> extends CompletableFuture<V>
+    implements CompletionHandler<V, Object> {
   private volatile Thread thread;
   private volatile Object attachment;
 

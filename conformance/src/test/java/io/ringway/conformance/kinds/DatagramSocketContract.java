@@ -106,7 +106,8 @@ class DatagramSocketContract extends Fixture {
 
     assertNothingComes(far);
 
-    assertThat(System.nanoTime() - start).isGreaterThanOrEqualTo(MILLISECONDS.toNanos(QUIET_MILLIS));
+    assertThat(System.nanoTime() - start)
+        .isGreaterThanOrEqualTo(MILLISECONDS.toNanos(QUIET_MILLIS));
     Routes.assertReceivesByRing(5, () -> pass(near, far, "after"));
   }
 
@@ -129,7 +130,9 @@ class DatagramSocketContract extends Fixture {
 
     far.close();
 
-    assertThatThrownBy(receiver::result).isInstanceOf(SocketException.class).hasMessage("Socket closed");
+    assertThatThrownBy(receiver::result)
+        .isInstanceOf(SocketException.class)
+        .hasMessage("Socket closed");
     assertThatThrownBy(() -> send(far, near, "x")).isInstanceOf(SocketException.class);
     prove(near, own(new DatagramSocket(address)));
   }
@@ -138,7 +141,8 @@ class DatagramSocketContract extends Fixture {
   @ValueSource(ints = {0, 100_000})
   void anInterruptLeavesAPlatformThreadWaitingAndTheSocketOpen(int timeout) throws Exception {
     far.setSoTimeout(timeout);
-    Background<String> receiver = Background.blockedIn(() -> text(far) + " " + Thread.interrupted());
+    Background<String> receiver =
+        Background.blockedIn(() -> text(far) + " " + Thread.interrupted());
 
     receiver.thread().interrupt();
     receiver.thread().join(QUIET_MILLIS);
@@ -166,7 +170,8 @@ class DatagramSocketContract extends Fixture {
   @EnabledForJreRange(min = JRE.JAVA_21)
   void anInterruptFreesAVirtualThreadAndClosesTheSocket() throws Exception {
     FutureTask<String> receive = new FutureTask<>(() -> text(far));
-    Thread virtual = (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, receive);
+    Thread virtual =
+        (Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, receive);
     assertStaysPending(receive);
 
     virtual.interrupt();
@@ -228,7 +233,8 @@ class DatagramSocketContract extends Fixture {
     near.setOption(StandardSocketOptions.SO_RCVBUF, 80_000);
 
     assertThat(near.getBroadcast()).isFalse();
-    assertThat(List.of(near.getTrafficClass(), near.getSendBufferSize(), near.getReceiveBufferSize()))
+    assertThat(
+            List.of(near.getTrafficClass(), near.getSendBufferSize(), near.getReceiveBufferSize()))
         .containsExactly(16, 70_000, 80_000);
     assertThatThrownBy(() -> near.getOption(StandardSocketOptions.TCP_NODELAY))
         .isInstanceOf(UnsupportedOperationException.class);
@@ -309,7 +315,8 @@ class DatagramSocketContract extends Fixture {
   }
 
   private static void send(DatagramSocket from, DatagramSocket to, String text) throws IOException {
-    from.send(new DatagramPacket(text.getBytes(US_ASCII), text.length(), to.getLocalSocketAddress()));
+    from.send(
+        new DatagramPacket(text.getBytes(US_ASCII), text.length(), to.getLocalSocketAddress()));
   }
 
   private static DatagramPacket receive(DatagramSocket socket, int room) throws IOException {
@@ -325,7 +332,9 @@ class DatagramSocketContract extends Fixture {
 
   private static void assertNothingComes(DatagramSocket socket) throws IOException {
     socket.setSoTimeout((int) QUIET_MILLIS);
-    assertThatThrownBy(() -> text(socket)).isInstanceOf(SocketTimeoutException.class).hasMessage("Receive timed out");
+    assertThatThrownBy(() -> text(socket))
+        .isInstanceOf(SocketTimeoutException.class)
+        .hasMessage("Receive timed out");
     socket.setSoTimeout(0);
   }
 }

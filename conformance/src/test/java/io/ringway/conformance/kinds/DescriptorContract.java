@@ -30,7 +30,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** These sockets are known by the numbers of their descriptors, which the kernel gives out again. */
+/**
+ * These sockets are known by the numbers of their descriptors, which the kernel gives out again.
+ */
 class DescriptorContract extends Fixture {
   private static final int PAIRS = 16;
 
@@ -71,12 +73,15 @@ class DescriptorContract extends Fixture {
       assertThatThrownBy(writer::result).isInstanceOf(SocketException.class);
     }
 
-    Await.until("no socket has another descriptor", () -> descriptors().size() <= before + SHARED_DESCRIPTORS);
+    Await.until(
+        "no socket has another descriptor",
+        () -> descriptors().size() <= before + SHARED_DESCRIPTORS);
   }
 
   @ParameterizedTest
   @MethodSource("kinds")
-  void filesThatTakeTheNumbersOfClosedSocketsAreFiles(Kind kind, @TempDir Path folder) throws Exception {
+  void filesThatTakeTheNumbersOfClosedSocketsAreFiles(Kind kind, @TempDir Path folder)
+      throws Exception {
     Pair<Endpoint> pair = pair(kind);
     pair.near().send("left unread");
     Map<String, String> before = descriptors();
@@ -116,12 +121,16 @@ class DescriptorContract extends Fixture {
   void aUnixSocketThatTakesTheNumberOfAClosedSocketIsLeftAlone(Kind kind, @TempDir Path folder)
       throws Exception {
     var address = UnixDomainSocketAddress.of(folder.resolve("s"));
-    ServerSocketChannel server = own(ServerSocketChannel.open(StandardProtocolFamily.UNIX)).bind(address);
+    ServerSocketChannel server =
+        own(ServerSocketChannel.open(StandardProtocolFamily.UNIX)).bind(address);
     try (Pair<Endpoint> old = pair(kind)) {
       old.near().send("stale");
     }
 
-    Pair<Endpoint> unix = own(new Pair<>(new ChannelEnd(SocketChannel.open(address)), new ChannelEnd(server.accept())));
+    Pair<Endpoint> unix =
+        own(
+            new Pair<>(
+                new ChannelEnd(SocketChannel.open(address)), new ChannelEnd(server.accept())));
 
     for (int i = 0; i < 20; i++) {
       unix.greet();

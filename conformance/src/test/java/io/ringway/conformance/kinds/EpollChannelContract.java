@@ -21,6 +21,7 @@ import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Routes;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.NotYetConnectedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -51,7 +52,20 @@ class EpollChannelContract extends EpollFixture {
     assertThat(pair.near().receive(4)).isEqualTo("last");
     assertThat(pair.near().isAtEnd()).isTrue();
     assertThat(near.isInputShutdown()).isTrue();
-    transfer(pair.near(), pair.far(), 1_000_000);
+    // Netty itself fails a write that has to wait once the input has ended, so this one is small.
+    transfer(pair.near(), pair.far(), 10_000);
+  }
+
+  @Test
+  void shutdownInputDeliversTheBytesThatHadAlreadyCome() throws Exception {
+    pair.near().autoRead(false);
+    pair.far().send("early");
+    assertNothingIsDelivered(pair.near());
+
+    resultOf(near.shutdownInput());
+
+    assertThat(pair.near().receive(5)).isEqualTo("early");
+    assertThat(pair.near().isAtEnd()).isTrue();
   }
 
   @Test
@@ -75,6 +89,16 @@ class EpollChannelContract extends EpollFixture {
     assertThatThrownBy(pair.near()::isAtEnd)
         .isInstanceOf(Errors.NativeIoException.class)
         .hasMessageEndingWith("Connection reset by peer");
+  }
+
+  @Test
+  void shutdownOutputFailsOnceAWriteHasMetTheClosedPeer() throws Exception {
+    pair.far().close();
+    assertThat(pair.near().isAtEnd()).isTrue();
+    pair.near().send("x");
+    Thread.sleep(QUIET_MILLIS); // For the reset, of which Netty says nothing.
+
+    assertThatThrownBy(pair.near()::shutdownOutput).isInstanceOf(NotYetConnectedException.class);
   }
 
   @Test
@@ -151,7 +175,8 @@ class EpollChannelContract extends EpollFixture {
         bytes.length,
         () -> {
           for (int offset = 0; offset < bytes.length; offset += 7) {
-            near.write(near.alloc().directBuffer(7).writeBytes(bytes, offset, 7), near.voidPromise());
+            near.write(
+                near.alloc().directBuffer(7).writeBytes(bytes, offset, 7), near.voidPromise());
           }
           near.flush();
           assertArrives(bytes, pair.far());
@@ -243,8 +268,11 @@ class EpollChannelContract extends EpollFixture {
   /** A channel keeps the allocator of its first read, so this makes a new connection. */
   private void readInPiecesOf(int size) throws Exception {
     RecvByteBufAllocator pieces = new FixedRecvByteBufAllocator(size).maxMessagesPerRead(1);
-    Bootstrap client = new Bootstrap().group(newLoop()).option(ChannelOption.RECVBUF_ALLOCATOR, pieces);
-    pair = untouchedPair(EpollEnd.listen(newLoop()), address -> EpollEnd.connect(client, address)).proven();
+    Bootstrap client =
+        new Bootstrap().group(newLoop()).option(ChannelOption.RECVBUF_ALLOCATOR, pieces);
+    pair =
+        untouchedPair(EpollEnd.listen(newLoop()), address -> EpollEnd.connect(client, address))
+            .proven();
     near = (EpollSocketChannel) pair.near().channel();
   }
 

@@ -53,7 +53,8 @@ public final class EpollEnd extends ChannelInboundHandlerAdapter implements Endp
   }
 
   static Listener<EpollEnd> listen(
-      EventLoopGroup loops, Class<? extends ServerChannel> type, SocketAddress address) throws Exception {
+      EventLoopGroup loops, Class<? extends ServerChannel> type, SocketAddress address)
+      throws Exception {
     BlockingQueue<EpollEnd> accepted = new LinkedBlockingQueue<>();
     ChannelInitializer<Channel> initializer =
         new ChannelInitializer<>() {
@@ -65,9 +66,17 @@ public final class EpollEnd extends ChannelInboundHandlerAdapter implements Endp
           }
         };
     Channel server =
-        new ServerBootstrap().group(loops).channel(type).childHandler(initializer).bind(address).sync().channel();
+        new ServerBootstrap()
+            .group(loops)
+            .channel(type)
+            .childHandler(initializer)
+            .bind(address)
+            .sync()
+            .channel();
     return new Listener<>(
-        server.localAddress(), () -> accepted.take().onceActive(), () -> server.close().syncUninterruptibly());
+        server.localAddress(),
+        () -> accepted.take().onceActive(),
+        () -> server.close().syncUninterruptibly());
   }
 
   static EpollEnd connect(EventLoopGroup loops, SocketAddress address) throws Exception {
@@ -77,7 +86,9 @@ public final class EpollEnd extends ChannelInboundHandlerAdapter implements Endp
   static EpollEnd connect(Bootstrap client, SocketAddress address) throws Exception {
     EpollEnd end = new EpollEnd();
     Class<? extends Channel> type =
-        address instanceof DomainSocketAddress ? EpollDomainSocketChannel.class : EpollSocketChannel.class;
+        address instanceof DomainSocketAddress
+            ? EpollDomainSocketChannel.class
+            : EpollSocketChannel.class;
     resultOf(client.channel(type).handler(end).connect(address));
     return end.onceActive();
   }
@@ -139,7 +150,8 @@ public final class EpollEnd extends ChannelInboundHandlerAdapter implements Endp
 
   @Override
   public void userEventTriggered(ChannelHandlerContext context, Object event) {
-    if (event instanceof ChannelInputShutdownEvent || event instanceof ChannelInputShutdownReadComplete) {
+    if (event instanceof ChannelInputShutdownEvent
+        || event instanceof ChannelInputShutdownReadComplete) {
       end(null);
     }
   }

@@ -71,7 +71,8 @@ class EpollLoopContract extends EpollFixture {
     EventLoop loop = newLoop();
     EventLoop far = newLoop();
     Listener<EpollEnd> listener = own(EpollEnd.listen(far));
-    var pair = new Pair<>(EpollEnd.connect(loop, listener.address()), own(listener.accept())).proven();
+    var pair =
+        new Pair<>(EpollEnd.connect(loop, listener.address()), own(listener.accept())).proven();
 
     resultOf(loop.shutdownGracefully(0, 0, SECONDS));
 
@@ -153,7 +154,8 @@ class EpollLoopContract extends EpollFixture {
 
   private static void assertGoesOn(AtomicLong returns) throws Exception {
     long before = returns.get();
-    Routes.assertReceivesByRing(50, () -> Await.until("the rally goes on", () -> returns.get() > before + 100));
+    Routes.assertReceivesByRing(
+        50, () -> Await.until("the rally goes on", () -> returns.get() > before + 100));
   }
 
   /** Has both ends return a byte until they are closed, and counts the returns. */

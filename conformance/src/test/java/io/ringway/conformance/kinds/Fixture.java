@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.ringway.conformance.harness.Background;
 import io.ringway.conformance.harness.Routes;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.util.Arrays;
@@ -17,7 +18,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
 
-/** Hands out connections that are shown to be on this variant's path, and closes them afterwards. */
+/**
+ * Hands out connections that are shown to be on this variant's path, and closes them afterwards.
+ */
 abstract class Fixture {
   /** More than any buffers hold. */
   static final int FLOOD_BYTES = 24 << 20;
@@ -69,8 +72,8 @@ abstract class Fixture {
   }
 
   /** A connection that has seen no I/O yet. The listener is closed. */
-  final <E extends Endpoint> Pair<E> untouchedPair(Listener<? extends E> listener, Connector<E> connector)
-      throws Exception {
+  final <E extends Endpoint> Pair<E> untouchedPair(
+      Listener<? extends E> listener, Connector<E> connector) throws Exception {
     try (listener) {
       return own(new Pair<>(connector.connect(listener.address()), listener.accept()));
     }
@@ -83,16 +86,24 @@ abstract class Fixture {
         count,
         () -> {
           Background<Void> writer = Background.run(() -> from.write(bytes));
-          assertArrives(bytes, to);
+          try {
+            assertArrives(bytes, to);
+          } catch (EOFException e) {
+            writer.result(); // Its failure would be the cause.
+            throw e;
+          }
           writer.result();
         });
   }
 
   static void assertArrives(byte[] bytes, Endpoint at) throws Exception {
-    assertThat(Arrays.mismatch(at.readFully(bytes.length), bytes)).as("the first wrong byte").isEqualTo(-1);
+    assertThat(Arrays.mismatch(at.readFully(bytes.length), bytes))
+        .as("the first wrong byte")
+        .isEqualTo(-1);
   }
 
   static void assertStaysPending(Future<?> operation) {
-    assertThatThrownBy(() -> operation.get(QUIET_MILLIS, MILLISECONDS)).isInstanceOf(TimeoutException.class);
+    assertThatThrownBy(() -> operation.get(QUIET_MILLIS, MILLISECONDS))
+        .isInstanceOf(TimeoutException.class);
   }
 }

@@ -14,13 +14,16 @@ import org.junit.jupiter.api.TestFactory;
 
 class KindsIT {
   /** {@code -Dconformance.classes=Async.*} runs some of the contracts. */
-  private static final String CLASSES = ".*\\." + System.getProperty("conformance.classes", ".*Contract");
+  private static final String CLASSES =
+      ".*\\." + System.getProperty("conformance.classes", ".*Contract");
 
   /** With no setting, a connection begins on the kernel and moves. */
   @TestFactory
   Stream<DynamicNode> theContractsHoldOnRingsByDefault() {
     return Jdk.all().stream()
-        .map(jdk -> run("rings on " + jdk, Variant.STRIDING.withAgentOn(jdk).set("upgrade", "auto")));
+        .map(
+            jdk ->
+                run("rings on " + jdk, Variant.STRIDING.withAgentOn(jdk).set("upgrade", "auto")));
   }
 
   @TestFactory

@@ -8,9 +8,10 @@ import java.net.SocketAddress;
 import java.util.concurrent.Callable;
 
 /** A listening socket of any {@link Kind}, on a loopback port of the kernel's choice. */
-public record Listener<E extends Endpoint>(SocketAddress address, Callable<E> acceptor, Closeable socket)
-    implements Closeable {
-  static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+public record Listener<E extends Endpoint>(
+    SocketAddress address, Callable<E> acceptor, Closeable socket) implements Closeable {
+  static final InetSocketAddress ANY_PORT =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   public E accept() throws Exception {
     return acceptor.call();

@@ -10,7 +10,8 @@ import java.nio.ByteBuffer;
 public record SocketEnd(Socket socket) implements Endpoint {
   static Listener<SocketEnd> listen(ServerSocket server) throws IOException {
     server.bind(Listener.ANY_PORT);
-    return new Listener<>(server.getLocalSocketAddress(), () -> new SocketEnd(server.accept()), server);
+    return new Listener<>(
+        server.getLocalSocketAddress(), () -> new SocketEnd(server.accept()), server);
   }
 
   static SocketEnd connect(Socket socket, SocketAddress address) throws IOException {

@@ -25,9 +25,15 @@ class TlsContract extends Fixture {
   @BeforeAll
   static void trustOwnCertificate() throws Exception {
     X509Bundle own =
-        new CertificateBuilder().subject("CN=localhost").setIsCertificateAuthority(true).buildSelfSigned();
+        new CertificateBuilder()
+            .subject("CN=localhost")
+            .setIsCertificateAuthority(true)
+            .buildSelfSigned();
     context = SSLContext.getInstance("TLS");
-    context.init(own.toKeyManagerFactory().getKeyManagers(), new TrustManager[] {own.toTrustManager()}, null);
+    context.init(
+        own.toKeyManagerFactory().getKeyManagers(),
+        new TrustManager[] {own.toTrustManager()},
+        null);
   }
 
   @Test
@@ -68,7 +74,9 @@ class TlsContract extends Fixture {
   @Test
   void startsOnASocketThatHasCarriedPlainText() throws Exception {
     Pair<SocketEnd> plain =
-        untouchedPair(SocketEnd.listen(new ServerSocket()), address -> SocketEnd.connect(new Socket(), address))
+        untouchedPair(
+                SocketEnd.listen(new ServerSocket()),
+                address -> SocketEnd.connect(new Socket(), address))
             .proven();
     Socket near = plain.near().socket();
     SSLSocketFactory factory = context.getSocketFactory();

@@ -52,7 +52,8 @@ final class Connection implements AutoCloseable {
     /** Waits, since an event loop may hand bytes over before it has counted them. */
     void assertEveryByteIsCounted() throws Exception {
       Await.until(
-          "the counts catch up", () -> row().get("tx_bytes") >= sent && row().get("rx_bytes") >= peer.sent);
+          "the counts catch up",
+          () -> row().get("tx_bytes") >= sent && row().get("rx_bytes") >= peer.sent);
       assertThat(row().get("tx_bytes")).isEqualTo(sent);
       assertThat(row().get("rx_bytes")).isEqualTo(peer.sent);
     }

@@ -127,7 +127,8 @@ class KindPairsIT {
   @Test
   @Tag("slow")
   void everyKindIsInTheTraceAndInTheRunLog(@TempDir Path logs) throws Exception {
-    Child watched = start(Jvm.on(Jdk.first()).agent().set("log.level", "data").set("runlog.dir", logs));
+    Child watched =
+        start(Jvm.on(Jdk.first()).agent().set("log.level", "data").set("runlog.dir", logs));
     Child other = start(Jvm.on(Jdk.first()).agent());
     long sent = 0;
     long received = 0;
@@ -147,7 +148,8 @@ class KindPairsIT {
     RunLog log = onlyLogIn(logs);
     assertThat(log.total("tx_bytes")).isEqualTo(sent);
     assertThat(log.total("rx_bytes")).isEqualTo(received);
-    assertThat(log.total("tx_accelerated_bytes")).isGreaterThan((long) Kind.values().length * MESSAGE_BYTES);
+    assertThat(log.total("tx_accelerated_bytes"))
+        .isGreaterThan((long) Kind.values().length * MESSAGE_BYTES);
     assertThat(log.messageSizes())
         .filteredOn(sizes -> sizes.direction().equals("tx"))
         .extracting(sizes -> sizes.histogram().getCountAtValue(MESSAGE_BYTES))
@@ -156,11 +158,16 @@ class KindPairsIT {
 
   private static void assertTraced(Child child, String direction, Side from, Side to, int length)
       throws Exception {
-    String flow = " %s tcp shm 127.0.0.1:%d > 127.0.0.1:%d ".formatted(direction, from.port, to.port);
+    String flow =
+        " %s tcp shm 127.0.0.1:%d > 127.0.0.1:%d ".formatted(direction, from.port, to.port);
     String message = " offset=%d length=%d".formatted(from.sent - length, length);
     Await.until(
         "the trace has" + flow + message,
-        () -> child.standardError().lines().anyMatch(line -> line.contains(flow) && line.endsWith(message)));
+        () ->
+            child
+                .standardError()
+                .lines()
+                .anyMatch(line -> line.contains(flow) && line.endsWith(message)));
   }
 
   private static RunLog onlyLogIn(Path folder) throws IOException {

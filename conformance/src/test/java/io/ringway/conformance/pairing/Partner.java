@@ -40,7 +40,8 @@ final class Partner {
         return portOf(listener.address());
       }
       case "connect" -> {
-        var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(words[2]));
+        var address =
+            new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(words[2]));
         end = Kind.valueOf(words[1]).connect(address);
         return portOf(end.local());
       }
