@@ -46,7 +46,7 @@ final class KindSequence {
     boolean onClient = random.nextBoolean();
     Kind clientKind = onClient ? kind : other;
     Kind serverKind = onClient ? other : kind;
-    Timing timing = Timing.values()[random.nextInt(3)];
+    Timing timing = List.of(Timing.values()).get(random.nextInt(Timing.values().length));
     outcomes.add(clientKind + " to " + serverKind + ", " + timing);
     try (Listener<?> fresh = serverKind.listen()) {
       Listener<?> listener = timing == Timing.MEETING ? known(serverKind) : fresh;

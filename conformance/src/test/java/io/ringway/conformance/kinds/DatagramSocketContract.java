@@ -202,6 +202,19 @@ class DatagramSocketContract extends Fixture {
   }
 
   @Test
+  void everyConnectDiscardsWhatIsQueuedEvenToTheSamePeer() throws Exception {
+    for (int i = 0; i < 2; i++) {
+      send(near, far, "queued");
+      Thread.sleep(QUIET_MILLIS); // No call can tell that a datagram has come, and leave it there.
+
+      far.connect(near.getLocalSocketAddress());
+
+      assertNothingComes(far);
+      prove(near, far);
+    }
+  }
+
+  @Test
   void aConnectedSocketLearnsThatItsPeerHasGone() throws Exception {
     near.connect(far.getLocalSocketAddress());
     prove(near, far);

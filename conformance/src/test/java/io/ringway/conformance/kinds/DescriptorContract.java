@@ -86,7 +86,7 @@ class DescriptorContract extends Fixture {
     pair.near().send("left unread");
     Map<String, String> before = descriptors();
     pair.close();
-    Await.until("the sockets have given up their numbers", () -> freedSince(before).size() >= 2);
+    Await.until("the sockets have given up their numbers", () -> closedSince(before) >= 2);
 
     for (int i = 0; i == 0 || !freedSince(before).isEmpty(); i++) {
       Path path = folder.resolve("file" + i);
@@ -148,6 +148,13 @@ class DescriptorContract extends Fixture {
     pair.near().send(">");
     pair.far().send("<");
     assertThat(near.result() + far.result()).isEqualTo("<>");
+  }
+
+  private static long closedSince(Map<String, String> before) {
+    Map<String, String> now = descriptors();
+    return before.values().stream()
+        .filter(target -> target.startsWith("socket:") && !now.containsValue(target))
+        .count();
   }
 
   /** The numbers that were sockets and are now unused. */
