@@ -168,6 +168,7 @@ class EpollChannelContract extends EpollFixture {
   }
 
   @Test
+  @SuppressWarnings("FutureReturnValueIgnored") // A void promise tells the pipeline instead.
   void manyBuffersInOneFlushArriveInOrder() throws Exception {
     byte[] bytes = randomBytes(3_000 * 7); // More buffers than one writev takes.
 
@@ -184,6 +185,7 @@ class EpollChannelContract extends EpollFixture {
   }
 
   @Test
+  @SuppressWarnings("FutureReturnValueIgnored") // A void promise tells the pipeline instead.
   void aFileRegionKeepsItsPlaceAmongOtherWrites(@TempDir Path folder) throws Exception {
     byte[] content = randomBytes(6_000_000);
     FileChannel file = FileChannel.open(Files.write(folder.resolve("file"), content), READ);

@@ -159,6 +159,7 @@ class EpollLoopContract extends EpollFixture {
   }
 
   /** Has both ends return a byte until they are closed, and counts the returns. */
+  @SuppressWarnings("FutureReturnValueIgnored") // A void promise tells the pipeline instead.
   private static AtomicLong rally(Pair<EpollEnd> pair) throws Exception {
     AtomicLong returns = new AtomicLong();
     for (EpollEnd end : List.of(pair.near(), pair.far())) {
