@@ -118,10 +118,12 @@ class AgentIT {
   @MethodSource(JDKS)
   void ipv6OnAnIpv4StackIsASocketException(Jdk jdk) throws Exception {
     Jvm jvm = Jvm.on(jdk).option("-Djava.net.preferIPv4Stack=true");
-    try (Child child = withAgent(jvm).start(Ipv6Probe.class)) {
+    try (Child plain = jvm.start(Ipv6Probe.class);
+        Child child = withAgent(jvm).start(Ipv6Probe.class)) {
       assertThat(child.finish())
+          .isEqualTo(plain.finish())
           .hasSize(3)
-          .allMatch(line -> line.endsWith("SocketException: Protocol family unavailable"));
+          .allMatch(line -> line.matches(".*SocketException: .*rotocol family unavailable"));
     }
   }
 

@@ -1,6 +1,10 @@
 package io.ringway.conformance.differential;
 
+import io.ringway.conformance.harness.Await;
+import io.ringway.conformance.harness.ProcessStats;
+import io.ringway.conformance.harness.Routes;
 import io.ringway.conformance.harness.Variant;
+import io.ringway.internal.stats.Counter;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
@@ -44,6 +48,10 @@ final class DatagramSequence {
   }
 
   private List<String> playSteps() throws Exception {
+    if (random.nextBoolean() && Variant.current().usesRings()) {
+      awaitRing(sockets[0], sockets[1]);
+      awaitRing(sockets[1], sockets[0]);
+    }
     for (int left = KindSequence.UPGRADE_AFTER + random.nextInt(-3, 10); left > 0; left--) {
       for (int side = 0; side < 2; side++) {
         take(side, "send", 1);
@@ -65,6 +73,23 @@ final class DatagramSequence {
       }
     }
     return outcomes;
+  }
+
+  /** Half of the sequences begin on rings. The others race with the upgrade. */
+  private static void awaitRing(DatagramSocket from, DatagramSocket to) throws Exception {
+    ProcessStats stats = Routes.stats();
+    long before = stats.read().total(Counter.RX_ACCELERATED_PACKETS);
+    DatagramPacket probe = new DatagramPacket(new byte[1], 1);
+    to.setSoTimeout((int) Await.PATIENCE.toMillis());
+    Await.until(
+        "a probe comes by ring",
+        () -> {
+          probe.setSocketAddress(to.getLocalSocketAddress());
+          from.send(probe);
+          to.receive(probe);
+          return stats.read().total(Counter.RX_ACCELERATED_PACKETS) > before;
+        });
+    to.setSoTimeout(1);
   }
 
   private String take(int side, String call, int size) {

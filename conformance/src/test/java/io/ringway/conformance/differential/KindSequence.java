@@ -23,6 +23,10 @@ final class KindSequence {
   /** More reads and writes than most sequences make before their chatter. */
   static final int UPGRADE_AFTER = 10;
 
+  /** Only a settled sequence is sure to reach rings on a busy machine, so half of them are. */
+  private static final List<Timing> TIMINGS =
+      List.of(Timing.SETTLED, Timing.SETTLED, Timing.RACING, Timing.MEETING);
+
   private static final long RACING_PAUSE_NANOS = 300_000;
 
   /** A client offers a meeting only at an address where it has had a link before. */
@@ -46,7 +50,7 @@ final class KindSequence {
     boolean onClient = random.nextBoolean();
     Kind clientKind = onClient ? kind : other;
     Kind serverKind = onClient ? other : kind;
-    Timing timing = List.of(Timing.values()).get(random.nextInt(Timing.values().length));
+    Timing timing = TIMINGS.get(random.nextInt(TIMINGS.size()));
     outcomes.add(clientKind + " to " + serverKind + ", " + timing);
     try (Listener<?> fresh = serverKind.listen()) {
       Listener<?> listener = timing == Timing.MEETING ? known(serverKind) : fresh;
