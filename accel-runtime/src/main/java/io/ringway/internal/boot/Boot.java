@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.security.PrivilegedAction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
@@ -37,6 +38,7 @@ public final class Boot {
   private static final Queue<String[]> NOTES = new ConcurrentLinkedQueue<>();
 
   private static @Nullable Settings settings;
+  private static boolean noneGiven;
   private static volatile @Nullable Transport transport;
 
   /** Not the exception, whose backtrace would hold on to the caller's classes. */
@@ -46,9 +48,18 @@ public final class Boot {
 
   public static synchronized Settings settings() {
     if (settings == null) {
-      settings = Settings.load();
+      settings = noneGiven ? Settings.of(Map.of()) : Settings.load();
     }
     return settings;
+  }
+
+  /**
+   * Fixes the settings as they are now, and checks them. Returns null if all are defaults, which
+   * spares a program's start the loading of their table.
+   */
+  public static synchronized @Nullable Settings givenSettings() {
+    noneGiven = !Settings.isAnyGiven();
+    return noneGiven ? null : settings();
   }
 
   /** Null if Ringway stands aside. Either answer holds for the life of the JVM. */

@@ -27,6 +27,10 @@ public record DatagramBinding(
 
   private static final int USUAL_ROOM_BYTES = 256 << 10;
 
+  public DatagramBinding disconnected() {
+    return new DatagramBinding(local, null, reuse, broadcast, receiveBufferBytes, memberships);
+  }
+
   /**
    * The memory that the kernel would give waiting datagrams, as a power of two of at most 32 MiB,
    * or 0 if that is no more than the usual 256 KiB. Linux allows twice the size that Java reports.

@@ -195,7 +195,7 @@ final class Inbound extends KernelInbound implements OutOfLine<ByteBuffer> {
     if (hasSeenReset() && !isShut()) {
       throw reset();
     }
-    while (!isShut()) {
+    while (!isShut() || owner.readsPastShutdown()) {
       if (!target.hasRemaining()) {
         return 0;
       }
@@ -207,6 +207,9 @@ final class Inbound extends KernelInbound implements OutOfLine<ByteBuffer> {
       }
       if (read < 0) {
         return read == Link.LEFT ? read : endOfStream(read);
+      }
+      if (isShut()) {
+        break;
       }
       if (!blocking) {
         counters.add(Counter.RX_WOULD_BLOCK, 1);

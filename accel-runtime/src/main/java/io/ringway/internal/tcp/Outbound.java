@@ -25,7 +25,7 @@ final class Outbound extends KernelOutbound implements OutOfLine<ByteBuffer> {
 
   private boolean kernelMayHoldBytes;
   private boolean endSent;
-  private boolean wroteToClosedPeer;
+  private volatile boolean wroteToClosedPeer;
   private volatile boolean trimDue;
 
   Outbound(
@@ -138,10 +138,15 @@ final class Outbound extends KernelOutbound implements OutOfLine<ByteBuffer> {
       if (isShut()) {
         throw brokenPipe();
       }
-      return link.isUrgentInlineAtPeer();
+      // Programs send one to learn whether the peer is still there.
+      return link.isUrgentInlineAtPeer() || link.write(single, 0, 0) < 0;
     } finally {
       leave();
     }
+  }
+
+  boolean hasWrittenToClosedPeer() {
+    return wroteToClosedPeer;
   }
 
   void requestTrim() {

@@ -34,6 +34,17 @@ public final class OwnCalls {
     return stream.link() != null;
   }
 
+  public boolean isOutputShut() {
+    return outbound.isShut();
+  }
+
+  /**
+   * Whether a write on the link has met a closed peer. Through the kernel it would draw a reset.
+   */
+  public boolean wouldBeReset() {
+    return outbound.hasWrittenToClosedPeer();
+  }
+
   /** Returns false if the stream must do this read. */
   public boolean beginRead() {
     return !hasLink() && !stream.isUpgradingEagerly() && hold(inbound);

@@ -12,6 +12,11 @@ public interface StreamOwner {
     return true;
   }
 
+  /** Whether reads still get what has arrived once the input is shut, as from Linux itself. */
+  default boolean readsPastShutdown() {
+    return false;
+  }
+
   /** Whether an interrupt ends the current thread's wait. */
   default boolean heedsInterrupts() {
     return true;

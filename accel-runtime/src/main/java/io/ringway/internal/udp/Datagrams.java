@@ -133,6 +133,12 @@ public final class Datagrams {
             kernelQueue.beforeConnect(remote);
           }
           call.run();
+          DatagramBinding same = binding;
+          if (same != null && remote != null && remote.equals(same.remote()) && !closed) {
+            for (DatagramPort port : ports) {
+              port.onChanged(same.disconnected(), same); // The same peer again discards too.
+            }
+          }
         });
   }
 

@@ -43,6 +43,11 @@ public final class Settings {
     return resolve(setting, processSources(), Profile.DEFAULT);
   }
 
+  /** Whether {@link #load} would find anything. Asking loads none of the table of settings. */
+  public static boolean isAnyGiven() {
+    return Sources.hasAny(System.getProperties().stringPropertyNames(), System.getenv().keySet());
+  }
+
   private static Sources processSources() {
     Properties system = System.getProperties();
     Map<String, String> properties = new HashMap<>();

@@ -30,6 +30,23 @@ final class Sources {
     }
   }
 
+  static boolean hasAny(Set<String> properties, Set<String> variables) {
+    return hasPrefixed(properties, Setting.PREFIX) || hasPrefixed(variables, VARIABLE_PREFIX);
+  }
+
+  private static boolean hasPrefixed(Set<String> names, String prefix) {
+    for (String name : names) {
+      if (startsWith(name, prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean startsWith(String name, String prefix) {
+    return name.regionMatches(true, 0, prefix, 0, prefix.length());
+  }
+
   @Nullable Assignment find(Setting<?> setting) {
     return assignments.get(setting);
   }
@@ -41,7 +58,7 @@ final class Sources {
   private void addPrefixed(Map<String, String> entries, String prefix, String kind) {
     for (Map.Entry<String, String> entry : entries.entrySet()) {
       String name = entry.getKey();
-      if (name.regionMatches(true, 0, prefix, 0, prefix.length())) {
+      if (startsWith(name, prefix)) {
         Setting<?> setting = recognise(name, kind + name);
         if (setting != null) {
           assignments.putIfAbsent(setting, new Assignment(entry.getValue(), kind + name));

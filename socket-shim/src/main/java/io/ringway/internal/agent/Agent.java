@@ -4,6 +4,7 @@ import io.ringway.internal.boot.Boot;
 import io.ringway.internal.boot.StandAside;
 import io.ringway.internal.config.InvalidSettingException;
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.config.Settings;
 import io.ringway.internal.divert.Diverter;
 import io.ringway.internal.jdk.AgentHandle;
 import io.ringway.internal.preload.Preloader;
@@ -37,7 +38,8 @@ final class Agent {
 
   private static void start(Instrumentation given) {
     Preloader.begin();
-    boolean sockets = Boot.settings().get(Setting.SOCKETS);
+    Settings settings = Boot.givenSettings();
+    boolean sockets = settings == null || settings.get(Setting.SOCKETS);
     Class<?>[] loaded = given.getAllLoadedClasses();
     ProviderChoice.propose(loaded);
     Diverter.install(given, sockets, loaded);

@@ -170,6 +170,11 @@ public final class CarriedSocket implements StreamOwner {
   }
 
   @Override
+  public boolean readsPastShutdown() {
+    return true;
+  }
+
+  @Override
   public boolean heedsInterrupts() {
     return VirtualThreads.isCurrentVirtual();
   }

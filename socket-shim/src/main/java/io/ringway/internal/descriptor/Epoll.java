@@ -15,6 +15,7 @@ final class Epoll {
   static final int HUP = 0x10;
   static final int RDHUP = 0x2000;
   static final int ONESHOT = 1 << 30;
+  static final int EDGES = 1 << 31;
 
   private static final int ADD = 1;
   private static final int DELETE = 2;

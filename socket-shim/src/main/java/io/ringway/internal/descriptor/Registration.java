@@ -40,6 +40,7 @@ public final class Registration extends RingPoller.Entry {
   /** Returns false if the caller, which holds the monitor, must tell the kernel itself. */
   public synchronized boolean want(int events) {
     wanted = events;
+    dropSpentEdge();
     if (split) {
       askKernel();
     }
@@ -63,6 +64,7 @@ public final class Registration extends RingPoller.Entry {
       rings.forget(this);
       return false;
     }
+    dropSpentEdge();
     offKernel = Epoll.eventsOf(rings.refresh(this, Epoll.opsOf(wanted)));
     askedOfLink = wanted;
     split = watch() != null;
@@ -70,6 +72,16 @@ public final class Registration extends RingPoller.Entry {
       askKernel();
     }
     return split;
+  }
+
+  /**
+   * A shut output is writable for ever, and Netty 4.1 goes on asking, since it expects one edge.
+   */
+  private void dropSpentEdge() {
+    CarriedSocket socket = descriptor.socket();
+    if ((wanted & Epoll.EDGES) != 0 && socket != null && socket.calls().isOutputShut()) {
+      wanted &= ~Epoll.OUT;
+    }
   }
 
   /** Errors cannot be masked, so a socket that is asked for nothing may speak only once. */

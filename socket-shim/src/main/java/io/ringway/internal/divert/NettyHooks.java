@@ -234,7 +234,7 @@ final class NettyHooks {
       throws Throwable {
     CarriedSocket socket = Descriptors.carried(fd);
     if (socket != null && !socket.calls().beginWrite()) {
-      return NettyTransfers.sendFile(socket, region, offset);
+      return NettyTransfers.sendFile(socket, call.type().parameterType(1), region, offset);
     }
     long result = FAILED;
     try {
@@ -298,7 +298,8 @@ final class NettyHooks {
     if (socket != null) {
       socket.shutdown(input, output);
     }
-    return (int) call.invokeExact(fd, input, output);
+    int result = (int) call.invokeExact(fd, input, output);
+    return socket != null && socket.calls().wouldBeReset() ? NettyTransfers.ENOTCONN : result;
   }
 
   static int close(int fd, MethodHandle call) throws Throwable {

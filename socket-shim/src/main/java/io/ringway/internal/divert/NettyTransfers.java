@@ -16,6 +16,8 @@ final class NettyTransfers {
   /** What a call that has thrown counts as. */
   static final int FAILED = -1;
 
+  static final int ENOTCONN = -107;
+
   private static final int EBADF = -9;
   private static final int EAGAIN = -11;
   private static final int EPIPE = -32;
@@ -116,13 +118,18 @@ final class NettyTransfers {
   }
 
   /** The region's own {@code transferTo} keeps its count, as the native call would. */
-  static long sendFile(CarriedSocket socket, Object region, long offset) throws Throwable {
-    Method transferTo =
-        region.getClass().getMethod("transferTo", WritableByteChannel.class, long.class);
+  static long sendFile(CarriedSocket socket, Class<?> type, Object region, long offset)
+      throws Throwable {
+    Method transferTo = type.getMethod("transferTo", WritableByteChannel.class, long.class);
+    boolean interrupted = Thread.interrupted(); // Or else the JDK would close the file.
     try {
       return (long) transferTo.invoke(region, new SocketAsChannel(socket), offset);
     } catch (InvocationTargetException e) {
       throw e.getTargetException();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 

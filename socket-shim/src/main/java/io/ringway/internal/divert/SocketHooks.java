@@ -76,18 +76,22 @@ final class SocketHooks {
       Object impl, FileDescriptor fd, byte[] bytes, int offset, int length, MethodHandle call)
       throws Throwable {
     CarriedSocket socket = Descriptors.carried(fd);
-    if (socket != null && !socket.calls().beginRead()) {
-      return (int) coded(socket.read(bytes, offset, length));
+    if (socket == null) {
+      return (int) call.invoke(impl, fd, bytes, offset, length);
     }
-    int read = END;
-    try {
-      read = (int) call.invoke(impl, fd, bytes, offset, length);
-      return read;
-    } finally {
-      if (socket != null) {
+    if (socket.calls().beginRead()) {
+      int read = END;
+      try {
+        read = (int) call.invoke(impl, fd, bytes, offset, length);
+      } finally {
         socket.calls().endRead(counted(read));
       }
+      // A link may have come while the call was blocked, and the kernel's end may hide its reset.
+      if (read != END || !socket.calls().hasLink()) {
+        return read;
+      }
     }
+    return (int) coded(socket.read(bytes, offset, length));
   }
 
   static int write(

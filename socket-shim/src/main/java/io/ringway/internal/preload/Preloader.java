@@ -69,7 +69,8 @@ public final class Preloader implements Runnable {
           "io.ringway.internal.waiting.ChoreLock",
           "io.ringway.internal.tcp.Upgrade",
           "io.ringway.internal.tcp.Upgrade$Phase",
-          "io.ringway.internal.tcp.Ending");
+          "io.ringway.internal.tcp.Ending",
+          "io.ringway.internal.config.Setting");
 
   private static boolean begun;
 

@@ -252,8 +252,14 @@ final class ShmLink extends LinkLife {
     return switch (op) {
       case OP_READ -> reader.isReadable();
       case OP_WRITE -> writer.hasRoom() || switchOut.canLeaveAtLast() || !isPeerReading();
-      default -> (reader.end() != 0 || reader.stopped) && !reader.hasSenderLeft();
+      default -> hasInputEnded();
     };
+  }
+
+  /** A clean end comes only after the bytes that a sender who has left put into the kernel. */
+  private boolean hasInputEnded() {
+    long state = reader.end() & Lane.BROKEN;
+    return reader.stopped || (state == Lane.CLOSED ? !reader.hasSenderLeft() : state != Lane.OPEN);
   }
 
   @Override
