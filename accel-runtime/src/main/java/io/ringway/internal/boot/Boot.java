@@ -5,16 +5,19 @@ import io.ringway.internal.config.ReportMode;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.shm.datagram.ShmDatagramDevice;
-import io.ringway.internal.device.shm.stream.ShmDevice;
+import io.ringway.internal.device.shm.meeting.FolderDevice;
+import io.ringway.internal.device.shm.meeting.ShmDevice;
 import io.ringway.internal.device.ucx.UcxDevice;
 import io.ringway.internal.device.xdp.XdpDevice;
 import io.ringway.internal.jdk.VirtualThreads;
 import io.ringway.internal.service.Log;
 import io.ringway.internal.service.MemoryBudget;
+import io.ringway.internal.service.RendezvousFolder;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.DatagramDevice;
 import io.ringway.internal.spi.Device;
+import io.ringway.internal.spi.OpenConnections;
 import io.ringway.internal.stats.format.Source;
 import io.ringway.internal.stats.writer.Stats;
 import io.ringway.internal.tcp.Streams;
@@ -157,7 +160,7 @@ public final class Boot {
           settings(),
           services.stats(),
           services.tracer().errors(),
-          new Streams(services, devices),
+          new Streams(services, devices, devices.openIfNeeded()),
           datagrams);
     } catch (RuntimeException | Error e) {
       services.stats().close();
@@ -185,21 +188,30 @@ public final class Boot {
   /** The stream devices, in order of preference. */
   private static final class Devices implements Supplier<List<Device>> {
     private final Services services;
+    private final @Nullable RendezvousFolder folder;
+    private final OpenConnections open = new OpenConnections();
     private @Nullable ShmDevice shm;
 
     Devices(Services services) {
       this.services = services;
+      folder = RendezvousFolder.find(services.settings());
+    }
+
+    @Nullable OpenConnections openIfNeeded() {
+      return folder != null && folder.obstacle() == null ? open : null;
     }
 
     @Override
     public List<Device> get() {
-      return List.of(shm(), new UcxDevice(services));
+      return folder == null
+          ? List.of(shm(), new UcxDevice(services))
+          : List.of(shm(), new FolderDevice(shm(), folder, open), new UcxDevice(services));
     }
 
     /** Streams and datagrams share its sessions. */
     synchronized ShmDevice shm() {
       if (shm == null) {
-        shm = new ShmDevice(services);
+        shm = new ShmDevice(services, open);
       }
       return shm;
     }

@@ -15,6 +15,7 @@ public final class JdkDescriptors {
   private static final int SOL_SOCKET = 1;
   private static final int SO_PROTOCOL = 38;
   private static final int IPPROTO_TCP = 6;
+  private static final int TCP_SAVE_SYN = 27;
 
   private static final MethodHandle OF_SOCKET;
   private static final MethodHandle NUMBER;
@@ -77,6 +78,38 @@ public final class JdkDescriptors {
       return (int) INT_OPTION.invokeExact(fd, false, SOL_SOCKET, SO_PROTOCOL) == IPPROTO_TCP;
     } catch (Throwable e) {
       throw JdkInternals.asIoFailure(e);
+    }
+  }
+
+  /** Makes a listener keep the SYN of each connection. Without it they only stay on the kernel. */
+  public static void keepSyns(int listener) {
+    try {
+      SynOption.SET.invokeExact(borrow(listener), false, IPPROTO_TCP, TCP_SAVE_SYN, 1, false);
+    } catch (Throwable notTcpOrUnknownJdk) {
+      // Its connections to other containers will give their reason.
+    }
+  }
+
+  /** Found only by a process that has a rendezvous folder. */
+  private static final class SynOption {
+    static final MethodHandle SET = JdkInternals.privileged(SynOption::find);
+
+    private static MethodHandle find() {
+      try {
+        MethodType type =
+            methodType(
+                void.class,
+                FileDescriptor.class,
+                boolean.class,
+                int.class,
+                int.class,
+                int.class,
+                boolean.class);
+        return JdkInternals.trustedLookup()
+            .findStatic(Class.forName("sun.nio.ch.Net"), "setIntOption0", type);
+      } catch (ReflectiveOperationException e) {
+        throw JdkInternals.unchecked(e);
+      }
     }
   }
 

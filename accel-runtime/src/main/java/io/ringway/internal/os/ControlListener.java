@@ -3,7 +3,7 @@ package io.ringway.internal.os;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** A non-blocking listener on an abstract Unix name, for one thread at a time. */
+/** A non-blocking listener on a Unix name, for one thread at a time. */
 public interface ControlListener extends AutoCloseable {
   int fd();
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 public final class ErrnoException extends IOException {
   // These numbers are the same on x86-64 and aarch64.
   public static final int EPERM = 1;
+  public static final int ENOENT = 2;
   public static final int EINTR = 4;
   public static final int EBADF = 9;
   public static final int EAGAIN = 11;

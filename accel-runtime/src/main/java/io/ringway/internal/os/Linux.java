@@ -2,6 +2,8 @@ package io.ringway.internal.os;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,4 +112,40 @@ public interface Linux {
 
   /** Connects without blocking. Null if nobody listens, or the listener's backlog is full. */
   @Nullable ControlSocket connect(String abstractName) throws IOException;
+
+  /** Listens on a new path socket, which outlives the listener. Its folder's path may be long. */
+  ControlListener listenAt(Path file) throws IOException;
+
+  /**
+   * Connects without blocking. ECONNREFUSED means that nobody listens, and EAGAIN a full backlog.
+   */
+  ControlSocket connectTo(Path file) throws IOException;
+
+  /** The kernel's counts of a connection's bytes. What it has sent includes what it sent again. */
+  record TcpCounts(long acknowledged, long received, long sent) {}
+
+  @Nullable TcpCounts countsIfEstablishedWithTimestamps(int fd);
+
+  /** What the socket would put in a segment's timestamp now. */
+  OptionalInt timestampNow(int fd);
+
+  /**
+   * The IP and TCP headers of an accepted socket's SYN, once, or no bytes if they were not kept.
+   */
+  byte[] takeSavedSyn(int fd);
+
+  /**
+   * Whether the process at the other end is in this pid namespace. False if that cannot be known.
+   */
+  boolean sharesPidNamespace(ControlSocket peer);
+
+  /**
+   * A descriptor which shows the other end of {@code over} that this process holds the socket. It
+   * gives no access to the socket, and is worthless if it is passed on.
+   */
+  int proveHolding(int socket, ControlSocket over) throws IOException;
+
+  /** Whether the proof, which came over this socket, is of the TCP socket with these addresses. */
+  boolean isProofOf(
+      int proof, ControlSocket over, InetSocketAddress local, InetSocketAddress remote);
 }

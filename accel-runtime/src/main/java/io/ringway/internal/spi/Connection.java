@@ -4,6 +4,7 @@ import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
 import java.net.InetSocketAddress;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** A stream as a device sees it. No method blocks, so the service thread may call them all. */
 public interface Connection {
@@ -13,6 +14,15 @@ public interface Connection {
 
   /** Whether this end connected, rather than accepted. */
   boolean isClient();
+
+  default InetSocketAddress clientAddress() {
+    return isClient() ? localAddress() : remoteAddress();
+  }
+
+  /** As it is now, or null if the kernel cannot give one. The native bindings must have loaded. */
+  default @Nullable Fingerprint fingerprint() {
+    return null;
+  }
 
   SocketSlot counters();
 
@@ -24,6 +34,16 @@ public interface Connection {
 
   /** Ends the handshake with no link. Further traffic starts another if the reason may pass. */
   void fallBack(Reason reason);
+
+  /** Whether a later device reaches the peer too. */
+  default boolean hasOtherDevice() {
+    return false;
+  }
+
+  /** Lets that device try, or falls back if there is none. */
+  default void passOn(Reason reason) {
+    fallBack(reason);
+  }
 
   /** Hands over a link with its first reference. Returns false if the channel has closed. */
   boolean attach(Link link);

@@ -4,12 +4,15 @@ import io.ringway.internal.config.Role;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.config.UpgradeMode;
+import io.ringway.internal.jdk.JdkDescriptors;
+import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.Connection;
 import io.ringway.internal.spi.Device;
 import io.ringway.internal.spi.Meeting;
+import io.ringway.internal.spi.OpenConnections;
 import io.ringway.internal.stats.Protocol;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketState;
@@ -18,6 +21,7 @@ import io.ringway.internal.waiting.Clock;
 import io.ringway.internal.waiting.Spinner;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -27,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Streams {
   private final Services services;
   private final Settings settings;
+  private final @Nullable OpenConnections open;
   private final UpgradeMode mode;
   private final long spinNanos;
   private final Supplier<List<Device>> deviceFactory;
@@ -35,9 +40,15 @@ public final class Streams {
   private volatile @Nullable List<Device> devices;
   private boolean warnedOfLoadFailure;
 
-  /** The devices are made on the service thread, when the first connection needs one. */
-  public Streams(Services services, Supplier<List<Device>> deviceFactory) {
+  /**
+   * The devices are made on the service thread, when the first connection needs one.
+   *
+   * @param open null unless there is a rendezvous folder
+   */
+  public Streams(
+      Services services, Supplier<List<Device>> deviceFactory, @Nullable OpenConnections open) {
     this.services = services;
+    this.open = open;
     this.deviceFactory = deviceFactory;
     settings = services.settings();
     mode = settings.get(Setting.UPGRADE);
@@ -48,6 +59,19 @@ public final class Streams {
   public void prepare() {
     if (isEager()) {
       EagerStart.prepareDevices(this);
+    }
+  }
+
+  /** Comes before a socket listens, since a connection can follow at once. */
+  public void beforeListening(int fd) {
+    if (open != null) {
+      JdkDescriptors.keepSyns(fd);
+    }
+  }
+
+  public void beforeListening(ServerSocketChannel jdkChannel) {
+    if (open != null) {
+      JdkDescriptors.keepSyns(JdkInternals.descriptorOf(jdkChannel));
     }
   }
 
@@ -69,13 +93,17 @@ public final class Streams {
     }
   }
 
-  /** Takes over the reads and writes of a socket that has just connected. */
+  /**
+   * Takes over the reads and writes of a socket that has just connected. An accepted one has no
+   * timer.
+   */
   public Stream open(
       StreamOwner owner,
       KernelSocket kernel,
-      Role role,
+      @Nullable ConnectTimer connect,
       InetSocketAddress local,
       InetSocketAddress remote) {
+    Role role = connect != null ? Role.CLIENT : Role.SERVER;
     Reason reason = Reason.SHORT_CONNECTION;
     if (mode == UpgradeMode.OFF) {
       reason = Reason.UPGRADE_OFF;
@@ -86,6 +114,11 @@ public final class Streams {
         services.stats().openSocket(Protocol.TCP, SocketState.CONNECTED, local, remote, reason);
     StreamTap tap = new StreamTap(services.tracer(), role, counters, local, remote);
     Stream stream = new Stream(this, owner, kernel, counters, role, local, remote, tap);
+    if (open != null && !remote.getAddress().isLoopbackAddress()) {
+      stream
+          .upgrade()
+          .enlist(open, new SynWitness(kernel, connect != null ? local : remote, connect));
+    }
     if (reason == Reason.SHORT_CONNECTION) {
       if (isEager()) {
         stream.upgrade().beginEagerly();
@@ -136,8 +169,10 @@ public final class Streams {
     return null;
   }
 
-  @Nullable Device deviceFor(Connection connection) {
-    for (Device device : devices()) {
+  /** The first device that reaches the peer and comes after this one, if one is given. */
+  @Nullable Device deviceFor(Connection connection, @Nullable Device after) {
+    List<Device> all = devices();
+    for (Device device : all.subList(after == null ? 0 : all.indexOf(after) + 1, all.size())) {
       if (device.reaches(connection)) {
         return device;
       }

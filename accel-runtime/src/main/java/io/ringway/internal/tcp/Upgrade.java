@@ -1,10 +1,13 @@
 package io.ringway.internal.tcp;
 
 import io.ringway.internal.config.Role;
+import io.ringway.internal.os.Linux;
 import io.ringway.internal.spi.Connection;
 import io.ringway.internal.spi.Device;
+import io.ringway.internal.spi.Fingerprint;
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.spi.Meeting;
+import io.ringway.internal.spi.OpenConnections;
 import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
@@ -58,8 +61,13 @@ final class Upgrade implements Connection {
   private volatile @Nullable CountDownLatch eagerWait;
   private volatile @Nullable Meeting meeting;
 
+  // Set before the stream is in use, if it may lead to another network namespace.
+  private @Nullable OpenConnections open;
+  private @Nullable SynWitness witness;
+
   // The service thread's alone.
   private @Nullable Device device;
+  private @Nullable Device passedBy;
   private int attempts;
   private long restMillis;
   private @Nullable ResetWatch resetWatch;
@@ -81,6 +89,19 @@ final class Upgrade implements Connection {
     this.remote = remote;
   }
 
+  void enlist(OpenConnections connections, SynWitness synWitness) {
+    open = connections;
+    witness = synWitness;
+    connections.add(this);
+  }
+
+  void onClose() {
+    cancel();
+    if (open != null) {
+      open.remove(this);
+    }
+  }
+
   void beginAfter(int operations) {
     operationsLeft = operations;
     phase.set(Phase.COUNTING);
@@ -88,11 +109,16 @@ final class Upgrade implements Connection {
 
   void beginEagerly() {
     // What runs on another host cannot be known without waiting for its answer.
-    if (remote.getAddress().isLoopbackAddress() || remote.getAddress().equals(local.getAddress())) {
+    if (isWithinOneAddress()) {
       eagerWait = new CountDownLatch(1);
     }
     beginAfter(0);
     countOperation();
+  }
+
+  private boolean isWithinOneAddress() {
+    return remote.getAddress().isLoopbackAddress()
+        || remote.getAddress().equals(local.getAddress());
   }
 
   void countOperation() {
@@ -184,7 +210,7 @@ final class Upgrade implements Connection {
     }
   }
 
-  void cancel() {
+  private void cancel() {
     stopWaiting();
     if (phase.getAndSet(Phase.OVER) == Phase.UNDER_WAY) {
       streams.onServiceThread(this::withdraw);
@@ -215,7 +241,7 @@ final class Upgrade implements Connection {
   }
 
   private void askDevice() {
-    device = streams.deviceFor(this);
+    device = streams.deviceFor(this, passedBy);
     if (device == null) {
       fallBack(Reason.REMOTE_PEER);
       return;
@@ -247,6 +273,15 @@ final class Upgrade implements Connection {
   }
 
   @Override
+  public @Nullable Fingerprint fingerprint() {
+    try {
+      return witness == null ? null : witness.fingerprint(Linux.load());
+    } catch (IOException notLoaded) {
+      return null;
+    }
+  }
+
+  @Override
   public SocketSlot counters() {
     return counters;
   }
@@ -274,14 +309,32 @@ final class Upgrade implements Connection {
     boolean again =
         switch (reason) {
           case TOO_MANY_HANDSHAKES -> true;
-          case PLAIN_PEER, FABRIC_UNANSWERED, HANDSHAKE_FAILED, NO_DESCRIPTORS ->
+          case PLAIN_PEER, PEER_NOT_FOUND, FABRIC_UNANSWERED, HANDSHAKE_FAILED, NO_DESCRIPTORS ->
               ++attempts < MAX_ATTEMPTS;
           default -> false;
         };
-    boolean unanswered = reason == Reason.PLAIN_PEER || reason == Reason.FABRIC_UNANSWERED;
+    boolean unanswered =
+        reason == Reason.PLAIN_PEER
+            || reason == Reason.PEER_NOT_FOUND
+            || reason == Reason.FABRIC_UNANSWERED;
     operationsLeft = unanswered ? 0 : streams.operationsBeforeUpgrade();
     phase.compareAndSet(Phase.UNDER_WAY, again ? Phase.COUNTING : Phase.OVER);
     stopWaiting();
+  }
+
+  @Override
+  public boolean hasOtherDevice() {
+    return streams.deviceFor(this, device) != null;
+  }
+
+  @Override
+  public void passOn(Reason reason) {
+    if (hasOtherDevice()) {
+      passedBy = device;
+      attempt();
+    } else {
+      fallBack(reason);
+    }
   }
 
   private void rest() {
@@ -305,7 +358,9 @@ final class Upgrade implements Connection {
   }
 
   private void watchForReset(Link link) {
-    resetWatch = new ResetWatch(streams.loop(), stream, kernel, link.path() != DataPath.SHM);
+    boolean crossesNetwork =
+        link.path() != DataPath.SHM || (witness != null && !isWithinOneAddress());
+    resetWatch = new ResetWatch(streams.loop(), stream, kernel, crossesNetwork);
     resetWatch.start();
   }
 

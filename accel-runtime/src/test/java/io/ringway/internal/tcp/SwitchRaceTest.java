@@ -4,7 +4,6 @@ import static java.nio.channels.SelectionKey.OP_READ;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ringway.internal.config.Role;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.service.Log;
 import io.ringway.internal.service.MemoryBudget;
@@ -71,11 +70,11 @@ class SwitchRaceTest {
     loop = new ServiceLoop(log);
     Services services = new Services(settings, stats, log, loop, new MemoryBudget(1, stats));
     stream =
-        new Streams(services, devices)
+        new Streams(services, devices, null)
             .open(
                 new Owner(),
                 new ChannelSocket(kernel),
-                Role.CLIENT,
+                new ConnectTimer(),
                 (InetSocketAddress) kernel.getLocalAddress(),
                 (InetSocketAddress) kernel.getRemoteAddress());
     return stats;

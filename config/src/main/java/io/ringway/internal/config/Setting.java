@@ -76,6 +76,13 @@ public final class Setting<T> {
           Set.of(),
           "Users besides this process's own to share memory with. Each side must trust the other.");
 
+  public static final Setting<Optional<Path>> RENDEZVOUS_DIR =
+      row(
+          "rendezvous.dir",
+          new Location(),
+          Optional.empty(),
+          "The folder in which [containers](containers.md) on one host meet. If unset, /run/ringway, if that exists and not everyone may write to it.");
+
   public static final Setting<Boolean> SOCKETS =
       row(
           "sockets",

@@ -1,5 +1,6 @@
 package io.ringway.internal.channel;
 
+import io.ringway.internal.tcp.ConnectTimer;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.net.SocketOption;
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public abstract class ForwardingSocketChannel extends SocketChannel {
   /** Its monitor guards the options, one of which the stream changes for a moment. */
   final SocketChannel inner;
+
+  final ConnectTimer connectTimer = new ConnectTimer();
 
   ForwardingSocketChannel(SelectorProvider provider, SocketChannel inner) {
     super(provider);
@@ -28,7 +31,10 @@ public abstract class ForwardingSocketChannel extends SocketChannel {
   @Override
   public final boolean connect(SocketAddress remote) throws IOException {
     try {
-      return noteIf(inner.connect(remote));
+      connectTimer.begin();
+      boolean connected = inner.connect(remote);
+      connectTimer.end();
+      return noteIf(connected);
     } finally {
       closeIfInnerClosed();
     }
@@ -36,7 +42,9 @@ public abstract class ForwardingSocketChannel extends SocketChannel {
 
   final void connect(SocketAddress remote, int timeoutMillis) throws IOException {
     try {
+      connectTimer.begin();
       inner.socket().connect(remote, timeoutMillis);
+      connectTimer.end();
       onConnected();
     } finally {
       closeIfInnerClosed();

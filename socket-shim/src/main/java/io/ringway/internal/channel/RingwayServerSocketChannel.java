@@ -30,6 +30,7 @@ public final class RingwayServerSocketChannel extends ServerSocketChannel implem
     this.innerKeys = new InnerKeys(inner);
     this.transport = transport;
     this.slot = new ListenerRecord(transport);
+    transport.streams().beforeListening(inner);
   }
 
   @Override

@@ -87,7 +87,15 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
       requireOpen();
       Stream current = stream;
       if (current == null) {
-        current = transport.streams().open(owner, new ChannelSocket(inner), role, local, remote);
+        current =
+            transport
+                .streams()
+                .open(
+                    owner,
+                    new ChannelSocket(inner),
+                    role == Role.CLIENT ? connectTimer : null,
+                    local,
+                    remote);
         current.setUrgentInline(oobInline);
         current.onBuffersSet(sendBufferIsSet);
         stream = current;

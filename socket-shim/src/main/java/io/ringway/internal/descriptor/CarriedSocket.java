@@ -1,6 +1,5 @@
 package io.ringway.internal.descriptor;
 
-import io.ringway.internal.config.Role;
 import io.ringway.internal.jdk.AddressViews;
 import io.ringway.internal.jdk.JdkDescriptors;
 import io.ringway.internal.jdk.JdkInternals;
@@ -10,6 +9,7 @@ import io.ringway.internal.jdk.VirtualThreads;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.spi.QuickReader;
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.tcp.ConnectTimer;
 import io.ringway.internal.tcp.OwnCalls;
 import io.ringway.internal.tcp.Stream;
 import io.ringway.internal.tcp.StreamOwner;
@@ -43,7 +43,7 @@ public final class CarriedSocket implements StreamOwner {
       DescriptorSocket kernel,
       Descriptor.Waiting waiting,
       Streams streams,
-      Role role)
+      @Nullable ConnectTimer connect)
       throws IOException {
     this.descriptor = descriptor;
     this.kernel = kernel;
@@ -53,7 +53,7 @@ public final class CarriedSocket implements StreamOwner {
     if (streams.isEager()) {
       requireSystemCalls(); // Its reads come here ahead of the link.
     }
-    stream = streams.open(this, kernel, role, local, remote);
+    stream = streams.open(this, kernel, connect, local, remote);
     calls = stream.ownCalls();
   }
 

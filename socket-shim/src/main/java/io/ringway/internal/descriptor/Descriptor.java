@@ -4,6 +4,7 @@ import io.ringway.internal.boot.Boot;
 import io.ringway.internal.boot.Transport;
 import io.ringway.internal.config.Role;
 import io.ringway.internal.jdk.JdkDescriptors;
+import io.ringway.internal.tcp.ConnectTimer;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -21,6 +22,7 @@ public final class Descriptor {
   }
 
   final int number;
+  private final ConnectTimer connectTimer = new ConnectTimer();
 
   // Written under the monitor.
   private volatile @Nullable CarriedSocket socket;
@@ -39,6 +41,10 @@ public final class Descriptor {
     return socket;
   }
 
+  public ConnectTimer connectTimer() {
+    return connectTimer;
+  }
+
   /** Comes before the socket's first byte. Whatever is not a TCP connection is left alone. */
   public void onConnected(Role role, Waiting waiting) {
     Transport transport = Boot.transport();
@@ -55,11 +61,24 @@ public final class Descriptor {
   private synchronized void carry(
       Transport transport, DescriptorSocket kernel, Role role, Waiting waiting) throws IOException {
     if (!closed) {
-      CarriedSocket carried = new CarriedSocket(this, kernel, waiting, transport.streams(), role);
+      CarriedSocket carried =
+          new CarriedSocket(
+              this,
+              kernel,
+              waiting,
+              transport.streams(),
+              role == Role.CLIENT ? connectTimer : null);
       carried.stream().setUrgentInline(urgentInline);
       carried.stream().onBuffersSet(sendBufferIsSet);
       socket = carried;
       recheck(); // An eager upgrade may have been quicker.
+    }
+  }
+
+  public void beforeListening() {
+    Transport transport = Boot.transport();
+    if (transport != null) {
+      transport.streams().beforeListening(number);
     }
   }
 

@@ -15,6 +15,7 @@ import java.io.FileDescriptor;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolFamily;
 import java.net.SocketException;
@@ -49,6 +50,7 @@ final class AsyncHooks {
           Diversion.of(
               UNIX_CHANNEL,
               Redirect.of("localAddress", "connected").in("setConnected"),
+              Redirect.of("connect", "connect"),
               Redirect.of("read", "read"),
               Redirect.of("read", "scatter"),
               Redirect.of("write", "write"),
@@ -68,6 +70,11 @@ final class AsyncHooks {
   /** Its own class, since the family's classes cannot be loaded while one of them is changed. */
   private static final class Shape {
     static final boolean IS_KNOWN = FAMILY.isWhole(null, "");
+  }
+
+  static int connect(FileDescriptor fd, InetAddress address, int port, MethodHandle call)
+      throws Throwable {
+    return JdkCalls.connect(fd, address, port, call);
   }
 
   static InetSocketAddress connected(FileDescriptor fd, MethodHandle call) throws Throwable {

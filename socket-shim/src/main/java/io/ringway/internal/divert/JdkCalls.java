@@ -8,8 +8,10 @@ import io.ringway.internal.descriptor.Descriptor;
 import io.ringway.internal.descriptor.Descriptors;
 import io.ringway.internal.jdk.JdkDescriptors;
 import io.ringway.internal.jdk.JdkSystemCalls;
+import io.ringway.internal.tcp.ConnectTimer;
 import java.io.FileDescriptor;
 import java.lang.invoke.MethodHandle;
+import java.net.InetAddress;
 import java.net.SocketOption;
 
 /** What the hooks of the JDK's two kinds of socket share. */
@@ -48,7 +50,17 @@ final class JdkCalls {
     }
   }
 
+  static int connect(FileDescriptor fd, InetAddress address, int port, MethodHandle call)
+      throws Throwable {
+    ConnectTimer timer = Descriptors.of(fd).connectTimer();
+    timer.begin();
+    int result = (int) call.invokeExact(fd, address, port);
+    timer.end();
+    return result;
+  }
+
   static void listen(FileDescriptor fd, int backlog, MethodHandle call) throws Throwable {
+    Descriptors.of(fd).beforeListening();
     call.invokeExact(fd, backlog);
     Descriptors.of(fd).onListening();
   }

@@ -12,6 +12,7 @@ import io.ringway.internal.descriptor.Registration;
 import io.ringway.internal.jdk.JdkInternals;
 import io.ringway.internal.jdk.JdkSystemCalls;
 import io.ringway.internal.jdk.Redirect;
+import io.ringway.internal.tcp.ConnectTimer;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -99,7 +100,12 @@ final class NettyHooks {
   static int connect(
       int fd, boolean ipv6, byte[] address, int scope, int port, Object socket, MethodHandle call)
       throws Throwable {
+    // Only epoll's sockets are sure to close through a hook, which forgets their timers.
+    ConnectTimer timer =
+        IS_OF_EPOLL.get(socket.getClass()) ? Descriptors.of(fd).connectTimer() : new ConnectTimer();
+    timer.begin();
     int result = (int) call.invokeExact(fd, ipv6, address, scope, port);
+    timer.end();
     return established(result, fd, Role.CLIENT, socket);
   }
 
@@ -120,8 +126,12 @@ final class NettyHooks {
   }
 
   static int listen(int fd, int backlog, Object socket, MethodHandle call) throws Throwable {
+    if (!IS_OF_EPOLL.get(socket.getClass())) {
+      return (int) call.invokeExact(fd, backlog);
+    }
+    Descriptors.of(fd).beforeListening();
     int result = (int) call.invokeExact(fd, backlog);
-    if (result >= 0 && IS_OF_EPOLL.get(socket.getClass())) {
+    if (result >= 0) {
       Descriptors.of(fd).onListening();
     }
     return result;

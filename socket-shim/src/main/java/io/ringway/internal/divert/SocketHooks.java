@@ -18,6 +18,7 @@ import java.io.FileDescriptor;
 import java.io.InterruptedIOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketImpl;
 import java.net.SocketOption;
@@ -37,6 +38,7 @@ final class SocketHooks {
               // The JDK asks for the local address just when a connection stands.
               Redirect.of("localAddress", "connected").in("endConnect"),
               Redirect.of("localAddress", "accepted").in("accept"),
+              Redirect.of("connect", "connect"),
               Redirect.of("listen", "listen"),
               Redirect.of("tryRead", "read"),
               Redirect.of("tryWrite", "write"),
@@ -52,6 +54,11 @@ final class SocketHooks {
   private static final int POLLIN = 1;
 
   private SocketHooks() {}
+
+  static int connect(FileDescriptor fd, InetAddress address, int port, MethodHandle call)
+      throws Throwable {
+    return JdkCalls.connect(fd, address, port, call);
+  }
 
   static InetSocketAddress connected(FileDescriptor fd, MethodHandle call) throws Throwable {
     return established(fd, Role.CLIENT, call);

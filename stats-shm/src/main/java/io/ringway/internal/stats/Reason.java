@@ -12,9 +12,15 @@ public enum Reason {
   UPGRADING("The upgrade is under way in the background. Nothing to do."),
   RING_READY("The upgrade is done, and the ring waits for the next read or write. Nothing to do."),
   PLAIN_PEER(
-      "Nobody answered the offer to upgrade. Start the peer with Ringway too, in the same network namespace and with no proxy or NAT between the two. A peer that has Ringway is silent too if its settings keep the connection on the kernel, or it has made too few reads and writes: see its stats."),
+      "Nobody answered the offer to upgrade. Start the peer with Ringway too, with no proxy or NAT between the two. A peer that has Ringway is silent too if its settings keep the connection on the kernel, or it has made too few reads and writes: see its stats."),
   REMOTE_PEER(
-      "The peer is on another host, and shared memory reaches only this one. Run both ends on one host, or list its network in ringway.fabric.networks for TCP, or the interface in ringway.xdp.interfaces for UDP. XDP leaves IPv6 and fragments to the kernel."),
+      "The peer is on another host, or in another network namespace of this one, such as a container. For TCP between containers, mount one folder at /run/ringway in both, or name it in ringway.rendezvous.dir; UDP between them stays on the kernel. For another host, list its network in ringway.fabric.networks for TCP, or the interface in ringway.xdp.interfaces for UDP. XDP leaves IPv6 and fragments to the kernel."),
+  PEER_NOT_FOUND(
+      "No process in the rendezvous folder holds the other end. The peer is on another host, or in a container that lacks Ringway or this folder, or a proxy or masquerading lies between the two. Mount the same folder in both, and connect directly or through DNAT alone."),
+  RENDEZVOUS_UNUSABLE(
+      "The rendezvous folder cannot be used: ringway-stats errors says why. It must exist, and this user must be able to list it and make a socket in it. If everyone may write to it, name it in ringway.rendezvous.dir."),
+  UNPROVEN_PEER(
+      "A process in another namespace could not be shown to hold the other end. Between network namespaces, keep net.ipv4.tcp_timestamps on in both, and give no two connections one client address and port. Between pid namespaces, TCP needs the kernel's tcp_diag and unix_diag, and UDP stays on the kernel."),
   FABRIC_UNAVAILABLE(
       "UCX is not installed, or this host has none of ringway.fabric.transports. Install UCX 1.13 or later (libucx0), and compare the setting with ucx_info -d."),
   FABRIC_UNANSWERED(

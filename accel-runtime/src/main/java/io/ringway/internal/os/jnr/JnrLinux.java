@@ -18,6 +18,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** {@link Linux} through jffi. */
@@ -168,7 +169,7 @@ public final class JnrLinux implements Linux {
 
   @Override
   public boolean isAccepted(InetSocketAddress local, InetSocketAddress remote) {
-    return SocketDiag.isAccepted(local, remote);
+    return SocketDiag.tcpInode(local, remote) != SocketDiag.NO_INODE;
   }
 
   @Override
@@ -216,5 +217,46 @@ public final class JnrLinux implements Linux {
   @Override
   public @Nullable ControlSocket connect(String abstractName) throws IOException {
     return UnixSockets.connect(abstractName);
+  }
+
+  @Override
+  public ControlListener listenAt(Path file) throws IOException {
+    return UnixSockets.listenAt(file);
+  }
+
+  @Override
+  public ControlSocket connectTo(Path file) throws IOException {
+    return UnixSockets.connectTo(file);
+  }
+
+  @Override
+  public @Nullable TcpCounts countsIfEstablishedWithTimestamps(int fd) {
+    return TcpOptions.countsIfEstablishedWithTimestamps(fd);
+  }
+
+  @Override
+  public OptionalInt timestampNow(int fd) {
+    return TcpOptions.timestampNow(fd);
+  }
+
+  @Override
+  public byte[] takeSavedSyn(int fd) {
+    return TcpOptions.takeSavedSyn(fd);
+  }
+
+  @Override
+  public boolean sharesPidNamespace(ControlSocket peer) {
+    return HolderProof.sharesPidNamespace(peer.peerPid());
+  }
+
+  @Override
+  public int proveHolding(int socket, ControlSocket over) throws IOException {
+    return HolderProof.make(socket, over.fd());
+  }
+
+  @Override
+  public boolean isProofOf(
+      int proof, ControlSocket over, InetSocketAddress local, InetSocketAddress remote) {
+    return HolderProof.check(proof, over.fd(), local, remote);
   }
 }

@@ -26,6 +26,7 @@ public final class LibC {
   private static final CFunction FSTATFS = new CFunction("fstatfs");
   private static final CFunction FCNTL = new CFunction("fcntl");
   private static final CFunction IOCTL = new CFunction("ioctl");
+  private static final CFunction OPEN = new CFunction("open");
   private static final CFunction CLOSE = new CFunction("close");
   private static final CFunction EVENTFD = new CFunction("eventfd");
   private static final CFunction EVENTFD_READ = new CFunction("eventfd_read");
@@ -109,6 +110,18 @@ public final class LibC {
     int result = (int) IOCTL.call(fd, request, argumentCopy);
     discard(argumentCopy);
     return result;
+  }
+
+  int open(String path, int flags) {
+    long pathCopy = nativeCopyOf(terminated(path));
+    int result = (int) OPEN.call(pathCopy, flags, 0);
+    discard(pathCopy);
+    return result;
+  }
+
+  private static byte[] terminated(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return Arrays.copyOf(bytes, bytes.length + 1);
   }
 
   public int close(int fd) {
@@ -252,8 +265,7 @@ public final class LibC {
   // The rest go by number, since some or all C libraries lack a function for them.
 
   int memfd_create(String name, int flags) {
-    byte[] text = name.getBytes(UTF_8);
-    long nameCopy = nativeCopyOf(Arrays.copyOf(text, text.length + 1));
+    long nameCopy = nativeCopyOf(terminated(name));
     int result = (int) SYSCALL.call(ARCHITECTURE.memfdCreateCall, nameCopy, flags);
     discard(nameCopy);
     return result;

@@ -9,8 +9,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.ringway.internal.os.ControlListener;
 import io.ringway.internal.os.ControlSocket;
+import io.ringway.internal.os.ErrnoException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Opens control sockets. */
@@ -19,6 +21,7 @@ final class UnixSockets {
 
   private static final int AF_UNIX = 1;
   private static final int SOCK_STREAM = 1;
+  private static final int O_PATH = 0x20_0000;
   private static final int BACKLOG = 128;
 
   /** What fits sun_path's 108 bytes with a zero at both ends. */
@@ -27,7 +30,23 @@ final class UnixSockets {
   private UnixSockets() {}
 
   static @Nullable ControlListener listen(String abstractName) throws IOException {
-    byte[] address = address(abstractName);
+    return listen(address("\0".concat(abstractName)));
+  }
+
+  static ControlListener listenAt(Path file) throws IOException {
+    Descriptor folder = openFolderOf(file);
+    try {
+      ControlListener listener = listen(address(folder, file));
+      if (listener == null) {
+        throw Native.failure("bind", EADDRINUSE);
+      }
+      return listener;
+    } finally {
+      folder.close();
+    }
+  }
+
+  private static @Nullable ControlListener listen(byte[] address) throws IOException {
     Descriptor socket = open();
     ControlListener listener = null;
     try {
@@ -44,18 +63,44 @@ final class UnixSockets {
   }
 
   static @Nullable ControlSocket connect(String abstractName) throws IOException {
-    byte[] address = address(abstractName);
+    try {
+      return connect(address("\0".concat(abstractName)));
+    } catch (ErrnoException e) {
+      if (e.errno() != ECONNREFUSED && e.errno() != EAGAIN) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
+  static ControlSocket connectTo(Path file) throws IOException {
+    Descriptor folder = openFolderOf(file);
+    try {
+      return connect(address(folder, file));
+    } finally {
+      folder.close();
+    }
+  }
+
+  /** A Unix connect is never left pending. */
+  private static ControlSocket connect(byte[] address) throws IOException {
     Descriptor socket = open();
     if (C.connect(socket.number(), address, address.length) == 0) {
       return UnixControlSocket.adopt(socket);
     }
     int errno = Native.errno();
     socket.close();
-    // A Unix connect is never left pending: EAGAIN means that the backlog is full.
-    if (errno != ECONNREFUSED && errno != EAGAIN) {
-      throw Native.failure("connect", errno);
-    }
-    return null;
+    throw Native.failure("connect", errno);
+  }
+
+  private static Descriptor openFolderOf(Path file) throws IOException {
+    return new Descriptor(
+        check("open", C.open(String.valueOf(file.getParent()), O_PATH | Native.CLOEXEC)));
+  }
+
+  /** The way through /proc is short, however long the folder's own path. */
+  private static byte[] address(Descriptor folder, Path file) throws IOException {
+    return address("/proc/self/fd/" + folder.number() + "/" + file.getFileName());
   }
 
   private static boolean bind(int fd, byte[] address) throws IOException {
@@ -72,13 +117,13 @@ final class UnixSockets {
   }
 
   /** A sockaddr_un that ends with the name, since every byte of an abstract one counts. */
-  private static byte[] address(String name) throws IOException {
+  private static byte[] address(String path) throws IOException {
+    String name = path.startsWith("\0") ? path.substring(1) : path;
     if (name.isEmpty() || name.length() > LONGEST_NAME || !US_ASCII.newEncoder().canEncode(name)) {
       throw new IOException(
-          "An abstract name is 1 to " + LONGEST_NAME + " ASCII characters, unlike " + name);
+          "A socket's name is 1 to " + LONGEST_NAME + " ASCII characters, unlike " + name);
     }
-    ByteBuffer address = Block.struct(Short.BYTES + 1 + name.length());
-    return Block.arrayOf(
-        address.putShort((short) AF_UNIX).put((byte) 0).put(name.getBytes(US_ASCII)));
+    ByteBuffer address = Block.struct(Short.BYTES + path.length());
+    return Block.arrayOf(address.putShort((short) AF_UNIX).put(path.getBytes(US_ASCII)));
   }
 }

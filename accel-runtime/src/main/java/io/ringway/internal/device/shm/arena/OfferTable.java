@@ -2,6 +2,7 @@ package io.ringway.internal.device.shm.arena;
 
 import io.ringway.internal.device.shm.doorbell.ReadyQueues;
 import io.ringway.internal.ring.Ordered;
+import io.ringway.internal.spi.Fingerprint;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 
@@ -29,16 +30,38 @@ public record OfferTable(ByteBuffer memory, int start) {
   private static final long BEING_WRITTEN = 1;
   private static final long ACCEPTED = 2;
 
-  /** A connection's two ends, the client's first: a port, an address's length, and 16 bytes. */
+  /**
+   * A connection's two ends, the client's first: a port, an address's length, and 16 bytes. Between
+   * network namespaces the server's port and length are 0, and a fingerprint takes its address's
+   * place.
+   */
   public static final class Key {
     private static final int END_BYTES = 19;
+    private static final int EVIDENCE = 2 * END_BYTES - Fingerprint.EVIDENCE_BYTES;
 
-    private final ByteBuffer bytes = ByteBuffer.allocate(2 * END_BYTES);
+    private final ByteBuffer bytes;
+    private final InetSocketAddress client;
     private final int entry;
 
     public Key(InetSocketAddress client, InetSocketAddress server) {
-      put(0, client);
+      this(client, 2 * END_BYTES);
       put(END_BYTES, server);
+    }
+
+    public Key(Fingerprint fingerprint) {
+      this(fingerprint.client(), 2 * END_BYTES);
+      fingerprint.putEvidence(bytes.slice(EVIDENCE, Fingerprint.EVIDENCE_BYTES));
+    }
+
+    /** For a server, which then judges the {@link OfferTable#fingerprint} itself. */
+    public static Key ofAnyFingerprint(InetSocketAddress client) {
+      return new Key(client, EVIDENCE);
+    }
+
+    private Key(InetSocketAddress client, int length) {
+      this.client = client;
+      bytes = ByteBuffer.allocate(length);
+      put(0, client);
       // Linux gives a client an even port while it has one.
       entry = (client.getPort() / 2 & (ENTRIES - 1)) * ENTRY_BYTES;
     }
@@ -88,6 +111,12 @@ public record OfferTable(ByteBuffer memory, int start) {
   /** Server. It is the slot of the offer found only if {@link #accept} then succeeds. */
   public int slot(Key key) {
     return Ordered.getIntAcquire(memory, start + key.entry + SLOT) & (ReadyQueues.SLOTS - 1);
+  }
+
+  /** Server. It holds on the same terms as {@link #slot}. */
+  public Fingerprint fingerprint(Key key) {
+    int evidence = start + key.entry + KEY + Key.EVIDENCE;
+    return Fingerprint.of(key.client, memory.slice(evidence, Fingerprint.EVIDENCE_BYTES));
   }
 
   /** Server. Returns false if the offer has been withdrawn. */

@@ -30,6 +30,9 @@ final class RingAdmission extends Rendezvous {
   void begin(ControlSocket socket) throws IOException {
     try {
       open(socket);
+      if (isPeerInOtherPidNamespace()) {
+        throw new RefusedException(Refusal.UNPROVEN);
+      }
       payForSocket();
       port.device().loop().after(RingRequest.TIMEOUT_MILLIS, this::onEnd);
     } catch (RefusedException e) {

@@ -2,6 +2,7 @@ package io.ringway.internal.device.shm.datagram;
 
 import io.ringway.internal.config.Role;
 import io.ringway.internal.device.shm.session.ControlMessage;
+import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Offer;
 import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
 import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
@@ -131,10 +132,13 @@ final class RingRequest extends Rendezvous implements Sessions.Follower {
   private void greet(ControlSocket socket, InetSocketAddress local) throws IOException {
     route.port().socket().explain(Reason.UPGRADING);
     open(socket);
+    if (isPeerInOtherPidNamespace()) {
+      throw new RefusedException(Refusal.UNPROVEN);
+    }
     payForSocket();
     InetSocketAddress source = sourceAddress(local);
     ticket = sessions.awaitOffer(this);
-    sendHello(ticket, false);
+    send(new Hello(sessions.processId(), ticket, false, false, sessions.shape(), 0));
     send(new SendFrom(source));
     device.loop().after(TIMEOUT_MILLIS, () -> end(Reason.HANDSHAKE_FAILED));
   }

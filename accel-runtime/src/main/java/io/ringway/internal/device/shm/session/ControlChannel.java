@@ -64,6 +64,10 @@ public final class ControlChannel {
     }
   }
 
+  ControlSocket socket() {
+    return socket;
+  }
+
   void handOver(Listener next) {
     listener = next;
   }

@@ -4,15 +4,20 @@ import io.ringway.internal.device.shm.arena.LaneShape;
 import io.ringway.internal.device.shm.doorbell.ReadyQueues;
 import io.ringway.internal.device.shm.session.ControlMessage.Accept;
 import io.ringway.internal.device.shm.session.ControlMessage.AddBell;
+import io.ringway.internal.device.shm.session.ControlMessage.Ask;
 import io.ringway.internal.device.shm.session.ControlMessage.ForeignHello;
+import io.ringway.internal.device.shm.session.ControlMessage.Found;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Offer;
 import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
+import io.ringway.internal.device.shm.session.ControlMessage.Proof;
 import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
 import io.ringway.internal.device.shm.session.ControlMessage.RemoveBell;
+import io.ringway.internal.device.shm.session.ControlMessage.Satisfied;
 import io.ringway.internal.device.shm.session.ControlMessage.SendFrom;
 import io.ringway.internal.device.shm.session.ControlMessage.UseSession;
 import io.ringway.internal.ring.RingGeometry;
+import io.ringway.internal.spi.Fingerprint;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
@@ -29,7 +34,7 @@ public final class ControlCodec {
   public static final int MESSAGE_BYTES = 64;
 
   /** Covers these messages and every layout in shared memory. */
-  static final int VERSION = 3;
+  static final int VERSION = 4;
 
   private static final int HELLO = 0x52574159;
   private static final int OPEN_SESSION = 2;
@@ -40,6 +45,13 @@ public final class ControlCodec {
   private static final int ADD_DOORBELL = 7;
   private static final int REMOVE_DOORBELL = 8;
   private static final int SEND_FROM = 9;
+  private static final int PROOF = 10;
+  private static final int SATISFIED = 11;
+  private static final int ASK = 12;
+  private static final int FOUND = 13;
+
+  private static final int LOW_END = 1;
+  private static final int DOUBTS = 2;
 
   private ControlCodec() {}
 
@@ -47,9 +59,10 @@ public final class ControlCodec {
     ByteBuffer out = ByteBuffer.allocate(MESSAGE_BYTES);
     if (message instanceof Hello hello) {
       out.putInt(HELLO).putInt(VERSION);
-      out.putLong(hello.process().getMostSignificantBits());
-      out.putLong(hello.process().getLeastSignificantBits());
-      putShape(out.putLong(hello.ticket()).putInt(hello.lowEnd() ? 1 : 0), hello.shape());
+      putProcess(out, hello.process()).putLong(hello.ticket());
+      out.putInt((hello.lowEnd() ? LOW_END : 0) | (hello.doubts() ? DOUBTS : 0));
+      putShape(out, hello.shape());
+      out.putLong(hello.secret());
     } else if (message instanceof ForeignHello hello) {
       out.putInt(HELLO).putInt(hello.version());
     } else if (message instanceof OpenSession opened) {
@@ -59,7 +72,7 @@ public final class ControlCodec {
     } else if (message instanceof Offer offer) {
       putShape(out.putInt(OFFER).putLong(offer.ticket()).putInt(offer.slot()), offer.shape());
     } else if (message instanceof Accept accept) {
-      out.putInt(ACCEPT).putLong(accept.ticket()).putInt(accept.slot());
+      out.putInt(ACCEPT).putLong(accept.ticket()).putInt(accept.slot()).putLong(accept.secret());
     } else if (message instanceof Refuse refuse) {
       out.putInt(REFUSE).putLong(refuse.ticket()).putInt(refuse.refusal().code);
     } else if (message instanceof AddBell doorbell) {
@@ -67,9 +80,15 @@ public final class ControlCodec {
     } else if (message instanceof RemoveBell doorbell) {
       out.putInt(REMOVE_DOORBELL).putInt(doorbell.token());
     } else if (message instanceof SendFrom from) {
-      byte[] address = from.address().getAddress().getAddress();
-      out.putInt(SEND_FROM).putChar((char) from.address().getPort());
-      out.put((byte) address.length).put(address);
+      putAddress(out.putInt(SEND_FROM), from.address());
+    } else if (message instanceof Proof) {
+      out.putInt(PROOF);
+    } else if (message instanceof Satisfied) {
+      out.putInt(SATISFIED);
+    } else if (message instanceof Ask ask) {
+      putFingerprint(putProcess(out.putInt(ASK).putInt(VERSION), ask.process()), ask.fingerprint());
+    } else if (message instanceof Found found) {
+      putFingerprint(out.putInt(FOUND), found.fingerprint());
     }
     return out.clear();
   }
@@ -82,20 +101,54 @@ public final class ControlCodec {
       case OPEN_SESSION -> new OpenSession(shape(in));
       case USE_SESSION -> new UseSession();
       case OFFER -> new Offer(in.getLong(), slot(in), shape(in));
-      case ACCEPT -> new Accept(in.getLong(), slot(in));
+      case ACCEPT -> new Accept(in.getLong(), slot(in), in.getLong());
       case REFUSE -> new Refuse(in.getLong(), Refusal.ofCode(in.getInt()));
       case ADD_DOORBELL -> new AddBell(doorbellId(in));
       case REMOVE_DOORBELL -> new RemoveBell(doorbellId(in));
       case SEND_FROM -> new SendFrom(address(in));
+      case PROOF -> new Proof();
+      case SATISFIED -> new Satisfied();
+      case ASK -> ask(in);
+      case FOUND -> new Found(Fingerprint.of(address(in), in));
       default -> throw new ProtocolException("unknown message type " + type);
     };
   }
 
   private static ControlMessage hello(ByteBuffer in) throws ProtocolException {
     int version = in.getInt();
+    if (version != VERSION) {
+      return new ForeignHello(version);
+    }
+    UUID process = process(in);
+    long ticket = in.getLong();
+    int flags = in.getInt();
+    return new Hello(
+        process, ticket, (flags & LOW_END) != 0, (flags & DOUBTS) != 0, shape(in), in.getLong());
+  }
+
+  private static ControlMessage ask(ByteBuffer in) throws ProtocolException {
+    int version = in.getInt();
     return version == VERSION
-        ? new Hello(new UUID(in.getLong(), in.getLong()), in.getLong(), in.getInt() != 0, shape(in))
+        ? new Ask(process(in), Fingerprint.of(address(in), in))
         : new ForeignHello(version);
+  }
+
+  private static ByteBuffer putProcess(ByteBuffer out, UUID process) {
+    return out.putLong(process.getMostSignificantBits()).putLong(process.getLeastSignificantBits());
+  }
+
+  private static UUID process(ByteBuffer in) {
+    return new UUID(in.getLong(), in.getLong());
+  }
+
+  private static void putFingerprint(ByteBuffer out, Fingerprint fingerprint) {
+    putAddress(out, fingerprint.client());
+    fingerprint.putEvidence(out);
+  }
+
+  private static void putAddress(ByteBuffer out, InetSocketAddress end) {
+    byte[] address = end.getAddress().getAddress();
+    out.putChar((char) end.getPort()).put((byte) address.length).put(address);
   }
 
   private static InetSocketAddress address(ByteBuffer in) throws ProtocolException {

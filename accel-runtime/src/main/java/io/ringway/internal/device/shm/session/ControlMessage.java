@@ -1,6 +1,7 @@
 package io.ringway.internal.device.shm.session;
 
 import io.ringway.internal.device.shm.arena.LaneShape;
+import io.ringway.internal.spi.Fingerprint;
 import java.net.InetSocketAddress;
 import java.util.UUID;
 
@@ -11,8 +12,12 @@ public sealed interface ControlMessage {
    *
    * @param ticket names the sender's handshake in later messages
    * @param lowEnd whether the sender's address comes first in the rendezvous name
+   * @param doubts whether the sender wants a {@link Proof}
+   * @param secret what the sender's {@link Accept} will carry. The leader passes the ticket on to a
+   *     session, but never this.
    */
-  record Hello(UUID process, long ticket, boolean lowEnd, LaneShape shape)
+  record Hello(
+      UUID process, long ticket, boolean lowEnd, boolean doubts, LaneShape shape, long secret)
       implements ControlMessage {}
 
   /** The greeting of another protocol version, of which only the number can be read. */
@@ -30,7 +35,21 @@ public sealed interface ControlMessage {
    */
   record Offer(long ticket, int slot, LaneShape shape) implements ControlMessage {}
 
-  record Accept(long ticket, int slot) implements ControlMessage {}
+  record Accept(long ticket, int slot, long secret) implements ControlMessage {}
+
+  /** With a descriptor which shows that the sender holds its end of the connection. */
+  record Proof() implements ControlMessage {}
+
+  /** The answer to a good proof. */
+  record Satisfied() implements ControlMessage {}
+
+  /**
+   * From a server, at a socket in the rendezvous folder: asks who holds this connection's client.
+   */
+  record Ask(UUID process, Fingerprint fingerprint) implements ControlMessage {}
+
+  /** The answer of that holder. The server's greeting follows, if nobody else has given it too. */
+  record Found(Fingerprint fingerprint) implements ControlMessage {}
 
   record Refuse(long ticket, Refusal refusal) implements ControlMessage {}
 

@@ -14,7 +14,10 @@ public enum Refusal {
   DESCRIPTORS(5, Reason.NO_DESCRIPTORS, Reason.NO_DESCRIPTORS),
   BUSY(6, Reason.TOO_MANY_HANDSHAKES, Reason.TOO_MANY_HANDSHAKES),
   DECLINED(7, Reason.PLAIN_PEER, Reason.PLAIN_PEER),
-  MAPPINGS(8, Reason.NO_MAPPINGS, Reason.NO_MAPPINGS);
+  MAPPINGS(8, Reason.NO_MAPPINGS, Reason.NO_MAPPINGS),
+  UNPROVEN(9, Reason.UNPROVEN_PEER, Reason.UNPROVEN_PEER),
+  /** A client holds the connection, but is not asking for a link now. */
+  NOT_YET(10, Reason.PLAIN_PEER, Reason.PLAIN_PEER);
 
   final int code;
   public final Reason here;

@@ -53,8 +53,27 @@ public abstract class Rendezvous implements ControlChannel.Listener {
     }
   }
 
-  protected final void sendHello(long ticket, boolean lowEnd) {
-    send(new Hello(sessions.processId(), ticket, lowEnd, sessions.shape()));
+  /** Goes on with another's conversation, which has checked the peer's user. */
+  protected final void takeOverFrom(Rendezvous other) {
+    channel = Objects.requireNonNull(other.channel);
+    channel.handOver(this);
+    other.forgetChannel();
+  }
+
+  protected final ControlSocket socket() {
+    return Objects.requireNonNull(channel).socket();
+  }
+
+  /**
+   * A container may share our network namespace and our uid, and yet have no right to our bytes.
+   */
+  protected final boolean isPeerInOtherPidNamespace() {
+    return !sessions.linux().sharesPidNamespace(socket());
+  }
+
+  /** Takes over the descriptor. */
+  protected final void send(ControlMessage message, int fd) {
+    Objects.requireNonNull(channel).send(message, fd);
   }
 
   protected final void send(ControlMessage message) {
@@ -102,12 +121,12 @@ public abstract class Rendezvous implements ControlChannel.Listener {
   }
 
   /** Keeps an error entry if the peer is to blame. */
-  protected final void noteError(SocketSlot about, IOException cause) {
+  protected final void noteError(@Nullable SocketSlot about, IOException cause) {
     if (channel == null) {
       return;
     }
     Refusal refusal = Refusal.causedBy(cause);
-    if (refusal == Refusal.UNTRUSTED || refusal == Refusal.VERSION) {
+    if (refusal == Refusal.UNTRUSTED || refusal == Refusal.VERSION || refusal == Refusal.UNPROVEN) {
       channel.noteError(about, refusal.here.key(), "refused");
     } else if (cause instanceof ProtocolException) {
       channel.noteError(about, "protocol_error", cause.getMessage());
@@ -115,7 +134,7 @@ public abstract class Rendezvous implements ControlChannel.Listener {
   }
 
   /** Notes the error, and tells the peer why this end gives up, if the socket is still here. */
-  protected final void refuse(SocketSlot about, long ticket, IOException cause) {
+  protected final void refuse(@Nullable SocketSlot about, long ticket, IOException cause) {
     noteError(about, cause);
     if (channel != null) {
       channel.send(new Refuse(ticket, Refusal.causedBy(cause)));

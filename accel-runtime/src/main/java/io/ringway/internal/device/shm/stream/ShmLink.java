@@ -22,7 +22,7 @@ import java.nio.ByteBuffer;
 import java.util.function.BooleanSupplier;
 
 /** One end of a link in shared memory: its switches, reads, writes and waits. */
-final class ShmLink extends LinkLife {
+public final class ShmLink extends LinkLife {
   private final SwitchReader switchIn;
   private final SwitchWriter switchOut;
   private final ByteBuffer[] single = new ByteBuffer[1];
@@ -34,7 +34,7 @@ final class ShmLink extends LinkLife {
   }
 
   /** Gives the connection a link in a place that this process has chosen or joined. */
-  static void attach(SlotHost session, Connection connection, Place place) {
+  public static void attach(SlotHost session, Connection connection, Place place) {
     Arena arena = session.arena();
     Lane in = Lane.readBy(arena.isLeader(), place, arena.layout());
     ShmLink link = new ShmLink(session, connection, in, outbound(session, place));
@@ -46,7 +46,7 @@ final class ShmLink extends LinkLife {
   }
 
   /** Leaves a place with no link. The peer may have one there, and must not wait for this end. */
-  static void abandon(SlotHost session, Place place) {
+  public static void abandon(SlotHost session, Place place) {
     new SwitchWriter(outbound(session, place)).announce(NEVER);
     session.slots().letGo(place);
   }

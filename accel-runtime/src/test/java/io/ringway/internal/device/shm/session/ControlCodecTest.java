@@ -1,5 +1,6 @@
 package io.ringway.internal.device.shm.session;
 
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -7,15 +8,21 @@ import io.ringway.internal.Fuzzing;
 import io.ringway.internal.device.shm.arena.LaneShape;
 import io.ringway.internal.device.shm.session.ControlMessage.Accept;
 import io.ringway.internal.device.shm.session.ControlMessage.AddBell;
+import io.ringway.internal.device.shm.session.ControlMessage.Ask;
 import io.ringway.internal.device.shm.session.ControlMessage.ForeignHello;
+import io.ringway.internal.device.shm.session.ControlMessage.Found;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Offer;
 import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
+import io.ringway.internal.device.shm.session.ControlMessage.Proof;
 import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
 import io.ringway.internal.device.shm.session.ControlMessage.RemoveBell;
+import io.ringway.internal.device.shm.session.ControlMessage.Satisfied;
 import io.ringway.internal.device.shm.session.ControlMessage.UseSession;
 import io.ringway.internal.device.shm.stream.ControlFuzzTarget;
 import io.ringway.internal.ring.RingGeometry;
+import io.ringway.internal.spi.Fingerprint;
+import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -32,27 +39,37 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ControlCodecTest {
   private static final LaneShape SHAPE = new LaneShape(new RingGeometry(64, 512, 8, 256), 4 << 20);
   private static final String SHAPE_HEX = "00000040 00000200 00000008 00000100 00400000";
+  private static final Fingerprint FINGERPRINT =
+      new Fingerprint(new InetSocketAddress("10.0.0.1", 80), 1, 2, 3, 4, 0);
+  private static final String FINGERPRINT_HEX =
+      "0050 04 0a000001 00000001 00000002 00000003 00000004";
+  private static final String PROCESS_HEX = "0000000000000001 0000000000000002";
   private static final Map<ControlMessage, String> SAMPLES =
-      Map.of(
-          new Hello(new UUID(1, 2), 3, true, SHAPE),
-          "52574159 00000003 0000000000000001 0000000000000002 0000000000000003 00000001"
-              + SHAPE_HEX,
-          new ForeignHello(9),
-          "52574159 00000009",
-          new OpenSession(SHAPE),
-          "00000002" + SHAPE_HEX,
-          new UseSession(),
-          "00000003",
-          new Offer(3, 5, SHAPE),
-          "00000004 0000000000000003 00000005" + SHAPE_HEX,
-          new Accept(3, 5),
-          "00000005 0000000000000003 00000005",
-          new Refuse(3, Refusal.MEMORY),
-          "00000006 0000000000000003 00000004",
-          new AddBell(1025),
-          "00000007 00000401",
-          new RemoveBell(1025),
-          "00000008 00000401");
+      Map.ofEntries(
+          entry(
+              new Hello(new UUID(1, 2), 3, true, false, SHAPE, 7),
+              "52574159 00000004"
+                  + PROCESS_HEX
+                  + "0000000000000003 00000001"
+                  + SHAPE_HEX
+                  + "0000000000000007"),
+          entry(
+              new Hello(new UUID(1, 2), 3, false, true, SHAPE, 0),
+              "52574159 00000004" + PROCESS_HEX + "0000000000000003 00000002" + SHAPE_HEX),
+          entry(new ForeignHello(9), "52574159 00000009"),
+          entry(new OpenSession(SHAPE), "00000002" + SHAPE_HEX),
+          entry(new UseSession(), "00000003"),
+          entry(new Offer(3, 5, SHAPE), "00000004 0000000000000003 00000005" + SHAPE_HEX),
+          entry(new Accept(3, 5, 7), "00000005 0000000000000003 00000005 0000000000000007"),
+          entry(new Refuse(3, Refusal.MEMORY), "00000006 0000000000000003 00000004"),
+          entry(new AddBell(1025), "00000007 00000401"),
+          entry(new RemoveBell(1025), "00000008 00000401"),
+          entry(new Proof(), "0000000a"),
+          entry(new Satisfied(), "0000000b"),
+          entry(
+              new Ask(new UUID(1, 2), FINGERPRINT),
+              "0000000c 00000004" + PROCESS_HEX + FINGERPRINT_HEX),
+          entry(new Found(FINGERPRINT), "0000000d" + FINGERPRINT_HEX));
 
   @Test
   void everyMessageKeepsItsBytes() throws Exception {
@@ -71,6 +88,8 @@ class ControlCodecTest {
     "4, MEMORY",
     "5, DESCRIPTORS",
     "6, BUSY",
+    "9, UNPROVEN",
+    "10, NOT_YET",
     "99, FAILED"
   })
   void refusalsKeepTheirCodes(int code, Refusal refusal) {

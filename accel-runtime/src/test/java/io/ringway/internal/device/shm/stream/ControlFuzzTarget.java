@@ -7,10 +7,14 @@ import io.ringway.internal.device.shm.session.ControlCodec;
 import io.ringway.internal.device.shm.session.ControlMessage;
 import io.ringway.internal.device.shm.session.ControlMessage.Accept;
 import io.ringway.internal.device.shm.session.ControlMessage.AddBell;
+import io.ringway.internal.device.shm.session.ControlMessage.Ask;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Offer;
 import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
 import io.ringway.internal.ring.RingGeometry;
+import io.ringway.internal.spi.Fingerprint;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -30,7 +34,11 @@ public final class ControlFuzzTarget {
     check(Arrays.copyOf(input, ControlCodec.MESSAGE_BYTES));
     for (ControlMessage valid :
         List.of(
-            new Hello(new UUID(1, 2), 3, true, SHAPE),
+            new Hello(new UUID(1, 2), 3, true, false, SHAPE, 7),
+            new Ask(
+                new UUID(1, 2),
+                new Fingerprint(
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 80), 1, 2, 3, 4, 0)),
             new Offer(3, 5, SHAPE),
             new OpenSession(SHAPE))) {
       byte[] edited = new byte[ControlCodec.MESSAGE_BYTES];

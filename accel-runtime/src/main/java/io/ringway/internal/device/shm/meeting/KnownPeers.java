@@ -1,8 +1,11 @@
-package io.ringway.internal.device.shm.stream;
+package io.ringway.internal.device.shm.meeting;
 
+import io.ringway.internal.device.shm.arena.OfferTable;
 import io.ringway.internal.device.shm.session.Session;
 import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.Fingerprint;
 import io.ringway.internal.spi.Meeting;
+import io.ringway.internal.spi.OpenConnections;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -24,6 +27,13 @@ final class KnownPeers {
 
   private final Map<InetSocketAddress, Session> servers = new ConcurrentHashMap<>();
   private final Map<InetAddress, List<Session>> clients = new ConcurrentHashMap<>();
+
+  private final @Nullable OpenConnections open;
+
+  /** Given the open connections, it tells them apart by fingerprint, and otherwise by addresses. */
+  KnownPeers(@Nullable OpenConnections open) {
+    this.open = open;
+  }
 
   void remember(Connection connection, Session session) {
     if (!session.arena().peersQueues().doesOwnerMeetInArena()) {
@@ -56,9 +66,18 @@ final class KnownPeers {
   @Nullable Meeting meet(Connection connection) {
     if (connection.isClient()) {
       Session server = servers.get(connection.remoteAddress());
-      return server == null ? null : OfferedLink.post(server, connection);
+      OfferTable.Key key = server == null ? null : keyToOffer(connection);
+      return server == null || key == null ? null : OfferedLink.post(server, connection, key);
     }
     List<Session> candidates = clients.get(connection.remoteAddress().getAddress());
-    return candidates == null ? null : new AwaitedLink(candidates, connection);
+    return candidates == null ? null : new AwaitedLink(candidates, connection, open);
+  }
+
+  private OfferTable.@Nullable Key keyToOffer(Connection connection) {
+    if (open == null) {
+      return new OfferTable.Key(connection.localAddress(), connection.remoteAddress());
+    }
+    Fingerprint fingerprint = open.uniqueFingerprint(connection);
+    return fingerprint == null ? null : new OfferTable.Key(fingerprint);
   }
 }

@@ -1,12 +1,17 @@
-package io.ringway.internal.device.shm.stream;
+package io.ringway.internal.device.shm.meeting;
 
 import io.ringway.internal.device.shm.arena.OfferTable;
 import io.ringway.internal.device.shm.arena.Place;
 import io.ringway.internal.device.shm.session.Session;
+import io.ringway.internal.device.shm.stream.ShmLink;
+import io.ringway.internal.os.Linux;
 import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.Fingerprint;
 import io.ringway.internal.spi.Meeting;
+import io.ringway.internal.spi.OpenConnections;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A server's side of a meeting in the arena: it looks for an offer from each likely client. */
 final class AwaitedLink implements Meeting {
@@ -15,15 +20,20 @@ final class AwaitedLink implements Meeting {
 
   private final List<Session> candidates;
   private final Connection connection;
+  private final @Nullable OpenConnections open;
   private final OfferTable.Key key;
 
   private int looksLeft = MOST_LOOKS;
   private boolean over;
 
-  AwaitedLink(List<Session> candidates, Connection connection) {
+  AwaitedLink(List<Session> candidates, Connection connection, @Nullable OpenConnections open) {
+    this.open = open;
     this.candidates = candidates;
     this.connection = connection;
-    key = new OfferTable.Key(connection.remoteAddress(), connection.localAddress());
+    key =
+        open == null
+            ? new OfferTable.Key(connection.remoteAddress(), connection.localAddress())
+            : OfferTable.Key.ofAnyFingerprint(connection.remoteAddress());
   }
 
   @Override
@@ -55,12 +65,22 @@ final class AwaitedLink implements Meeting {
     }
   }
 
+  /** Asked after finding the offer, so that both ends had their sockets at one moment. */
+  private boolean isThisConnections(OfferTable offers, Linux linux) {
+    if (open == null) {
+      return connection.testDescriptor(linux::isConnected);
+    }
+    Fingerprint offered = offers.fingerprint(key);
+    Fingerprint own = open.uniqueFingerprint(connection);
+    return own != null && own.pairsWith(offered);
+  }
+
   private void lookIn(Session session) throws IOException {
     OfferTable offers = session.arena().peersOffers();
     long generation = offers.find(key);
     if (generation == OfferTable.NO_OFFER
         || !session.hasRoomForRing()
-        || !connection.testDescriptor(session.linux()::isConnected)) {
+        || !isThisConnections(offers, session.linux())) {
       return;
     }
     Place place = session.arena().placeOf(offers.slot(key), generation);

@@ -1,4 +1,4 @@
-package io.ringway.internal.device.shm.stream;
+package io.ringway.internal.device.shm.meeting;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +10,7 @@ import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.Connection;
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.spi.Meeting;
+import io.ringway.internal.spi.OpenConnections;
 import io.ringway.internal.stats.Protocol;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.SocketState;
@@ -149,7 +150,8 @@ class MeetingTest {
 
   private static ShmDevice device() {
     MemoryBudget budget = new MemoryBudget(64 << 20, STATS);
-    return new ShmDevice(new Services(SETTINGS, STATS, new Log(SETTINGS), LOOP, budget));
+    return new ShmDevice(
+        new Services(SETTINGS, STATS, new Log(SETTINGS), LOOP, budget), new OpenConnections());
   }
 
   /** One end of a connection, with a flag for what the kernel would say of its socket. */

@@ -1,8 +1,9 @@
-package io.ringway.internal.device.shm.stream;
+package io.ringway.internal.device.shm.meeting;
 
 import io.ringway.internal.device.shm.arena.OfferTable;
 import io.ringway.internal.device.shm.arena.Place;
 import io.ringway.internal.device.shm.session.Session;
+import io.ringway.internal.device.shm.stream.ShmLink;
 import io.ringway.internal.spi.Connection;
 import io.ringway.internal.spi.Meeting;
 import java.io.IOException;
@@ -18,16 +19,16 @@ final class OfferedLink implements Meeting {
   /** Null once the offer is off the table. Until then it keeps the arena mapped. */
   private @Nullable Place place;
 
-  private OfferedLink(Session session, Connection connection, Place place) {
+  private OfferedLink(Session session, Connection connection, OfferTable.Key key, Place place) {
     this.session = session;
     this.connection = connection;
     this.place = place;
     offers = session.arena().ownOffers();
-    key = new OfferTable.Key(connection.localAddress(), connection.remoteAddress());
+    this.key = key;
   }
 
   /** Null if there can be no offer. The handshake that follows finds the reason. */
-  static @Nullable OfferedLink post(Session session, Connection connection) {
+  static @Nullable OfferedLink post(Session session, Connection connection, OfferTable.Key key) {
     if (!session.hasRoomForRing()) {
       return null;
     }
@@ -37,7 +38,7 @@ final class OfferedLink implements Meeting {
     } catch (IOException e) {
       return null;
     }
-    OfferedLink offer = new OfferedLink(session, connection, place);
+    OfferedLink offer = new OfferedLink(session, connection, key, place);
     if (offer.offers.post(offer.key, place.slot(), place.generation())) {
       return offer;
     }

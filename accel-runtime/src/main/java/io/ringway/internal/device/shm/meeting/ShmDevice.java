@@ -1,12 +1,15 @@
-package io.ringway.internal.device.shm.stream;
+package io.ringway.internal.device.shm.meeting;
 
 import io.ringway.internal.device.shm.session.Refusal;
+import io.ringway.internal.device.shm.session.RefusedException;
+import io.ringway.internal.device.shm.session.Rendezvous;
 import io.ringway.internal.device.shm.session.Session;
 import io.ringway.internal.device.shm.session.Sessions;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.Connection;
 import io.ringway.internal.spi.Device;
 import io.ringway.internal.spi.Meeting;
+import io.ringway.internal.spi.OpenConnections;
 import io.ringway.internal.stats.Reason;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -16,7 +19,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Upgrades connections within one host, and bounds how many handshakes run at once. */
+/**
+ * Upgrades connections within one network namespace, and bounds how many handshakes run at once.
+ */
 public final class ShmDevice implements Device, Sessions.Listener {
   private static final int MAX_HANDSHAKES = 4096;
 
@@ -24,10 +29,12 @@ public final class ShmDevice implements Device, Sessions.Listener {
   private static final int DESCRIPTOR_SHARE = 8;
 
   private final Sessions sessions;
-  private final KnownPeers knownPeers = new KnownPeers();
+  private final KnownPeers byAddresses = new KnownPeers(null);
+  private final KnownPeers byFingerprint;
   private final Map<Connection, Handshake> byConnection = new HashMap<>();
 
-  public ShmDevice(Services services) {
+  public ShmDevice(Services services, OpenConnections open) {
+    byFingerprint = new KnownPeers(open);
     sessions = new Sessions(services, this);
   }
 
@@ -36,13 +43,13 @@ public final class ShmDevice implements Device, Sessions.Listener {
     return sessions;
   }
 
-  KnownPeers knownPeers() {
-    return knownPeers;
+  KnownPeers knownPeers(boolean throughFolder) {
+    return throughFolder ? byFingerprint : byAddresses;
   }
 
   @Override
   public @Nullable Meeting meetKnownPeer(Connection connection) {
-    return knownPeers.meet(connection);
+    return byAddresses.meet(connection);
   }
 
   @Override
@@ -54,7 +61,7 @@ public final class ShmDevice implements Device, Sessions.Listener {
   @Override
   public void upgrade(Connection connection) throws IOException {
     sessions.start();
-    long maxHandshakes = Math.min(MAX_HANDSHAKES, sessions.descriptorLimit() / DESCRIPTOR_SHARE);
+    long maxHandshakes = maxHandshakes();
     if (byConnection.size() >= maxHandshakes) {
       connection.fallBack(Reason.TOO_MANY_HANDSHAKES);
       return;
@@ -72,6 +79,21 @@ public final class ShmDevice implements Device, Sessions.Listener {
     } else {
       handshake.visit();
     }
+  }
+
+  private long maxHandshakes() {
+    return Math.min(MAX_HANDSHAKES, sessions.descriptorLimit() / DESCRIPTOR_SHARE);
+  }
+
+  /** Begins the handshake on a socket at whose other end the folder has found the peer. */
+  Handshake join(Connection connection, Rendezvous search) throws IOException {
+    if (byConnection.size() >= maxHandshakes()) {
+      throw new RefusedException(Refusal.BUSY);
+    }
+    Handshake handshake = new Handshake(this, connection);
+    byConnection.put(connection, handshake);
+    handshake.join(search);
+    return handshake;
   }
 
   @Override
@@ -114,7 +136,8 @@ public final class ShmDevice implements Device, Sessions.Listener {
 
   @Override
   public void onSessionEnded(Session session, Refusal refusal) {
-    knownPeers.forget(session);
+    byAddresses.forget(session);
+    byFingerprint.forget(session);
     List.copyOf(byConnection.values())
         .forEach(handshake -> handshake.onSessionEnded(session, refusal));
   }

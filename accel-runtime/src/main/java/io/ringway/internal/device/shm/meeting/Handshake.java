@@ -1,4 +1,4 @@
-package io.ringway.internal.device.shm.stream;
+package io.ringway.internal.device.shm.meeting;
 
 import io.ringway.internal.device.shm.arena.LaneShape;
 import io.ringway.internal.device.shm.arena.Place;
@@ -7,7 +7,9 @@ import io.ringway.internal.device.shm.session.ControlMessage.Accept;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Offer;
 import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
+import io.ringway.internal.device.shm.session.ControlMessage.Proof;
 import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
+import io.ringway.internal.device.shm.session.ControlMessage.Satisfied;
 import io.ringway.internal.device.shm.session.ControlMessage.UseSession;
 import io.ringway.internal.device.shm.session.Refusal;
 import io.ringway.internal.device.shm.session.RefusedException;
@@ -15,6 +17,7 @@ import io.ringway.internal.device.shm.session.Rendezvous;
 import io.ringway.internal.device.shm.session.RendezvousName;
 import io.ringway.internal.device.shm.session.Session;
 import io.ringway.internal.device.shm.session.Sessions;
+import io.ringway.internal.device.shm.stream.ShmLink;
 import io.ringway.internal.os.ControlListener;
 import io.ringway.internal.os.ControlSocket;
 import io.ringway.internal.os.Linux;
@@ -24,15 +27,18 @@ import io.ringway.internal.spi.Connection;
 import io.ringway.internal.stats.Reason;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection's way from a name to a link, on the service thread. It needs no knowledge of the
- * peer, and so is how two processes first meet.
+ * One connection's way to a link, on the service thread. It needs no knowledge of the peer, and so
+ * is how two processes first meet.
  *
  * <pre>
- * both      bind the name, or connect to it; check the peer's uid; Hello
+ * both      bind the name or connect to it, unless the folder has brought them together
+ * both      check the peer's uid; Hello
+ * doubted   Proof, which the other answers with Satisfied
  * leader    OpenSession or UseSession; then, on the session, Offer
  * follower  Accept or Refuse
  * </pre>
@@ -52,7 +58,7 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
   private static final int ANSWER_MILLIS = 100;
 
   /** What the leader holds while the follower decides. */
-  private record Offered(Session session, Place place) {}
+  private record Offered(Session session, Place place, long secret) {}
 
   private final ShmDevice device;
   private final Linux linux;
@@ -60,11 +66,15 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
   private final Connection connection;
   private final RendezvousName name;
   private final long ticket;
+  private final long secret;
 
   private long deadlineNanos = System.nanoTime() + TIMEOUT_NANOS;
   private int meetingTries;
-  private boolean boundTheName;
-  private boolean greeted;
+  private boolean lowEnd;
+  private boolean leadsWithinProcess;
+  private boolean throughFolder;
+  private Doubts doubts = new Doubts(false);
+  private @Nullable Hello peersHello;
   private boolean over;
   private @Nullable ControlListener listener;
   private @Nullable Session openedSession;
@@ -77,6 +87,8 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
     linux = sessions.linux();
     loop = sessions.services().loop();
     name = RendezvousName.of(connection.localAddress(), connection.remoteAddress());
+    lowEnd = name.lowEnd();
+    secret = linux.randomLong();
     ticket = sessions.awaitOffer(this);
   }
 
@@ -91,7 +103,7 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
     try {
       listener = linux.listen(name.text());
       if (listener != null) {
-        boundTheName = true;
+        leadsWithinProcess = true;
         loop.after(ANSWER_MILLIS, this::explainSilence);
         loop.watch(listener.fd(), this::onVisitor);
         return;
@@ -149,28 +161,67 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
   }
 
   private void greet(ControlSocket socket) throws IOException {
+    open(socket);
+    doubts = new Doubts(isPeerInOtherPidNamespace());
+    sendHello();
+  }
+
+  /** Goes on with a conversation that has found the other end by its fingerprint. */
+  void join(Rendezvous search) {
+    takeOverFrom(search);
+    throughFolder = true;
+    lowEnd = connection.isClient();
+    leadsWithinProcess = connection.isClient();
+    sendHello();
+  }
+
+  private void sendHello() {
     connection.explain(Reason.UPGRADING);
     deadlineNanos = System.nanoTime() + TIMEOUT_NANOS;
-    open(socket);
-    sendHello(ticket, name.lowEnd());
+    send(
+        new Hello(
+            sessions.processId(), ticket, lowEnd, doubts.awaitsProof(), sessions.shape(), secret));
   }
 
   @Override
   protected void onTrustedMessage(ControlMessage message, int fd) throws IOException {
     if (message instanceof Refuse refuse) {
       end(refuse.refusal().atPeer);
-    } else if (message instanceof Hello hello && !greeted && hello.lowEnd() != name.lowEnd()) {
-      greeted = true;
-      int order = sessions.processId().compareTo(hello.process());
-      if (order < 0 || (order == 0 && boundTheName)) {
-        lead(hello);
-      }
-    } else if (message instanceof OpenSession opened && greeted) {
+    } else if (message instanceof Hello hello && peersHello == null && hello.lowEnd() != lowEnd) {
+      onHello(hello);
+      leadIfDue();
+    } else if (message instanceof Proof && peersHello != null && doubts.awaitsProof()) {
+      doubts.check(linux, connection, socket(), requireFd(fd));
+      send(new Satisfied());
+      leadIfDue();
+    } else if (message instanceof Satisfied && doubts.awaitsSatisfaction()) {
+      doubts.onSatisfied();
+      leadIfDue();
+    } else if (message instanceof OpenSession opened && isPeerKnown()) {
       openedSession = followSession(opened, fd);
-    } else if (message instanceof UseSession && greeted) {
+    } else if (message instanceof UseSession && isPeerKnown()) {
       closeChannel();
     } else {
       throw new ProtocolException("unexpected " + message);
+    }
+  }
+
+  private void onHello(Hello hello) throws IOException {
+    peersHello = hello;
+    if (hello.doubts()) {
+      send(new Proof(), doubts.prove(linux, connection, socket()));
+    }
+  }
+
+  private boolean isPeerKnown() {
+    return peersHello != null && doubts.areSettled();
+  }
+
+  private void leadIfDue() throws IOException {
+    Hello hello = Objects.requireNonNull(peersHello);
+    int order = sessions.processId().compareTo(hello.process());
+    if (doubts.areSettled() && (order < 0 || (order == 0 && leadsWithinProcess))) {
+      lead(hello);
     }
   }
 
@@ -186,7 +237,7 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
       onFailure(e);
       return;
     }
-    offered = new Offered(session, place);
+    offered = new Offered(session, place, hello.secret());
     deadlineNanos = System.nanoTime() + OFFER_TIMEOUT_NANOS;
     sessions.awaitAnswer(hello.ticket(), this);
     session.channel().send(new Offer(hello.ticket(), place.slot(), sessions.shape()));
@@ -197,6 +248,9 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
   public void onOffer(Session session, Offer offer, int fd) {
     Place place;
     try {
+      if (doubts.awaitsProof()) {
+        throw new RefusedException(Refusal.UNPROVEN);
+      }
       requireConnected();
       requireRoomForRing(session.arena().peersShape());
       place = session.arena().placeOf(offer.slot(), offer.ticket());
@@ -207,14 +261,14 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
       end(refusal.here);
       return;
     }
-    session.channel().send(new Accept(offer.ticket(), offer.slot()));
+    session.channel().send(new Accept(offer.ticket(), offer.slot(), secret));
     attach(session, place);
   }
 
   @Override
   public void onAccept(Session session, Accept accept) {
     Offered held = offered;
-    if (held != null && held.session == session) {
+    if (held != null && held.session == session && held.secret == accept.secret()) {
       sessions.stopAwaitingAnswer(held.place.generation());
       offered = null;
       attach(session, held.place);
@@ -235,7 +289,10 @@ final class Handshake extends Rendezvous implements Sessions.Leader, Sessions.Fo
 
   private void attach(Session session, Place place) {
     cleanUp();
-    device.knownPeers().remember(connection, session);
+    // An offer in the arena comes with no proof of who holds the socket.
+    if (!doubts.haveArisen()) {
+      device.knownPeers(throughFolder).remember(connection, session);
+    }
     ShmLink.attach(session, connection, place);
   }
 

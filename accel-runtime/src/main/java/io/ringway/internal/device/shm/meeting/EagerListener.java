@@ -1,4 +1,4 @@
-package io.ringway.internal.device.shm.stream;
+package io.ringway.internal.device.shm.meeting;
 
 import io.ringway.internal.device.shm.session.DescriptorBudget;
 import io.ringway.internal.device.shm.session.RefusedException;

@@ -1,0 +1,252 @@
+package io.ringway.internal.device.shm.meeting;
+
+import io.ringway.internal.device.shm.session.ControlMessage;
+import io.ringway.internal.device.shm.session.ControlMessage.Ask;
+import io.ringway.internal.device.shm.session.ControlMessage.Found;
+import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
+import io.ringway.internal.device.shm.session.Refusal;
+import io.ringway.internal.device.shm.session.RefusedException;
+import io.ringway.internal.device.shm.session.Rendezvous;
+import io.ringway.internal.device.shm.session.Sessions;
+import io.ringway.internal.os.ControlSocket;
+import io.ringway.internal.os.ErrnoException;
+import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.Fingerprint;
+import io.ringway.internal.stats.Reason;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A server's search for the process that holds its connection's client, on the service thread. It
+ * asks all that show the client's address, and goes on only if just one of them could be it. The
+ * client may be a little behind, so the search is repeated at growing intervals.
+ */
+final class ClientSearch {
+  private static final long FIRST_PAUSE_MILLIS = 2;
+  private static final long LONGEST_PAUSE_MILLIS = 500;
+
+  private final FolderDevice device;
+  private final Sessions sessions;
+  private final ServiceLoop loop;
+  private final Connection connection;
+
+  /** The sockets of processes that do not hold the client, or that may not be asked. */
+  private final Set<Path> ruledOut = new HashSet<>();
+
+  private final List<Question> round = new ArrayList<>();
+  private Reason reason = Reason.PEER_NOT_FOUND;
+  private long pauseMillis = FIRST_PAUSE_MILLIS;
+  private int unanswered;
+  private boolean over;
+
+  ClientSearch(FolderDevice device, Connection connection) {
+    this.device = device;
+    this.connection = connection;
+    sessions = device.sessions;
+    loop = sessions.services().loop();
+  }
+
+  void begin(long patienceMillis) {
+    loop.after(patienceMillis, () -> end(unanswered > 0 ? Reason.HANDSHAKE_FAILED : reason));
+    look();
+  }
+
+  private void look() {
+    if (over) {
+      return;
+    }
+    List<Path> sockets;
+    try {
+      sockets = new ArrayList<>(device.index.socketsOf(connection.remoteAddress().getAddress()));
+    } catch (IOException e) {
+      end(device.explain(e));
+      return;
+    }
+    sockets.removeAll(ruledOut);
+    if (sockets.isEmpty()) {
+      lookAgain();
+    } else {
+      ask(sockets);
+    }
+  }
+
+  private void lookAgain() {
+    closeRound();
+    if (pauseMillis >= FolderDevice.ANSWER_MILLIS / 4) {
+      connection.explain(reason);
+    }
+    loop.after(pauseMillis, this::look);
+    pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
+  }
+
+  private void ask(List<Path> sockets) {
+    try {
+      sessions.start();
+    } catch (IOException e) {
+      end(ErrnoException.isOutOfDescriptors(e) ? Reason.NO_DESCRIPTORS : Reason.NATIVE_UNAVAILABLE);
+      return;
+    }
+    Fingerprint own = device.open.uniqueFingerprint(connection);
+    if (own == null) {
+      end(Reason.UNPROVEN_PEER);
+      return;
+    }
+    unanswered = sockets.size();
+    for (Path socket : sockets) {
+      round.add(new Question(socket));
+    }
+    for (Question question : List.copyOf(round)) {
+      question.put(own);
+    }
+  }
+
+  private void decide() {
+    List<Question> candidates = round.stream().filter(Question::couldBeTheClient).toList();
+    boolean ambiguous =
+        candidates.size() > 1 || round.stream().anyMatch(each -> each.refusal == Refusal.UNPROVEN);
+    if (ambiguous) {
+      candidates.forEach(Question::tellOfAmbiguity);
+      end(Reason.UNPROVEN_PEER);
+    } else if (candidates.size() == 1
+        && candidates.get(0).found
+        && round.stream().allMatch(Question::isConclusive)) {
+      join(candidates.get(0));
+    } else {
+      lookAgain();
+    }
+  }
+
+  private void join(Question answered) {
+    try {
+      device.shm.join(connection, answered);
+      close();
+    } catch (IOException e) {
+      reason = Refusal.causedBy(e).here;
+      lookAgain();
+    }
+  }
+
+  private void end(Reason why) {
+    if (!over) {
+      close();
+      connection.passOn(why);
+    }
+  }
+
+  void close() {
+    over = true;
+    closeRound();
+    device.forget(connection, this);
+  }
+
+  private void closeRound() {
+    round.forEach(Question::hangUp);
+    round.clear();
+  }
+
+  /** What one process is asked, and what it has said. */
+  private final class Question extends Rendezvous {
+    private final Path socket;
+    private boolean found;
+    private boolean gone;
+    private @Nullable Refusal refusal;
+
+    Question(Path socket) {
+      super(ClientSearch.this.sessions);
+      this.socket = socket;
+    }
+
+    void put(Fingerprint own) {
+      try {
+        ControlSocket opened = device.index.connect(sessions.linux(), socket);
+        if (opened == null) {
+          gone = true;
+          onAnswer();
+        } else {
+          open(opened);
+          payForSocket();
+          send(new Ask(sessions.processId(), own));
+        }
+      } catch (IOException e) {
+        onFailure(e);
+      }
+    }
+
+    boolean couldBeTheClient() {
+      return found || refusal == Refusal.NOT_YET;
+    }
+
+    boolean isConclusive() {
+      return found || gone || ruledOut.contains(socket);
+    }
+
+    @Override
+    protected void onTrustedMessage(ControlMessage message, int fd) throws IOException {
+      if (message instanceof Refuse refuse) {
+        onRefusal(refuse.refusal(), refuse.refusal().atPeer);
+      } else if (message instanceof Found answer && !found) {
+        Fingerprint own = connection.fingerprint();
+        if (own == null || !own.pairsWith(answer.fingerprint())) {
+          throw new RefusedException(Refusal.DECLINED);
+        }
+        found = true;
+        onAnswer();
+      } else {
+        throw new ProtocolException("unexpected " + message);
+      }
+    }
+
+    @Override
+    public void onEnd() {
+      onRefusal(Refusal.FAILED, Reason.HANDSHAKE_FAILED);
+    }
+
+    @Override
+    public void onFailure(IOException cause) {
+      noteError(connection.counters(), cause);
+      onRefusal(Refusal.causedBy(cause), Refusal.causedBy(cause).here);
+    }
+
+    private void onRefusal(Refusal given, Reason why) {
+      closeChannel();
+      if (refusal != null || over) {
+        return;
+      }
+      refusal = given;
+      if (given == Refusal.DECLINED || given == Refusal.UNTRUSTED || given == Refusal.VERSION) {
+        ruledOut.add(socket);
+      }
+      if (given != Refusal.DECLINED) {
+        reason = why;
+      }
+      if (found) {
+        found = false; // It has gone back on its answer, which is counted already.
+      } else {
+        onAnswer();
+      }
+    }
+
+    private void onAnswer() {
+      if (--unanswered == 0) {
+        decide();
+      }
+    }
+
+    void tellOfAmbiguity() {
+      if (found) {
+        send(new Refuse(0, Refusal.UNPROVEN));
+      }
+    }
+
+    void hangUp() {
+      closeChannel();
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package io.ringway.internal.tcp;
+
+/** When a client's SYN left: between the start and the end of its call of {@code connect}. */
+public final class ConnectTimer {
+  private long beganNanos;
+  private long endedNanos;
+  private boolean begun;
+  private boolean ended;
+
+  /** Only the first call counts, since a second connect sends nothing. */
+  public synchronized void begin() {
+    if (!begun) {
+      begun = true;
+      beganNanos = System.nanoTime();
+    }
+  }
+
+  public synchronized void end() {
+    if (begun && !ended) {
+      ended = true;
+      endedNanos = System.nanoTime();
+    }
+  }
+
+  synchronized boolean isKnown() {
+    return ended;
+  }
+
+  synchronized long beganNanos() {
+    return beganNanos;
+  }
+
+  synchronized long endedNanos() {
+    return endedNanos;
+  }
+}
