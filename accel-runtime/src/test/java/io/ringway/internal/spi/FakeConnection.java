@@ -13,7 +13,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A connection with no socket, which counts what its device tells it. Any thread may call it. */
-public final class FakeConnection implements Connection {
+public class FakeConnection implements Connection {
   private final InetSocketAddress local;
   private final InetSocketAddress remote;
   private final SocketSlot counters;
@@ -23,8 +23,15 @@ public final class FakeConnection implements Connection {
   private volatile @Nullable Link link;
 
   public FakeConnection(Stats stats, int localPort, int remotePort) {
-    local = new InetSocketAddress(InetAddress.getLoopbackAddress(), localPort);
-    remote = new InetSocketAddress(InetAddress.getLoopbackAddress(), remotePort);
+    this(
+        stats,
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), localPort),
+        new InetSocketAddress(InetAddress.getLoopbackAddress(), remotePort));
+  }
+
+  public FakeConnection(Stats stats, InetSocketAddress local, InetSocketAddress remote) {
+    this.local = local;
+    this.remote = remote;
     counters = stats.openSocket(Protocol.TCP, SocketState.CONNECTED, local, remote, Reason.NONE);
   }
 

@@ -6,6 +6,8 @@ import io.ringway.conformance.harness.Arenas;
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jdk;
+import io.ringway.conformance.harness.Prerequisite;
+import org.junit.jupiter.api.Test;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import java.util.List;
@@ -134,7 +136,7 @@ class HandshakeFaultsIT {
       delimiter = '|',
       value = {
         "meet, greet 1, hear | PROTOCOL_VERSION",
-        "meet, greet 2, hear | PROTOCOL_VERSION",
+        "meet, greet 3, hear | PROTOCOL_VERSION",
         "meet, say deadbeef, hear | HANDSHAKE_FAILED",
         "meet, lead, session 4096 | HANDSHAKE_FAILED",
         "meet, lead, session, bell, offer 1 | HANDSHAKE_FAILED"
@@ -153,6 +155,36 @@ class HandshakeFaultsIT {
 
       assertThat(standIn.ask("hear")).isEqualTo("0 descriptors");
       assertStaysOnKernel(port, Reason.UNTRUSTED_UID);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "meet, follow, forge | UNPROVEN_PEER",
+        "bind, meet, follow, forge | UNPROVEN_PEER",
+        "meet, lead, session | HANDSHAKE_FAILED",
+        "meet, follow | HANDSHAKE_FAILED"
+      })
+  void anotherPidNamespaceIsGivenNoDescriptorWithoutAProof(String steps, Reason reason) throws Exception {
+    List<String> ownPids = List.of("unshare", "--pid", "--fork", "--mount-proc", "--kill-child");
+    Prerequisite.run("a pid namespace", "unshare", "--pid", "--fork", "--mount-proc", "true");
+    try (Child standIn = StandIn.jvm().prefix(ownPids).start(StandIn.class)) {
+      int port = begin(standIn, steps);
+
+      assertThat(standIn.ask("hear")).isEqualTo("0 descriptors");
+      assertStaysOnKernel(port, reason);
+    }
+  }
+
+  /** As by a process that has opened a session under another's id, and so is sent its offers. */
+  @Test
+  void anAcceptWithoutTheGreetingsSecretMakesNoLink() throws Exception {
+    try (Child standIn = StandIn.jvm().start(StandIn.class)) {
+      int port = begin(standIn, "meet, follow, bell, offered, misaccept, say deadbeef, hear");
+
+      assertStaysOnKernel(port, Reason.HANDSHAKE_FAILED);
     }
   }
 

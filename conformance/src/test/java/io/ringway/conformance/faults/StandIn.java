@@ -35,6 +35,7 @@ public final class StandIn {
   private static final int OFFER = 4;
   private static final int ACCEPT = 5;
   private static final int ADD_BELL = 7;
+  private static final int PROOF = 10;
   private static final int RELAY_TOKEN = 1024;
   private static final int VERSION = 4;
   private static final int LANE_BYTES = Arenas.PAGE_BYTES / 2;
@@ -114,6 +115,8 @@ public final class StandIn {
         send(message(ADD_BELL).putInt(RELAY_TOKEN), (int) call(linux, "Linux", "createEventFd"));
       }
       case "offer" -> offer(words.length > 1 ? Integer.parseInt(words[1]) : 0);
+      case "forge" -> send(message(PROOF), (int) call(linux, "Linux", "createEventFd"));
+      case "misaccept" -> send(message(ACCEPT).putLong(TICKET).putInt(slot).putLong(1));
       case "accepted" -> receive(ACCEPT);
       case "offered" -> slot = receive(OFFER).getInt(OFFER_SLOT);
       case "accept" -> send(message(ACCEPT).putLong(TICKET).putInt(slot));
