@@ -28,6 +28,7 @@ final class StreamScenarios {
     linger();
     urgentData(true);
     urgentData(false);
+    urgentDataFindsAClosedPeer();
     value("datagram constructor", StreamScenarios::datagramConstructor);
   }
 
@@ -87,6 +88,17 @@ final class StreamScenarios {
       pair.far().getOutputStream().write(3);
       pair.far().shutdownOutput();
       value("urgent data, inline " + inline, () -> rest(pair.near()));
+    }
+  }
+
+  /** Pools test their idle connections in this way. */
+  private static void urgentDataFindsAClosedPeer() throws Exception {
+    try (Pair pair = Pair.open()) {
+      pair.far().close();
+      value("the end before a probe", pair.near().getInputStream()::read);
+      action("first probe", () -> pair.near().sendUrgentData(0xff));
+      Thread.sleep(100); // For the reset, which no other call may take.
+      action("second probe", () -> pair.near().sendUrgentData(0xff));
     }
   }
 

@@ -85,14 +85,14 @@ class StandAsideIT {
     try (Child child = onAJdkWithout(internal).start(Chat.class)) {
       Chats.run(child, "socket");
       Chats.runUntilOnRings(child, "tcp", 2);
-      assertThat(Chats.lastWords(child))
-          .singleElement()
-          .asString()
-          .contains("The sockets of sun.nio.ch.NioSocketImpl stay on the kernel");
       assertThat(ProcessStats.of(child).errors())
           .singleElement()
           .asString()
           .contains("class_left_alone");
+      assertThat(Chats.lastWords(child))
+          .singleElement()
+          .asString()
+          .contains("The sockets of sun.nio.ch.NioSocketImpl stay on the kernel");
     }
   }
 

@@ -22,6 +22,7 @@ import io.ringway.conformance.harness.Routes;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.NotYetConnectedException;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -199,6 +200,31 @@ class EpollChannelContract extends EpollFixture {
     assertArrives(Arrays.copyOfRange(content, 5, content.length - 4), pair.far());
     assertThat(pair.far().receive(4)).isEqualTo("tail");
     pair.greet();
+  }
+
+  @Test
+  void aPrivateKindOfRegionIsSentEvenByAnInterruptedLoop(@TempDir Path folder) throws Exception {
+    byte[] content = randomBytes(20_000);
+    FileChannel file = FileChannel.open(Files.write(folder.resolve("file"), content), READ);
+    DefaultFileRegion region =
+        new DefaultFileRegion(file, 0, content.length) {
+          @Override
+          public long transferTo(WritableByteChannel target, long position) throws IOException {
+            return super.transferTo(target, position);
+          }
+        };
+
+    Future<Boolean> keptItsFlag =
+        near.eventLoop()
+            .submit(
+                () -> {
+                  Thread.currentThread().interrupt();
+                  var unused = near.writeAndFlush(region, near.voidPromise());
+                  return Thread.interrupted();
+                });
+
+    assertThat(resultOf(keptItsFlag)).isTrue();
+    assertArrives(content, pair.far());
   }
 
   @Test

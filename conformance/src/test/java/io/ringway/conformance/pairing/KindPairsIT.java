@@ -189,6 +189,27 @@ class KindPairsIT {
         .containsAnyOf("Connection reset", "Broken pipe");
   }
 
+  @Test
+  @Tag("slow")
+  void aReadThatIsOlderThanTheLinkLearnsThatThePeerDiedWithBytesUnread() throws Exception {
+    Child survivor = start(Jvm.on(Jdk.last()).agent());
+    Child victim = start(Jvm.on(Jdk.last()).agent());
+    try (Connection connection = new Connection(survivor, Kind.SOCKET, victim, Kind.SOCKET)) {
+      connection.client.run("await");
+      Await.until(
+          "the survivor writes to a ring",
+          () -> {
+            connection.client.tell(1);
+            return connection.client.row().get("tx_accelerated_bytes") > 0;
+          });
+      connection.client.run("write 10");
+
+      victim.kill();
+
+      assertThat(survivor.ask("join")).endsWith("Connection reset");
+    }
+  }
+
   /** The outcome is the same if the death comes first, so the pause need not be exact. */
   private String outcomeOfDeathDuring(String command, Child survivor, Kind kind) throws Exception {
     Child victim = start(Jvm.on(Jdk.last()).agent());

@@ -12,6 +12,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.Arrays;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 
 /**
  * Holds one connection at a time, and answers each command with a line. Bytes follow from their
@@ -20,6 +22,7 @@ import java.util.Arrays;
 final class Partner {
   private Listener<?> listener;
   private Endpoint end;
+  private FutureTask<Boolean> awaitedEnd;
 
   public static void main(String[] arguments) throws Exception {
     Partner partner = new Partner();
@@ -58,6 +61,17 @@ final class Partner {
       case "shutdown" -> end.shutdownOutput();
       case "end" -> {
         return end.isAtEnd() ? "done" : "there is more";
+      }
+      case "await" -> {
+        awaitedEnd = new FutureTask<>(end::isAtEnd);
+        new Thread(awaitedEnd).start();
+      }
+      case "join" -> {
+        try {
+          return awaitedEnd.get() ? "done" : "there is more";
+        } catch (ExecutionException e) {
+          return "failed: " + e.getCause();
+        }
       }
       case "close" -> end.close();
       default -> throw new IllegalArgumentException(words[0]);

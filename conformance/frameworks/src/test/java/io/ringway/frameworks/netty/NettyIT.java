@@ -1,10 +1,15 @@
 package io.ringway.frameworks.netty;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ringway.conformance.harness.Await;
+import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Command;
 import io.ringway.conformance.harness.FabricHosts;
 import io.ringway.conformance.harness.Jars;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
+import io.ringway.conformance.harness.ProcessStats;
 import io.ringway.frameworks.Echo;
 import io.ringway.frameworks.EchoPair;
 import io.ringway.frameworks.Launcher;
@@ -94,12 +99,33 @@ class NettyIT {
   @ValueSource(
       classes = {EpollEcho.Tls.class, EpollEcho.FromFiles.class, EpollEcho.BesideUnixDomain.class})
   void netty41RunsOverRingsOnEpoll(Class<? extends Echo> echo) throws Exception {
-    Path target = Jars.built("conformance/frameworks/target");
     withKeys(EchoPair.onLoopback(Jdk.first()))
-        .onClassPath(target.resolve("test-classes") + ":" + target.resolve("netty-4.1/*"))
+        .onClassPath(netty41())
         // In 4.2 this class has no loop of its own.
         .loopingIn("io.netty.channel.epoll.EpollEventLoop")
         .assertEchoesOver("shm", echo);
+  }
+
+  @Test
+  @Tag("slow")
+  void netty41SleepsAfterAShutdownThatCutAWriteShort() throws Exception {
+    try (Child child =
+        Launcher.on(Jdk.first()).start("-cp", netty41(), ShutOutputProgram.class.getName())) {
+      Await.until(
+          "the channel writes to a ring",
+          () -> {
+            child.ask("greet");
+            return ProcessStats.of(child).connections().stream()
+                .anyMatch(row -> row.get("tx_accelerated_bytes") > 0);
+          });
+
+      assertThat(Long.parseLong(child.ask("shut"))).as("turns of the idle loop").isLessThan(20);
+    }
+  }
+
+  private static String netty41() {
+    Path target = Jars.built("conformance/frameworks/target");
+    return target.resolve("test-classes") + ":" + target.resolve("netty-4.1/*");
   }
 
   private static EchoPair onEpoll(Jdk jdk) {
