@@ -113,11 +113,15 @@ public interface Linux {
   /** Connects without blocking. Null if nobody listens, or the listener's backlog is full. */
   @Nullable ControlSocket connect(String abstractName) throws IOException;
 
-  /** Listens on a new path socket, which outlives the listener. Its folder's path may be long. */
+  /**
+   * Listens on a new path socket, which outlives the listener. Its path may be long, and its
+   * folder's permissions alone say who may connect.
+   */
   ControlListener listenAt(Path file) throws IOException;
 
   /**
-   * Connects without blocking. ECONNREFUSED means that nobody listens, and EAGAIN a full backlog.
+   * Connects without blocking, and through no symbolic link. ECONNREFUSED means that nobody
+   * listens, and EAGAIN a full backlog.
    */
   ControlSocket connectTo(Path file) throws IOException;
 

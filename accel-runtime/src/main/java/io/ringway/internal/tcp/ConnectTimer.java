@@ -2,6 +2,9 @@ package io.ringway.internal.tcp;
 
 /** When a client's SYN left: between the start and the end of its call of {@code connect}. */
 public final class ConnectTimer {
+  /** Linux sends a SYN again after a second, as when a full backlog has dropped the first. */
+  private static final long RESEND_NANOS = 900_000_000;
+
   private long beganNanos;
   private long endedNanos;
   private boolean begun;
@@ -19,6 +22,14 @@ public final class ConnectTimer {
     if (begun && !ended) {
       ended = true;
       endedNanos = System.nanoTime();
+    }
+  }
+
+  /** The server has kept whichever SYN it answered. */
+  synchronized void onEstablished() {
+    long now = System.nanoTime();
+    if (now - beganNanos > RESEND_NANOS) {
+      endedNanos = now;
     }
   }
 

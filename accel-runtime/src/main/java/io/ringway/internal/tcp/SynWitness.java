@@ -39,6 +39,9 @@ final class SynWitness {
     this.kernel = kernel;
     this.client = client;
     this.connect = connect;
+    if (connect != null) {
+      connect.onEstablished();
+    }
   }
 
   synchronized @Nullable Fingerprint fingerprint(Linux linux) {

@@ -313,6 +313,7 @@ final class Upgrade implements Connection {
               ++attempts < MAX_ATTEMPTS;
           default -> false;
         };
+    passedBy = null; // The peer may have been late for an earlier device.
     boolean unanswered =
         reason == Reason.PLAIN_PEER
             || reason == Reason.PEER_NOT_FOUND

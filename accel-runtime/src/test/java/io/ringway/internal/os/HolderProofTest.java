@@ -3,7 +3,6 @@ package io.ringway.internal.os;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.jdk.JdkInternals;
-import java.util.UUID;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -12,6 +11,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

@@ -7,7 +7,6 @@ import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Prerequisite;
-import org.junit.jupiter.api.Test;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import java.util.List;
@@ -15,6 +14,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -167,7 +167,8 @@ class HandshakeFaultsIT {
         "meet, lead, session | HANDSHAKE_FAILED",
         "meet, follow | HANDSHAKE_FAILED"
       })
-  void anotherPidNamespaceIsGivenNoDescriptorWithoutAProof(String steps, Reason reason) throws Exception {
+  void anotherPidNamespaceIsGivenNoDescriptorWithoutAProof(String steps, Reason reason)
+      throws Exception {
     List<String> ownPids = List.of("unshare", "--pid", "--fork", "--mount-proc", "--kill-child");
     Prerequisite.run("a pid namespace", "unshare", "--pid", "--fork", "--mount-proc", "true");
     try (Child standIn = StandIn.jvm().prefix(ownPids).start(StandIn.class)) {

@@ -93,6 +93,7 @@ class SecurityManagerIT {
             Chats.runEveryKind(child);
             return child.standardError().contains("stay on the kernel");
           });
+      Thread.sleep(1500); // So that the service thread's tick runs under the manager too.
       Chats.runEveryKind(child);
       Chats.run(child, "close");
       assertThat(Chats.lastWords(child)).allMatch(line -> line.contains("stay on the kernel"));

@@ -9,6 +9,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.PrivilegedAction;
 import java.security.ProtectionDomain;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -115,7 +116,7 @@ public final class Diverter implements ClassFileTransformer {
       } catch (IllegalArgumentException unknownShape) {
         return leave(String.valueOf(unknownShape.getMessage()));
       } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
-        return leave(e.toString());
+        return leave(Objects.requireNonNullElse(e.getCause(), e).toString());
       }
     }
 

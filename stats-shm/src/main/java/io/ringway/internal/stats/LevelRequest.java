@@ -50,16 +50,16 @@ public final class LevelRequest {
 
   /** Removes the request and returns its code, or {@link #NONE} unless this user made one. */
   public int take() {
-    if (!isWaiting()) {
-      return NONE;
-    }
     try {
+      if (!isWaiting()) {
+        return NONE;
+      }
       try {
         return isOwnFile(path) ? readCode() : NONE;
       } finally {
         remove();
       }
-    } catch (IOException withdrawn) {
+    } catch (IOException | SecurityException withdrawnOrForbidden) {
       return NONE;
     }
   }

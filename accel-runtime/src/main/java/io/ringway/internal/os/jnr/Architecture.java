@@ -2,8 +2,8 @@ package io.ringway.internal.os.jnr;
 
 /** What differs between the processors that Ringway runs on. Every other constant is common. */
 enum Architecture {
-  X86_64(319, 202, 321, 318, 3, 1),
-  AARCH64(279, 98, 280, 278, 4, 2);
+  X86_64(319, 202, 321, 318, 3, 1, 0x2_0000),
+  AARCH64(279, 98, 280, 278, 4, 2, 0x8000);
 
   final int memfdCreateCall;
   final int futexCall;
@@ -15,19 +15,24 @@ enum Architecture {
 
   final int epollDataIndex;
 
+  /** O_NOFOLLOW. */
+  final int noFollow;
+
   Architecture(
       int memfdCreateCall,
       int futexCall,
       int bpfCall,
       int getRandomCall,
       int epollEventInts,
-      int epollDataIndex) {
+      int epollDataIndex,
+      int noFollow) {
     this.memfdCreateCall = memfdCreateCall;
     this.futexCall = futexCall;
     this.bpfCall = bpfCall;
     this.getRandomCall = getRandomCall;
     this.epollEventInts = epollEventInts;
     this.epollDataIndex = epollDataIndex;
+    this.noFollow = noFollow;
   }
 
   static Architecture current() {

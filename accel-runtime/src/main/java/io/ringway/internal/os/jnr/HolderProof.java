@@ -32,7 +32,8 @@ final class HolderProof {
   static boolean sharesPidNamespace(int pid) {
     try {
       // A peer with a pid is in this namespace or below it. If /proc is of one above, it misleads.
-      return pid != 0 && pidsOf("self") == 1 && pidsOf(Integer.toString(pid)) == 1;
+      return pid == C.getpid()
+          || (pid != 0 && pidsOf("self") == 1 && pidsOf(Integer.toString(pid)) == 1);
     } catch (IOException | SecurityException hidden) {
       return false;
     }

@@ -47,6 +47,7 @@ public final class LibC {
   private static final CFunction RECV = new CFunction("recv");
   private static final CFunction SENDMSG = new CFunction("sendmsg");
   private static final CFunction RECVMSG = new CFunction("recvmsg");
+  private static final CFunction GETPID = new CFunction("getpid");
   private static final CFunction GETEUID = new CFunction("geteuid");
   private static final CFunction GETRLIMIT = new CFunction("getrlimit");
   private static final CFunction STRERROR = new CFunction("strerror");
@@ -244,6 +245,10 @@ public final class LibC {
 
   public long recvmsg(int fd, long message, int flags) {
     return RECVMSG.call(fd, message, flags);
+  }
+
+  int getpid() {
+    return (int) GETPID.call(0, 0, 0);
   }
 
   public int geteuid() {

@@ -12,7 +12,10 @@ import io.ringway.internal.os.ControlSocket;
 import io.ringway.internal.os.ErrnoException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Opens control sockets. */
@@ -22,6 +25,8 @@ final class UnixSockets {
   private static final int AF_UNIX = 1;
   private static final int SOCK_STREAM = 1;
   private static final int O_PATH = 0x20_0000;
+  private static final int S_IFMT = 0xf000;
+  private static final int S_IFSOCK = 0xc000;
   private static final int BACKLOG = 128;
 
   /** What fits sun_path's 108 bytes with a zero at both ends. */
@@ -34,15 +39,36 @@ final class UnixSockets {
   }
 
   static ControlListener listenAt(Path file) throws IOException {
-    Descriptor folder = openFolderOf(file);
+    Descriptor folder = locate(Objects.requireNonNull(file.getParent()), 0);
+    ControlListener listener;
     try {
-      ControlListener listener = listen(address(folder, file));
-      if (listener == null) {
-        throw Native.failure("bind", EADDRINUSE);
-      }
-      return listener;
+      listener = listen(address(pathTo(folder) + "/" + file.getFileName()));
     } finally {
       folder.close();
+    }
+    if (listener == null) {
+      throw Native.failure("bind", EADDRINUSE);
+    }
+    try {
+      openToAll(file);
+      return listener;
+    } catch (IOException | RuntimeException e) {
+      listener.close();
+      throw e;
+    }
+  }
+
+  /** Whoever can write to the folder may have put a link to another file in the socket's place. */
+  private static void openToAll(Path socket) throws IOException {
+    Descriptor found = locate(socket, Native.ARCHITECTURE.noFollow);
+    try {
+      Path same = Path.of(pathTo(found));
+      if (((int) Files.getAttribute(same, "unix:mode") & S_IFMT) != S_IFSOCK) {
+        throw new IOException(socket + " has been replaced");
+      }
+      Files.setPosixFilePermissions(same, PosixFilePermissions.fromString("rw-rw-rw-"));
+    } finally {
+      found.close();
     }
   }
 
@@ -74,11 +100,11 @@ final class UnixSockets {
   }
 
   static ControlSocket connectTo(Path file) throws IOException {
-    Descriptor folder = openFolderOf(file);
+    Descriptor found = locate(file, Native.ARCHITECTURE.noFollow);
     try {
-      return connect(address(folder, file));
+      return connect(address(pathTo(found)));
     } finally {
-      folder.close();
+      found.close();
     }
   }
 
@@ -93,14 +119,13 @@ final class UnixSockets {
     throw Native.failure("connect", errno);
   }
 
-  private static Descriptor openFolderOf(Path file) throws IOException {
-    return new Descriptor(
-        check("open", C.open(String.valueOf(file.getParent()), O_PATH | Native.CLOEXEC)));
+  private static Descriptor locate(Path path, int flags) throws IOException {
+    return new Descriptor(check("open", C.open(path.toString(), O_PATH | Native.CLOEXEC | flags)));
   }
 
-  /** The way through /proc is short, however long the folder's own path. */
-  private static byte[] address(Descriptor folder, Path file) throws IOException {
-    return address("/proc/self/fd/" + folder.number() + "/" + file.getFileName());
+  /** The way through /proc is short, however long the file's own path. */
+  private static String pathTo(Descriptor located) {
+    return "/proc/self/fd/" + located.number();
   }
 
   private static boolean bind(int fd, byte[] address) throws IOException {

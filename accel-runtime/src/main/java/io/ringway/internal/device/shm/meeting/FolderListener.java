@@ -5,9 +5,7 @@ import io.ringway.internal.os.ControlSocket;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.stats.Reason;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -41,8 +39,6 @@ final class FolderListener {
       throw e;
     }
     try {
-      // The folder's permissions say who may come, and each visitor's uid is checked.
-      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-rw-rw-"));
       loop.watch(listener.fd(), this::onVisitors);
       file.toFile().deleteOnExit();
     } catch (IOException | IllegalStateException | LinkageError failedOrExiting) {
