@@ -70,6 +70,27 @@
     <finalName>ringway-${project.version}</finalName>
     <plugins>
       <plugin>
+        <!-- Out of ringway.jar, which loads the library beside it only if it equals its own. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>unpack-jffi</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <unzip src="${project.basedir}/../../socket-shim/target/ringway.jar" dest="${project.build.directory}/jffi">
+                  <patternset includes="META-INF/ringway/private/jni/*/*.so"/>
+                  <regexpmapper from="/([^/]+)-Linux/" to="libjffi-\1.so"/>
+                </unzip>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <configuration>
           <descriptors>

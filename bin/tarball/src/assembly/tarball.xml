@@ -24,13 +24,18 @@
         <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>docs/**</include>
-        <include>config/examples/*</include>
+        <include>config/examples/**</include>
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/src/etc</directory>
       <outputDirectory>etc</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/jffi</directory>
+      <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>
   </fileSets>

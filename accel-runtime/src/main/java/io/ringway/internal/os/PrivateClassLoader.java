@@ -4,16 +4,20 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.InvocationTargetException;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.CodeSource;
 import java.security.PrivilegedActionException;
 import java.security.PrivilegedExceptionAction;
 import java.util.List;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +37,8 @@ final class PrivateClassLoader extends ClassLoader {
       List.of(NativeBindings.PACKAGE, "jnr.", "com.kenai.", "org.objectweb.asm.");
 
   private static final String JFFI_LIBRARY = "libjffi-1.2.so";
+  private static final String WAYS_OUT =
+      "keep the tarball's lib folder whole, on a mount that allows execution, or set java.io.tmpdir to another";
 
   static {
     registerAsParallelCapable();
@@ -53,6 +59,29 @@ final class PrivateClassLoader extends ClassLoader {
         throw new FileNotFoundException(file);
       }
       return jar.getInputStream(entry);
+    }
+
+    /**
+     * The file of this name beside the jar, if it is a copy of the packed one. It must be the jar's
+     * owner's, or anybody could plant code beside a jar in a folder such as /tmp.
+     */
+    @Nullable Path copyBeside(String packed, String name) {
+      File copy = new File(new File(jar.getName()).getParentFile(), name);
+      ZipEntry entry = jar.getEntry(FOLDER + packed);
+      if (entry == null || copy.length() != entry.getSize()) {
+        return null;
+      }
+      try {
+        Object owner = Files.getAttribute(copy.toPath(), "unix:uid", LinkOption.NOFOLLOW_LINKS);
+        if (!owner.equals(Files.getAttribute(Path.of(jar.getName()), "unix:uid"))) {
+          return null;
+        }
+        CRC32 checksum = new CRC32();
+        checksum.update(Files.readAllBytes(copy.toPath()));
+        return checksum.getValue() == entry.getCrc() ? copy.toPath() : null;
+      } catch (IOException unreadable) {
+        return null;
+      }
     }
   }
 
@@ -111,18 +140,44 @@ final class PrivateClassLoader extends ClassLoader {
     }
   }
 
+  /** The tarball has the library beside the jar. A jar on its own needs the temp folder. */
   private void loadJffi() throws IOException, ReflectiveOperationException {
+    String arch = System.getProperty("os.arch", "").replace("amd64", "x86_64");
+    String platform = arch + "-" + System.getProperty("os.name");
+    String packed = "jni/" + platform + "/" + JFFI_LIBRARY;
+    Path shipped =
+        folder instanceof InJar inJar ? inJar.copyBeside(packed, "libjffi-" + arch + ".so") : null;
+    if (shipped != null && tryToLoad(shipped)) {
+      return;
+    }
     Path temp = createTempFolder();
     Path library = temp.resolve(JFFI_LIBRARY);
     try {
-      extract(library);
-      loadClass(NativeBindings.PACKAGE + "JffiLibrary")
-          .getMethod("load", String.class)
-          .invoke(null, library.toString());
+      extract(packed, platform, library);
+      load(library);
     } finally {
       Files.deleteIfExists(library);
       Files.delete(temp);
     }
+  }
+
+  /** False if the file is on a noexec mount, or another class loader of this JVM has loaded it. */
+  private boolean tryToLoad(Path library) throws ReflectiveOperationException {
+    try {
+      load(library);
+      return true;
+    } catch (InvocationTargetException e) {
+      if (e.getCause() instanceof UnsatisfiedLinkError) {
+        return false;
+      }
+      throw e;
+    }
+  }
+
+  private void load(Path library) throws ReflectiveOperationException {
+    loadClass(NativeBindings.PACKAGE + "JffiLibrary")
+        .getMethod("load", String.class)
+        .invoke(null, library.toString());
   }
 
   /**
@@ -138,14 +193,15 @@ final class PrivateClassLoader extends ClassLoader {
         return Files.createDirectory(parent.resolve("ringway-" + System.nanoTime()), ownerOnly);
       } catch (FileAlreadyExistsException taken) {
         // The clock gives another name.
+      } catch (FileSystemException e) {
+        throw new IOException(
+            "the temp folder " + parent + " is unusable (" + e + "); " + WAYS_OUT);
       }
     }
   }
 
-  private void extract(Path library) throws IOException {
-    String arch = System.getProperty("os.arch", "").replace("amd64", "x86_64");
-    String platform = arch + "-" + System.getProperty("os.name");
-    try (InputStream in = folder.open("jni/" + platform + "/" + JFFI_LIBRARY)) {
+  private void extract(String packed, String platform, Path library) throws IOException {
+    try (InputStream in = folder.open(packed)) {
       Files.copy(in, library);
     } catch (FileNotFoundException e) {
       throw new IOException("ringway.jar has no native library for " + platform);
@@ -155,7 +211,8 @@ final class PrivateClassLoader extends ClassLoader {
       throw new IOException(
           "the temp folder "
               + System.getProperty("java.io.tmpdir")
-              + " is mounted noexec; set java.io.tmpdir to another");
+              + " is mounted noexec; "
+              + WAYS_OUT);
     }
   }
 

@@ -59,7 +59,7 @@ record NativeDiag(Path process) implements DiagSocket {
       throw e.getCause() instanceof IOException failure
           ? failure
           : new IOException(
-              "the reader's native library did not load; point its java.io.tmpdir at a folder that allows execution",
+              "the reader's native library did not load; keep the tarball's lib folder whole, or point its java.io.tmpdir at a folder that allows execution",
               e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -68,6 +68,7 @@ record NativeDiag(Path process) implements DiagSocket {
   }
 
   private int open() throws IOException {
+    ShippedJffi.loadIfPresent();
     Path namespace = process.resolve("ns/net");
     Path own = Path.of("/proc/self/ns/net");
     if (!Files.readSymbolicLink(namespace).equals(Files.readSymbolicLink(own))) {

@@ -36,7 +36,7 @@ public enum Reason {
   PROTOCOL_VERSION(
       "The peer's Ringway speaks another protocol version. Use the same release at both ends."),
   NATIVE_UNAVAILABLE(
-      "The native call library (jnr) did not load, most often because the temp folder is mounted noexec. Point java.io.tmpdir at a folder that allows execution."),
+      "The native call library (jnr) did not load, most often because ringway.jar is on its own and the temp folder is missing, read-only or noexec. Keep the tarball's lib folder whole, on a mount that allows execution, or point java.io.tmpdir at a folder that allows writing and execution."),
   NO_DESCRIPTORS(
       "The process had no file descriptor to spare for the upgrade. Raise its limit (ulimit -n)."),
   NO_MAPPINGS(
