@@ -55,7 +55,12 @@ public final class Spinner {
 
   /** Whether waiting on this thread could let the other side make progress at all. */
   public static boolean canSpin() {
-    return CORES > 1 && !VirtualThreads.isCurrentVirtual();
+    return hasSeveralProcessors() && !VirtualThreads.isCurrentVirtual();
+  }
+
+  /** With one processor, a spin only takes time from the thread that it waits for. */
+  public static boolean hasSeveralProcessors() {
+    return CORES > 1;
   }
 
   /** Returns once the wait is over or the time has passed. The caller has just looked. */

@@ -4,6 +4,7 @@ import io.ringway.internal.jdk.OwnThreads;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.Poller;
 import io.ringway.internal.os.UcxWorker;
+import io.ringway.internal.waiting.Spinner;
 import io.ringway.internal.waiting.Standby;
 import java.io.IOException;
 import java.util.concurrent.locks.LockSupport;
@@ -18,8 +19,11 @@ final class Driver {
   private static final long NAP_NANOS = NAP_MILLIS * 1_000_000L;
   private static final int NO_TIMEOUT = -1;
 
-  /** Arming may fail while a send waits, and the peer that it waits for may be stopped. */
-  private static final int MAX_FAILED_ARMS = 64;
+  /**
+   * Arming may fail while a send waits, and the peer that it waits for may be stopped. It also
+   * fails if an event has just come, so even one processor makes a second try.
+   */
+  private static final int MAX_FAILED_ARMS = Spinner.hasSeveralProcessors() ? 64 : 2;
 
   private enum Next {
     AGAIN,

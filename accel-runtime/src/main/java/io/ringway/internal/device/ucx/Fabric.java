@@ -4,6 +4,7 @@ import io.ringway.internal.config.Setting;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.UcxWorker;
 import io.ringway.internal.service.Services;
+import io.ringway.internal.waiting.Spinner;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Driver}. Methods expect the lock to be held unless they say otherwise.
  */
 final class Fabric {
-  private static final int LOCK_SPINS = 256;
+  private static final int LOCK_SPINS = Spinner.hasSeveralProcessors() ? 256 : 0;
   private static final int MAX_ROUNDS = 16;
 
   private final Services services;
