@@ -19,7 +19,7 @@ import java.util.function.Function;
 final class Doctor {
   /** A device adds its checks here. */
   private static final List<Function<Settings, List<Finding>>> CHECKS =
-      List.of(HostChecks::run, XdpChecks::run, FabricChecks::run);
+      List.of(HostChecks::run, ContainerChecks::run, XdpChecks::run, FabricChecks::run);
 
   private Doctor() {}
 

@@ -1,5 +1,7 @@
 package io.ringway.internal.doctor;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.ringway.internal.boot.StandAside;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
@@ -9,6 +11,7 @@ import io.ringway.internal.os.Linux;
 import io.ringway.internal.spi.Finding;
 import io.ringway.internal.stats.Text;
 import io.ringway.internal.stats.writer.Stats;
+import io.ringway.internal.waiting.Spinner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +34,8 @@ final class HostChecks {
     String temp = System.getProperty("java.io.tmpdir");
     try {
       Linux linux = Linux.load();
-      findings.add(Finding.ok("native calls", "loaded through the temp folder " + temp));
+      findings.add(Finding.ok("native calls", originOfBindings(temp)));
+      findings.add(user(linux));
       findings.add(sharedMemory(linux));
       findings.add(abstractNames(linux));
       findings.add(limit("descriptors", linux.descriptorLimit(), AMPLE_DESCRIPTORS, "ulimit -n "));
@@ -40,10 +44,11 @@ final class HostChecks {
           Finding.failure(
               "native calls",
               Text.cause(e),
-              "Point java.io.tmpdir, now "
+              "Keep the tarball's lib folder whole, or point java.io.tmpdir, now "
                   + temp
                   + ", at a folder that allows writing and execution."));
     }
+    findings.add(processors());
     findings.add(mappings());
     findings.add(statsFolder(settings));
     return findings;
@@ -62,6 +67,41 @@ final class HostChecks {
     } catch (IOException | IllegalStateException e) {
       return Finding.failure("JDK", version, String.valueOf(e.getMessage()));
     }
+  }
+
+  /**
+   * A copy in the temp folder is deleted once it has loaded, and /proc marks its name. One that
+   * failed to load may stay mapped, but not for execution.
+   */
+  private static String originOfBindings(String temp) {
+    try {
+      for (String mapping : Files.readAllLines(Path.of("/proc/self/maps"), ISO_8859_1)) {
+        if (mapping.matches(".* r-xp .*/libjffi-.*\\.so")) {
+          return "loaded from " + mapping.substring(mapping.indexOf('/'));
+        }
+      }
+      return "loaded through the temp folder " + temp;
+    } catch (IOException noProc) {
+      return "loaded";
+    }
+  }
+
+  private static Finding user(Linux linux) {
+    String found = "uid " + linux.uid();
+    return linux.uid() != linux.overflowUid()
+        ? Finding.ok("user", found + ", which a peer must share or list in ringway.trust.uids")
+        : Finding.warning(
+            "user",
+            found + " stands for every unmapped user, so no peer on this host trusts it",
+            "Run as another uid: user in Compose, runAsUser in Kubernetes.");
+  }
+
+  private static Finding processors() {
+    return Finding.ok(
+        "processors",
+        Spinner.hasSeveralProcessors()
+            ? Integer.toString(Runtime.getRuntime().availableProcessors())
+            : "1, so nothing spins");
   }
 
   private static Finding sharedMemory(Linux linux) {
