@@ -85,6 +85,46 @@ class TarballIT {
   }
 
   @Test
+  void bothJarsLoadTheNativeLibraryFromBesideThem() throws Exception {
+    Path home = sandbox.unpack("two words");
+    Path launcher = home.resolve("bin/ringway");
+    Path app = sandbox.jarOf(EchoApp.class);
+    String noTemp = "-Djava.io.tmpdir=absent";
+
+    Process server = sandbox.start(launcher, Sandbox.java(), noTemp, "-jar", app);
+    Process client =
+        sandbox.start(launcher, Sandbox.java(), noTemp, "-jar", app, sandbox.nextLine(server));
+    awaitBytesOverRings(server, client);
+    sandbox.stop(client);
+
+    // The reader needs native code only to count connections that Ringway does not carry.
+    Process plain = sandbox.start(Sandbox.java(), "-jar", app);
+    sandbox.nextLine(sandbox.start(Sandbox.java(), "-jar", app, sandbox.nextLine(plain)));
+    sandbox.export("JDK_JAVA_OPTIONS", noTemp + " -Xlog:library");
+    Result explanation =
+        sandbox.run(home.resolve("bin/ringway-stats"), "explain", "-p", plain.pid());
+
+    assertThat(explanation.output())
+        .contains("Loaded library " + home.toRealPath().resolve("lib/libjffi-"))
+        .doesNotContain("native library did not load");
+    assertThat(home.resolve("lib/libjffi-x86_64.so")).isNotEmptyFile();
+    assertThat(home.resolve("lib/libjffi-aarch64.so")).isNotEmptyFile();
+  }
+
+  @Test
+  void holdsTheContainerExamplesWithItsOwnVersion() throws Exception {
+    Path home = sandbox.unpack("here");
+    String image = home.getFileName().toString().replaceFirst("-", ":");
+
+    for (String example : List.of("Dockerfile", "compose.yaml", "kubernetes.yaml")) {
+      String text = Files.readString(home.resolve("config/examples/containers").resolve(example));
+      assertThat(Pattern.compile("ringway:[0-9]\\S*").matcher(text).results())
+          .isNotEmpty()
+          .allSatisfy(tag -> assertThat(tag.group()).isEqualTo(image));
+    }
+  }
+
+  @Test
   void holdsTheLicenceAndTheManual() throws Exception {
     Path home = sandbox.unpack("here");
 
