@@ -3,6 +3,7 @@ package io.ringway.benchmarks.suite.pair;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ringway.benchmarks.workload.Worker;
+import io.ringway.benchmarks.workload.socket.Endpoint;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -23,18 +24,19 @@ import java.util.regex.Pattern;
 public record Jvms(Path javaHome, Path agent, Path peers, List<String> ringwayOptions) {
   private static final Pattern RELEASE = Pattern.compile("^\\w+ (\\d+)", Pattern.MULTILINE);
 
-  List<String> command(Pair pair, boolean withRingway, Path scratch) throws IOException {
+  List<String> command(Pair pair, End end, Path scratch) throws IOException {
     List<String> command = new ArrayList<>();
     if (pair.oneCore()) {
       command.addAll(List.of("taskset", "-c", Long.toString(Proc.firstAllowedCore())));
     }
     command.add(java());
     command.add("--enable-native-access=ALL-UNNAMED");
-    if (withRingway) {
+    if (pair.hasRingwayAt(end)) {
       command.add("-javaagent:" + built(agent));
       command.addAll(ringwayOptions);
     }
     command.addAll(pair.options());
+    command.addAll(networkOptions(pair.network(), end, scratch));
     String classPath = System.getProperty("java.class.path");
     if (pair.needsPeers()) {
       classPath += File.pathSeparator + built(peers);
@@ -48,6 +50,22 @@ public record Jvms(Path javaHome, Path agent, Path peers, List<String> ringwayOp
             pair.shape().encode(),
             scratch.toString()));
     return command;
+  }
+
+  private static List<String> networkOptions(Network network, End end, Path scratch)
+      throws IOException {
+    String server = "-D" + Endpoint.SERVER_PROPERTY + "=" + Bridge.SERVER_ADDRESS;
+    return switch (network) {
+      case LOOPBACK -> List.of();
+      case BRIDGE -> List.of(server);
+      case BRIDGE_AND_SHARED_FOLDER -> List.of(server, rendezvousIn(scratch.resolve("shared")));
+      case BRIDGE_AND_SEPARATE_FOLDERS ->
+          List.of(server, rendezvousIn(scratch.resolve(end.name())));
+    };
+  }
+
+  private static String rendezvousIn(Path folder) throws IOException {
+    return "-Dringway.rendezvous.dir=" + Files.createDirectories(folder);
   }
 
   /** The second line of {@code java --version}, which names the build. */

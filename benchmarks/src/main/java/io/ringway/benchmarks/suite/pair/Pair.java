@@ -22,6 +22,7 @@ public record Pair(
     Witness witness,
     List<String> options,
     boolean oneCore,
+    Network network,
     int warmUpFactor) {
   private static final String PEERS_PACKAGE = "io.ringway.benchmarks.peers.";
 
@@ -45,7 +46,15 @@ public record Pair(
   private static Pair jdk(String workload, Shape shape, int warmUpFactor) {
     Witness witness = shape.protocol() == Protocol.UDP ? Witness.DATAGRAMS : Witness.WRITES;
     return new Pair(
-        workload, shape, Agent.NEITHER, Route.KERNEL, witness, List.of(), false, warmUpFactor);
+        workload,
+        shape,
+        Agent.NEITHER,
+        Route.KERNEL,
+        witness,
+        List.of(),
+        false,
+        Network.LOOPBACK,
+        warmUpFactor);
   }
 
   /** A workload of the benchmarks-peers module, by its simple name. */
@@ -87,19 +96,35 @@ public record Pair(
   }
 
   public Pair with(Agent agent, Route route) {
-    return new Pair(workload, shape, agent, route, witness, options, oneCore, warmUpFactor);
+    return new Pair(
+        workload, shape, agent, route, witness, options, oneCore, network, warmUpFactor);
   }
 
   public Pair witnessedBy(Witness witness) {
-    return new Pair(workload, shape, agent, route, witness, options, oneCore, warmUpFactor);
+    return new Pair(
+        workload, shape, agent, route, witness, options, oneCore, network, warmUpFactor);
   }
 
   public Pair withOptions(String... options) {
     return new Pair(
-        workload, shape, agent, route, witness, List.of(options), oneCore, warmUpFactor);
+        workload, shape, agent, route, witness, List.of(options), oneCore, network, warmUpFactor);
   }
 
   public Pair onOneCore() {
-    return new Pair(workload, shape, agent, route, witness, options, true, warmUpFactor);
+    return new Pair(workload, shape, agent, route, witness, options, true, network, warmUpFactor);
+  }
+
+  /** Only for a {@code SocketWorkload} over TCP, with the witness of write calls. */
+  public Pair across(Network network) {
+    return new Pair(
+        workload, shape, agent, route, witness, options, oneCore, network, warmUpFactor);
+  }
+
+  public boolean needsBridge() {
+    return network != Network.LOOPBACK;
+  }
+
+  boolean hasRingwayAt(End end) {
+    return agent == Agent.BOTH || (agent == Agent.CLIENT && end == End.CLIENT);
   }
 }

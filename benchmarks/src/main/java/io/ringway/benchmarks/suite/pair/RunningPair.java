@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -32,6 +33,7 @@ public final class RunningPair {
   private final Pair pair;
   private final Plan plan;
   private final Path scratch;
+  private final Bridge bridge = new Bridge();
   private final Set<Integer> warmRates = new HashSet<>();
   private @Nullable Child server;
   private @Nullable Child client;
@@ -46,13 +48,27 @@ public final class RunningPair {
 
   /** Launches both JVMs together, so that neither idles while the other starts. */
   public void start(Jvms jvms, Path logs, String name) throws IOException, InterruptedException {
-    List<String> serverCommand = jvms.command(pair, pair.agent() == Pair.Agent.BOTH, scratch);
-    List<String> clientCommand = jvms.command(pair, pair.agent() != Pair.Agent.NEITHER, scratch);
+    if (pair.needsBridge()) {
+      layBridge();
+    }
+    List<String> serverCommand = command(jvms, End.SERVER);
+    List<String> clientCommand = command(jvms, End.CLIENT);
     server = new Child("server", serverCommand, logs.resolve(name + "-server.log"));
     client = new Child("client", clientCommand, logs.resolve(name + "-client.log"));
     Duration patience = plan.patience().multipliedBy(pair.warmUpFactor());
     client.ask("connect " + server.ask("serve", patience), patience);
     pids = LongStream.concat(client.pids(), server.pids()).toArray();
+  }
+
+  /** Under the lock, so that a stop at exit finds every namespace. */
+  private synchronized void layBridge() throws IOException {
+    bridge.lay();
+  }
+
+  private List<String> command(Jvms jvms, End end) throws IOException {
+    List<String> command = new ArrayList<>(pair.needsBridge() ? bridge.prefix(end) : List.of());
+    command.addAll(jvms.command(pair, end, scratch));
+    return command;
   }
 
   public void warmUp() throws IOException, InterruptedException {
@@ -95,6 +111,7 @@ public final class RunningPair {
     if (server != null) {
       server.stop();
     }
+    bridge.close();
     if (Files.exists(scratch)) {
       try (Stream<Path> files = Files.walk(scratch)) {
         for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

@@ -65,6 +65,7 @@ public final class Rows {
     all.streams();
     all.netty();
     all.rows.addAll(AgentRows.all());
+    all.rows.addAll(BridgeRows.all());
     all.noHarm();
     all.costs();
     all.datagrams();

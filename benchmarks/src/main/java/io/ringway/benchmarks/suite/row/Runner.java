@@ -2,6 +2,7 @@ package io.ringway.benchmarks.suite.row;
 
 import static java.util.Objects.requireNonNull;
 
+import io.ringway.benchmarks.suite.pair.Bridge;
 import io.ringway.benchmarks.suite.pair.Contender;
 import io.ringway.benchmarks.suite.pair.Jvms;
 import io.ringway.benchmarks.suite.pair.Pair;
@@ -107,9 +108,10 @@ public final class Runner {
   private void prepare(Outcome outcome, List<Outcome> heat) throws InterruptedException {
     Contender contender = outcome.contender;
     try {
-      if (contender.pair().needsVirtualThreads() && jvms.release() < VirtualThreads.FIRST_JDK) {
-        outcome.skip(NO_VIRTUAL_THREADS);
-        progress.accept("SKIPPED: " + contender.name() + ": " + NO_VIRTUAL_THREADS);
+      Optional<String> obstacle = obstacleTo(contender.pair());
+      if (obstacle.isPresent()) {
+        outcome.skip(obstacle.get());
+        progress.accept("SKIPPED: " + contender.name() + ": " + obstacle.get());
       } else if (outcome.inPlay() && !contender.fresh() && !running.containsKey(contender.pair())) {
         progress.accept("warming up " + contender.name());
         start(contender).warmUp();
@@ -117,6 +119,13 @@ public final class Runner {
     } catch (IOException e) {
       fail(contender, heat, e);
     }
+  }
+
+  private Optional<String> obstacleTo(Pair pair) throws IOException {
+    if (pair.needsVirtualThreads() && jvms.release() < VirtualThreads.FIRST_JDK) {
+      return Optional.of(NO_VIRTUAL_THREADS);
+    }
+    return pair.needsBridge() ? Bridge.obstacle() : Optional.empty();
   }
 
   private void wake(Contender contender, List<Outcome> heat) throws InterruptedException {

@@ -15,12 +15,18 @@ import java.util.Locale;
 
 /** A server's protocol and address. */
 public record Endpoint(Protocol protocol, SocketAddress address) {
-  static Endpoint local(Protocol protocol, Path scratch, int port) {
+  /** The system property that gives both ends the server's address, where that is not loopback. */
+  public static final String SERVER_PROPERTY = "benchmarks.server";
+
+  static Endpoint local(Protocol protocol, Path scratch, int port) throws IOException {
+    String named = System.getProperty(SERVER_PROPERTY);
+    InetAddress host =
+        named == null ? InetAddress.getLoopbackAddress() : InetAddress.getByName(named);
     return new Endpoint(
         protocol,
         protocol == Protocol.UNIX
             ? UnixDomainSocketAddress.of(scratch.resolve("socket"))
-            : new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+            : new InetSocketAddress(host, port));
   }
 
   /** A blocking channel, connected to the server. */
