@@ -51,6 +51,8 @@ final class ClientAnswer extends Rendezvous {
     } else if (message instanceof Refuse refuse) {
       if (connection != null && refuse.refusal() == Refusal.UNPROVEN) {
         giveUp(connection);
+      } else if (refuse.refusal() == Refusal.UNTRUSTED) {
+        listener.onRefused(Refusal.UNTRUSTED.atPeer);
       }
       closeChannel();
     } else {

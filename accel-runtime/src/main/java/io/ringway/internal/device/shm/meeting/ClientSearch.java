@@ -210,8 +210,13 @@ final class ClientSearch {
 
     @Override
     public void onFailure(IOException cause) {
-      noteError(connection.counters(), cause);
-      onRefusal(Refusal.causedBy(cause), Refusal.causedBy(cause).here);
+      Refusal own = Refusal.causedBy(cause);
+      if (own == Refusal.UNTRUSTED) {
+        refuse(connection.counters(), 0, cause); // Or the client would think that nobody came.
+      } else {
+        noteError(connection.counters(), cause);
+      }
+      onRefusal(own, own.here);
     }
 
     private void onRefusal(Refusal given, Reason why) {
