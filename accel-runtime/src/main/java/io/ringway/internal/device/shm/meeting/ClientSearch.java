@@ -37,7 +37,10 @@ final class ClientSearch {
   private final ServiceLoop loop;
   private final Connection connection;
 
-  /** The sockets of processes that do not hold the client, or that may not be asked. */
+  /**
+   * The sockets of processes that may not be asked. One that declines is asked again, since a
+   * client knows nothing of its connection until it has finished connecting.
+   */
   private final Set<Path> ruledOut = new HashSet<>();
 
   private final List<Question> round = new ArrayList<>();
@@ -184,7 +187,7 @@ final class ClientSearch {
     }
 
     boolean isConclusive() {
-      return found || gone || ruledOut.contains(socket);
+      return found || gone || refusal == Refusal.DECLINED || ruledOut.contains(socket);
     }
 
     @Override
@@ -225,7 +228,7 @@ final class ClientSearch {
         return;
       }
       refusal = given;
-      if (given == Refusal.DECLINED || given == Refusal.UNTRUSTED || given == Refusal.VERSION) {
+      if (given == Refusal.UNTRUSTED || given == Refusal.VERSION) {
         ruledOut.add(socket);
       }
       if (given != Refusal.DECLINED) {
