@@ -1,7 +1,9 @@
 package io.ringway.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
+import io.ringway.benchmarks.suite.pair.Bridge;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -60,6 +62,26 @@ class SuiteIT {
 
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.out()).contains("Ringway 64 B writes: NOT ON RINGS", "-Dringway.upgrade=off");
+  }
+
+  @Test
+  void rowsAcrossABridgeShowTheirRoutes() throws Exception {
+    if (!Boolean.parseBoolean(System.getenv("CI"))) {
+      assumeThat(Bridge.obstacle()).isEmpty();
+    }
+    Invocation run =
+        java(
+            "suite",
+            "--only=bridge",
+            "--rounds=1",
+            "--seconds=0.1",
+            "--warm-up=0.1",
+            "--patience=90");
+
+    assertThat(run.status()).as(run.out() + run.err()).isZero();
+    assertThat(run.out())
+        .containsPattern("Ringway TCP selector, bridge, shared folder .*\\| rings ")
+        .containsPattern("JDK TCP selector, bridge, no folder .*\\| kernel ");
   }
 
   @Test
