@@ -56,6 +56,10 @@ public final class NetworkNamespace implements AutoCloseable {
     return names == null ? List.of() : List.of(names);
   }
 
+  public String name() {
+    return name;
+  }
+
   /** The words that run a command in here, under the pid of the process started. */
   public List<String> prefix() {
     return List.of("ip", "netns", "exec", name);

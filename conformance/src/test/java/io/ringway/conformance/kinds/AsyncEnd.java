@@ -15,7 +15,12 @@ public record AsyncEnd(AsynchronousSocketChannel channel) implements Endpoint {
   private static final int WRITE_BYTES = 256 << 10;
 
   static Listener<AsyncEnd> listen(AsynchronousChannelGroup group) throws IOException {
-    var server = AsynchronousServerSocketChannel.open(group).bind(Listener.ANY_PORT);
+    return listen(group, Listener.ANY_PORT);
+  }
+
+  static Listener<AsyncEnd> listen(AsynchronousChannelGroup group, SocketAddress address)
+      throws IOException {
+    var server = AsynchronousServerSocketChannel.open(group).bind(address);
     return new Listener<>(
         server.getLocalAddress(), () -> new AsyncEnd(resultOf(server.accept())), server);
   }

@@ -8,8 +8,8 @@ import java.nio.channels.SocketChannel;
 
 /** A blocking channel. */
 record ChannelEnd(SocketChannel channel) implements Endpoint {
-  static Listener<ChannelEnd> listen() throws IOException {
-    ServerSocketChannel server = ServerSocketChannel.open().bind(Listener.ANY_PORT);
+  static Listener<ChannelEnd> listen(SocketAddress address) throws IOException {
+    ServerSocketChannel server = ServerSocketChannel.open().bind(address);
     return new Listener<>(server.getLocalAddress(), () -> new ChannelEnd(server.accept()), server);
   }
 

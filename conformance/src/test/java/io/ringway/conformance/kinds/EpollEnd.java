@@ -49,7 +49,11 @@ public final class EpollEnd extends ChannelInboundHandlerAdapter implements Endp
   }
 
   static Listener<EpollEnd> listen(EventLoopGroup loops) throws Exception {
-    return listen(loops, EpollServerSocketChannel.class, Listener.ANY_PORT);
+    return listen(loops, Listener.ANY_PORT);
+  }
+
+  static Listener<EpollEnd> listen(EventLoopGroup loops, SocketAddress address) throws Exception {
+    return listen(loops, EpollServerSocketChannel.class, address);
   }
 
   static Listener<EpollEnd> listen(

@@ -14,11 +14,15 @@ public enum Kind {
   EPOLL;
 
   public Listener<?> listen() throws Exception {
+    return listen(Listener.ANY_PORT);
+  }
+
+  public Listener<?> listen(SocketAddress address) throws Exception {
     return switch (this) {
-      case CHANNEL -> ChannelEnd.listen();
-      case SOCKET -> SocketEnd.listen(new ServerSocket());
-      case ASYNC -> AsyncEnd.listen(null);
-      case EPOLL -> EpollEnd.listen(SharedLoops.GROUP);
+      case CHANNEL -> ChannelEnd.listen(address);
+      case SOCKET -> SocketEnd.listen(new ServerSocket(), address);
+      case ASYNC -> AsyncEnd.listen(null, address);
+      case EPOLL -> EpollEnd.listen(SharedLoops.GROUP, address);
     };
   }
 

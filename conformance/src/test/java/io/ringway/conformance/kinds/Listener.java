@@ -7,7 +7,7 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.concurrent.Callable;
 
-/** A listening socket of any {@link Kind}, on a loopback port of the kernel's choice. */
+/** A listening socket of any {@link Kind}, by default on a loopback port of the kernel's choice. */
 public record Listener<E extends Endpoint>(
     SocketAddress address, Callable<E> acceptor, Closeable socket) implements Closeable {
   static final InetSocketAddress ANY_PORT =

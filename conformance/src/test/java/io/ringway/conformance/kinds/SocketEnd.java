@@ -9,7 +9,11 @@ import java.nio.ByteBuffer;
 /** A socket of {@code java.net}, or one that is built on it. */
 public record SocketEnd(Socket socket) implements Endpoint {
   static Listener<SocketEnd> listen(ServerSocket server) throws IOException {
-    server.bind(Listener.ANY_PORT);
+    return listen(server, Listener.ANY_PORT);
+  }
+
+  static Listener<SocketEnd> listen(ServerSocket server, SocketAddress address) throws IOException {
+    server.bind(address);
     return new Listener<>(
         server.getLocalSocketAddress(), () -> new SocketEnd(server.accept()), server);
   }
