@@ -126,7 +126,8 @@ public final class FolderDevice implements Device {
       return;
     }
     if (listener != null) {
-      listeners.remove(address).close();
+      listeners.remove(address);
+      listener.close();
     } else if (listeners.isEmpty()) {
       index.sweep(sessions.linux());
     }
