@@ -3,6 +3,7 @@ package io.ringway.conformance.containers;
 import static io.ringway.conformance.containers.Container.PORT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.NetworkNamespace;
 import io.ringway.conformance.kinds.Kind;
 import io.ringway.internal.stats.Reason;
@@ -12,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Two networks with the same addresses and the same ports, whose containers share one folder. */
 @Tag("slow")
@@ -20,6 +22,9 @@ class TwinNetworksIT {
   private static final String SERVER = "10.1.0.3";
   private static final List<String> TARGET = List.of(SERVER + ":" + PORT);
   private static final int CLIENT_PORT = 20_000;
+
+  /** With a read and a write in each, they reach the default of ringway.upgrade.after. */
+  private static final int GREETINGS_TO_ASK = 4;
 
   /** Linux gives twins one timestamp clock, so only the time between their SYNs parts them. */
   private static final long APART_MILLIS = 50;
@@ -92,6 +97,28 @@ class TwinNetworksIT {
         talk.assertOnRings();
       } else {
         talk.assertOnKernel();
+      }
+    }
+  }
+
+  /** Only a wrong join can give a link here, so the test looks for one before more bytes move. */
+  @Test
+  @Timeout(120)
+  void twinsWithPlainPeersAreNotJoinedEvenIfTheyConnectAtOneMoment() throws Exception {
+    Twin first = twin(true, false);
+    Twin second = twin(false, true);
+    // A busy machine often parts the two SYNs, so there are several rounds.
+    for (int port = CLIENT_PORT; port < CLIENT_PORT + 8; port++) {
+      List<Conversation> both = callTogether(first, second, port);
+      for (int i = 0; i < GREETINGS_TO_ASK; i++) {
+        both.get(0).greet();
+        both.get(1).greet();
+      }
+      for (End end : List.of(both.get(0).client, both.get(1).server)) {
+        Await.until(
+            "the search has an outcome",
+            () -> end.hasLink() || end.has(Reason.PEER_NOT_FOUND) || end.has(Reason.UNPROVEN_PEER));
+        assertThat(end.hasLink()).as("%s is joined to the other network", end.describe()).isFalse();
       }
     }
   }
