@@ -213,7 +213,11 @@ final class Upgrade implements Connection {
   private void cancel() {
     stopWaiting();
     if (phase.getAndSet(Phase.OVER) == Phase.UNDER_WAY) {
-      streams.onServiceThread(this::withdraw);
+      if (witness != null && !isWithinOneAddress()) {
+        streams.loop().soon(this::withdraw); // A wait in the folder holds nothing that is scarce.
+      } else {
+        streams.onServiceThread(this::withdraw);
+      }
     }
     Meeting current = meeting;
     if (current != null) {

@@ -83,6 +83,13 @@ public final class Setting<T> {
           Optional.empty(),
           "The folder in which [containers](containers.md) on one host meet. If unset, /run/ringway, if that exists and not everyone may write to it.");
 
+  public static final Setting<Boolean> RENDEZVOUS_PROBE =
+      row(
+          "rendezvous.probe",
+          new Flag(),
+          true,
+          "Whether a server checks with one datagram that a client in the folder is in its own network. Turn it off only if no two containers that share the folder can have one address.");
+
   public static final Setting<Boolean> SOCKETS =
       row(
           "sockets",

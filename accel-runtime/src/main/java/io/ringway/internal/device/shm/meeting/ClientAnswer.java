@@ -3,6 +3,7 @@ package io.ringway.internal.device.shm.meeting;
 import io.ringway.internal.device.shm.session.ControlMessage;
 import io.ringway.internal.device.shm.session.ControlMessage.Ask;
 import io.ringway.internal.device.shm.session.ControlMessage.Found;
+import io.ringway.internal.device.shm.session.ControlMessage.Heard;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
 import io.ringway.internal.device.shm.session.Refusal;
@@ -23,7 +24,9 @@ final class ClientAnswer extends Rendezvous {
 
   private final FolderDevice device;
   private final FolderListener listener;
+  private boolean trusted;
   private @Nullable Connection found;
+  private @Nullable Probe probe;
 
   ClientAnswer(FolderDevice device, FolderListener listener) {
     super(device.sessions);
@@ -33,7 +36,7 @@ final class ClientAnswer extends Rendezvous {
 
   void begin(ControlSocket socket) {
     try {
-      open(socket);
+      openWhoeverItIs(socket);
       payForSocket();
       sessions.services().loop().after(TIMEOUT_MILLIS, this::onEnd);
     } catch (IOException e) {
@@ -41,10 +44,22 @@ final class ClientAnswer extends Rendezvous {
     }
   }
 
+  /** A stranger is refused only once it speaks, since a sweep for dead sockets means nothing. */
+  private void openWhoeverItIs(ControlSocket socket) throws IOException {
+    try {
+      open(socket);
+      trusted = true;
+    } catch (RefusedException stranger) {
+      trusted = false;
+    }
+  }
+
   @Override
   protected void onTrustedMessage(ControlMessage message, int fd) throws IOException {
     Connection connection = found;
-    if (message instanceof Ask ask && connection == null) {
+    if (!trusted) {
+      throw new RefusedException(Refusal.UNTRUSTED);
+    } else if (message instanceof Ask ask && connection == null) {
       answer(ask);
     } else if (message instanceof Hello && connection != null) {
       join(connection, message);
@@ -54,13 +69,16 @@ final class ClientAnswer extends Rendezvous {
       } else if (refuse.refusal() == Refusal.UNTRUSTED) {
         listener.onRefused(Refusal.UNTRUSTED.atPeer);
       }
-      closeChannel();
+      onEnd();
     } else {
       throw new ProtocolException("unexpected " + message);
     }
   }
 
-  private void answer(Ask ask) throws RefusedException {
+  private void answer(Ask ask) throws IOException {
+    if (ask.fingerprint().earliest() != ask.fingerprint().latest()) {
+      throw new ProtocolException("a server that does not know its SYN");
+    }
     List<Connection> alike = device.open.beginningLike(ask.fingerprint(), true);
     if (alike.size() > 1) {
       alike.forEach(this::giveUp);
@@ -81,13 +99,21 @@ final class ClientAnswer extends Rendezvous {
     }
     client.claimant = ask.process();
     found = connection;
-    send(new Found(own));
+    if (ask.probes()) {
+      probe =
+          new Probe(
+              sessions.services().loop(),
+              own.client().getAddress(),
+              nonce -> send(new Heard(nonce)));
+    }
+    send(new Found(own, connection.remoteAddress(), probe == null ? 0 : probe.port()));
   }
 
   private void join(Connection connection, ControlMessage hello) throws IOException {
     if (device.waiting(connection) == null) {
       throw new RefusedException(Refusal.FAILED);
     }
+    stopListening();
     Handshake handshake = device.shm.join(connection, this);
     device.stopWaiting(connection);
     try {
@@ -103,8 +129,15 @@ final class ClientAnswer extends Rendezvous {
     }
   }
 
+  private void stopListening() {
+    if (probe != null) {
+      probe.close();
+    }
+  }
+
   @Override
   public void onEnd() {
+    stopListening();
     closeChannel();
   }
 
@@ -115,6 +148,6 @@ final class ClientAnswer extends Rendezvous {
       listener.onRefused(refusal.here);
     }
     refuse(null, 0, cause);
-    closeChannel();
+    onEnd();
   }
 }

@@ -3,6 +3,7 @@ package io.ringway.internal.device.shm.meeting;
 import io.ringway.internal.device.shm.session.ControlMessage;
 import io.ringway.internal.device.shm.session.ControlMessage.Ask;
 import io.ringway.internal.device.shm.session.ControlMessage.Found;
+import io.ringway.internal.device.shm.session.ControlMessage.Heard;
 import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
 import io.ringway.internal.device.shm.session.Refusal;
 import io.ringway.internal.device.shm.session.RefusedException;
@@ -15,12 +16,14 @@ import io.ringway.internal.spi.Connection;
 import io.ringway.internal.spi.Fingerprint;
 import io.ringway.internal.stats.Reason;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,11 @@ import org.jspecify.annotations.Nullable;
 final class ClientSearch {
   private static final long FIRST_PAUSE_MILLIS = 2;
   private static final long LONGEST_PAUSE_MILLIS = 500;
+
+  /** Where nobody shows the address, the client is remote, or has its bindings still to load. */
+  private static final long FIRST_LONG_PAUSE_MILLIS = 32;
+
+  private static final long PROBE_MILLIS = 300;
 
   private final FolderDevice device;
   private final Sessions sessions;
@@ -46,6 +54,7 @@ final class ClientSearch {
   private final List<Question> round = new ArrayList<>();
   private Reason reason = Reason.PEER_NOT_FOUND;
   private long pauseMillis = FIRST_PAUSE_MILLIS;
+  private long deadlineNanos;
   private int unanswered;
   private boolean over;
 
@@ -57,7 +66,7 @@ final class ClientSearch {
   }
 
   void begin(long patienceMillis) {
-    loop.after(patienceMillis, () -> end(unanswered > 0 ? Reason.HANDSHAKE_FAILED : reason));
+    deadlineNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(patienceMillis);
     look();
   }
 
@@ -74,6 +83,7 @@ final class ClientSearch {
     }
     sockets.removeAll(ruledOut);
     if (sockets.isEmpty()) {
+      pauseMillis = Math.max(pauseMillis, FIRST_LONG_PAUSE_MILLIS);
       lookAgain();
     } else {
       ask(sockets);
@@ -82,11 +92,32 @@ final class ClientSearch {
 
   private void lookAgain() {
     closeRound();
+    if (millisLeft() <= 0) {
+      close();
+      FolderDevice.endAttempt(connection, reason);
+      return;
+    }
     if (pauseMillis >= FolderDevice.ANSWER_MILLIS / 4) {
       connection.explain(reason);
     }
     loop.after(pauseMillis, this::look);
     pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS);
+  }
+
+  private long millisLeft() {
+    return TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime());
+  }
+
+  /** Gives up the round if the question is still open by then. */
+  private void limit(Question question, long millis, Reason why) {
+    loop.after(
+        millis,
+        () -> {
+          if (round.contains(question)) {
+            reason = why;
+            lookAgain();
+          }
+        });
   }
 
   private void ask(List<Path> sockets) {
@@ -105,6 +136,7 @@ final class ClientSearch {
     for (Path socket : sockets) {
       round.add(new Question(socket));
     }
+    limit(round.get(0), Math.max(millisLeft(), 0) + 2 * PROBE_MILLIS, Reason.HANDSHAKE_FAILED);
     for (Question question : List.copyOf(round)) {
       question.put(own);
     }
@@ -120,10 +152,26 @@ final class ClientSearch {
     } else if (candidates.size() == 1
         && candidates.get(0).found
         && round.stream().allMatch(Question::isConclusive)) {
-      join(candidates.get(0));
+      probeOrJoin(candidates.get(0));
     } else {
       lookAgain();
     }
+  }
+
+  private void probeOrJoin(Question answered) {
+    if (!answered.probes) {
+      join(answered);
+      return;
+    }
+    try {
+      answered.nonce = sessions.linux().randomLong();
+      InetSocketAddress client =
+          new InetSocketAddress(connection.remoteAddress().getAddress(), answered.probePort);
+      Probe.send(connection.localAddress().getAddress(), client, answered.nonce);
+    } catch (IOException refusedByFirewall) {
+      // The outcome is that of any other loss.
+    }
+    limit(answered, PROBE_MILLIS, Reason.UNPROVEN_PEER);
   }
 
   private void join(Question answered) {
@@ -157,6 +205,9 @@ final class ClientSearch {
   /** What one process is asked, and what it has said. */
   private final class Question extends Rendezvous {
     private final Path socket;
+    private final boolean probes;
+    private int probePort;
+    private long nonce;
     private boolean found;
     private boolean gone;
     private @Nullable Refusal refusal;
@@ -164,6 +215,7 @@ final class ClientSearch {
     Question(Path socket) {
       super(ClientSearch.this.sessions);
       this.socket = socket;
+      probes = device.mustProbe(socket);
     }
 
     void put(Fingerprint own) {
@@ -175,7 +227,7 @@ final class ClientSearch {
         } else {
           open(opened);
           payForSocket();
-          send(new Ask(sessions.processId(), own));
+          send(new Ask(sessions.processId(), own, probes));
         }
       } catch (IOException e) {
         onFailure(e);
@@ -196,14 +248,28 @@ final class ClientSearch {
         onRefusal(refuse.refusal(), refuse.refusal().atPeer);
       } else if (message instanceof Found answer && !found) {
         Fingerprint own = connection.fingerprint();
-        if (own == null || !own.pairsWith(answer.fingerprint())) {
+        if (own == null
+            || !own.pairsWith(answer.fingerprint())
+            || isAnotherPort(answer.dialled())) {
           throw new RefusedException(Refusal.DECLINED);
         }
+        probePort = answer.probePort();
         found = true;
         onAnswer();
+      } else if (message instanceof Heard heard && found) {
+        if (nonce != 0 && heard.nonce() == nonce) {
+          device.onReached(socket);
+          join(this);
+        }
       } else {
         throw new ProtocolException("unexpected " + message);
       }
+    }
+
+    /** With no DNAT between them, the two ends must agree on the server too. */
+    private boolean isAnotherPort(InetSocketAddress dialled) {
+      InetSocketAddress own = connection.localAddress();
+      return dialled.getAddress().equals(own.getAddress()) && dialled.getPort() != own.getPort();
     }
 
     @Override

@@ -1,9 +1,9 @@
 package io.ringway.internal.device.shm.meeting;
 
+import io.ringway.internal.config.Setting;
 import io.ringway.internal.device.shm.session.Refusal;
 import io.ringway.internal.device.shm.session.Sessions;
 import io.ringway.internal.service.RendezvousFolder;
-import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.Connection;
 import io.ringway.internal.spi.Device;
@@ -13,9 +13,12 @@ import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.format.Source;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +36,8 @@ public final class FolderDevice implements Device {
   /** A shorter silence says nothing of the peer. */
   static final long ANSWER_MILLIS = 300;
 
+  private static final int MOST_REACHED = 4096;
+
   final ShmDevice shm;
   final Sessions sessions;
   final OpenConnections open;
@@ -42,6 +47,8 @@ public final class FolderDevice implements Device {
   private final Map<InetAddress, FolderListener> listeners = new HashMap<>();
   private final Map<Connection, WaitingClient> clients = new HashMap<>();
   private final Map<Connection, ClientSearch> searches = new HashMap<>();
+  private final Set<Path> reached = new HashSet<>();
+  private boolean swept;
   private boolean complained;
 
   /** One attempt of a client's. */
@@ -95,21 +102,44 @@ public final class FolderDevice implements Device {
     }
     WaitingClient client = new WaitingClient();
     clients.put(connection, client);
-    ServiceLoop loop = sessions.services().loop();
-    loop.after(ANSWER_MILLIS, () -> explainSilence(connection, client));
-    loop.after(
-        patience,
-        () -> {
-          if (clients.remove(connection, client)) {
-            connection.passOn(reasonForSilence(connection));
-          }
-        });
+    // In steps, so that no timer keeps a closed connection for long.
+    sessions.services().loop().after(ANSWER_MILLIS, () -> onSilence(connection, client, patience));
   }
 
-  private void explainSilence(Connection connection, WaitingClient client) {
-    if (clients.get(connection) == client) {
-      connection.explain(reasonForSilence(connection));
+  private void onSilence(Connection connection, WaitingClient client, long patience) {
+    if (clients.get(connection) != client) {
+      return;
     }
+    long left = patience - ANSWER_MILLIS;
+    if (left > 0) {
+      connection.explain(reasonForSilence(connection));
+      sessions.services().loop().after(ANSWER_MILLIS, () -> onSilence(connection, client, left));
+    } else {
+      clients.remove(connection);
+      endAttempt(connection, reasonForSilence(connection));
+    }
+  }
+
+  /** The likeliest cause may be a bystander's, so it is shown, but does not prevent a retry. */
+  static void endAttempt(Connection connection, Reason likeliest) {
+    boolean isLastDevice = !connection.hasOtherDevice();
+    connection.passOn(Reason.PEER_NOT_FOUND);
+    if (isLastDevice) {
+      connection.explain(likeliest);
+    }
+  }
+
+  /** A process's socket stands for one address of its, so one probe settles where that is. */
+  boolean mustProbe(Path socket) {
+    return sessions.services().settings().get(Setting.RENDEZVOUS_PROBE)
+        && !reached.contains(socket);
+  }
+
+  void onReached(Path socket) {
+    if (reached.size() == MOST_REACHED) {
+      reached.clear();
+    }
+    reached.add(socket);
   }
 
   private Reason reasonForSilence(Connection connection) {
@@ -128,7 +158,8 @@ public final class FolderDevice implements Device {
     if (listener != null) {
       listeners.remove(address);
       listener.close();
-    } else if (listeners.isEmpty()) {
+    } else if (!swept) {
+      swept = true;
       index.sweep(sessions.linux());
     }
     listeners.put(

@@ -7,6 +7,7 @@ import io.ringway.internal.device.shm.session.ControlMessage.AddBell;
 import io.ringway.internal.device.shm.session.ControlMessage.Ask;
 import io.ringway.internal.device.shm.session.ControlMessage.ForeignHello;
 import io.ringway.internal.device.shm.session.ControlMessage.Found;
+import io.ringway.internal.device.shm.session.ControlMessage.Heard;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Offer;
 import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
@@ -49,6 +50,7 @@ public final class ControlCodec {
   private static final int SATISFIED = 11;
   private static final int ASK = 12;
   private static final int FOUND = 13;
+  private static final int HEARD = 14;
 
   private static final int LOW_END = 1;
   private static final int DOUBTS = 2;
@@ -87,8 +89,13 @@ public final class ControlCodec {
       out.putInt(SATISFIED);
     } else if (message instanceof Ask ask) {
       putFingerprint(putProcess(out.putInt(ASK).putInt(VERSION), ask.process()), ask.fingerprint());
+      out.put((byte) (ask.probes() ? 1 : 0));
     } else if (message instanceof Found found) {
       putFingerprint(out.putInt(FOUND), found.fingerprint());
+      putAddress(out, found.dialled());
+      out.putChar((char) found.probePort());
+    } else if (message instanceof Heard heard) {
+      out.putInt(HEARD).putLong(heard.nonce());
     }
     return out.clear();
   }
@@ -109,7 +116,8 @@ public final class ControlCodec {
       case PROOF -> new Proof();
       case SATISFIED -> new Satisfied();
       case ASK -> ask(in);
-      case FOUND -> new Found(Fingerprint.of(address(in), in));
+      case FOUND -> new Found(Fingerprint.of(address(in), in), address(in), in.getChar());
+      case HEARD -> new Heard(in.getLong());
       default -> throw new ProtocolException("unknown message type " + type);
     };
   }
@@ -129,7 +137,7 @@ public final class ControlCodec {
   private static ControlMessage ask(ByteBuffer in) throws ProtocolException {
     int version = in.getInt();
     return version == VERSION
-        ? new Ask(process(in), Fingerprint.of(address(in), in))
+        ? new Ask(process(in), Fingerprint.of(address(in), in), in.get() != 0)
         : new ForeignHello(version);
   }
 

@@ -46,10 +46,18 @@ public sealed interface ControlMessage {
   /**
    * From a server, at a socket in the rendezvous folder: asks who holds this connection's client.
    */
-  record Ask(UUID process, Fingerprint fingerprint) implements ControlMessage {}
+  record Ask(UUID process, Fingerprint fingerprint, boolean probes) implements ControlMessage {}
 
-  /** The answer of that holder. The server's greeting follows, if nobody else has given it too. */
-  record Found(Fingerprint fingerprint) implements ControlMessage {}
+  /**
+   * The answer of that holder. The server's greeting follows, if nobody else has given it too.
+   *
+   * @param probePort where the client listens for a probe, if the server has said that it probes
+   */
+  record Found(Fingerprint fingerprint, InetSocketAddress dialled, int probePort)
+      implements ControlMessage {}
+
+  /** From that client: what the probe held. */
+  record Heard(long nonce) implements ControlMessage {}
 
   record Refuse(long ticket, Refusal refusal) implements ControlMessage {}
 

@@ -3,6 +3,12 @@ package io.ringway.internal.device.shm.meeting;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.config.Settings;
+import io.ringway.internal.device.shm.session.ControlCodec;
+import io.ringway.internal.device.shm.session.ControlMessage.Ask;
+import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
+import io.ringway.internal.device.shm.session.Refusal;
+import io.ringway.internal.os.ControlSocket;
+import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.Log;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.RendezvousFolder;
@@ -17,11 +23,14 @@ import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.Stats;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -35,8 +44,8 @@ class FolderMeetingTest {
   private static final Settings SETTINGS = Settings.of(Map.of());
   private static final Stats STATS = Stats.inMemory(128);
   private static final ServiceLoop LOOP = new ServiceLoop(new Log(SETTINGS));
-  private static final InetSocketAddress CLIENT = new InetSocketAddress("10.0.0.1", 40_000);
-  private static final InetSocketAddress SERVER = new InetSocketAddress("10.0.0.2", 80);
+  private static final InetSocketAddress CLIENT = new InetSocketAddress("127.0.0.1", 40_000);
+  private static final InetSocketAddress SERVER = new InetSocketAddress("127.0.0.2", 80);
 
   /** The ranges around it wrap. */
   private static final int SYN = Integer.parseInt("7fffffff", 16);
@@ -167,6 +176,37 @@ class FolderMeetingTest {
     clients.client(SYN);
 
     assertThat(clients.device.meetKnownPeer(clients.client(SYN))).isNull();
+  }
+
+  @Test
+  @Tag("slow")
+  void aClientThatDialledAnotherPortOfTheServersAddressIsNotItsClient() throws Exception {
+    Container clients = new Container();
+    End client =
+        clients.add(new End(clients, CLIENT, new InetSocketAddress(SERVER.getAddress(), 81), SYN));
+    End server = new Container().server(SYN);
+
+    upgrade(client, server);
+
+    assertStay(Reason.PEER_NOT_FOUND, client, server);
+  }
+
+  @Test
+  void aQuestionAboutARangeOfTimestampsIsRefused() throws Exception {
+    End client = new Container().client(SYN);
+    upgrade(client);
+    Fingerprint anyOfHalf = new Fingerprint(CLIENT, 10, SYN, 0, 0, 0);
+    ByteBuffer answer = ByteBuffer.allocate(ControlCodec.MESSAGE_BYTES);
+
+    try (Stream<Path> sockets = Files.list(folder);
+        ControlSocket asker = Linux.load().connectTo(sockets.findFirst().orElseThrow())) {
+      asker.send(ControlCodec.encode(new Ask(new UUID(1, 2), anyOfHalf, false)), new int[0]);
+      while (asker.receive(answer, Linux.load()::close) == 0) {
+        Thread.sleep(1);
+      }
+    }
+
+    assertThat(ControlCodec.decode(answer.flip())).isEqualTo(new Refuse(0, Refusal.FAILED));
   }
 
   private static void upgrade(End... ends) throws Exception {

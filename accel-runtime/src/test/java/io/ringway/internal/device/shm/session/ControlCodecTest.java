@@ -11,6 +11,7 @@ import io.ringway.internal.device.shm.session.ControlMessage.AddBell;
 import io.ringway.internal.device.shm.session.ControlMessage.Ask;
 import io.ringway.internal.device.shm.session.ControlMessage.ForeignHello;
 import io.ringway.internal.device.shm.session.ControlMessage.Found;
+import io.ringway.internal.device.shm.session.ControlMessage.Heard;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Offer;
 import io.ringway.internal.device.shm.session.ControlMessage.OpenSession;
@@ -67,9 +68,12 @@ class ControlCodecTest {
           entry(new Proof(), "0000000a"),
           entry(new Satisfied(), "0000000b"),
           entry(
-              new Ask(new UUID(1, 2), FINGERPRINT),
-              "0000000c 00000004" + PROCESS_HEX + FINGERPRINT_HEX),
-          entry(new Found(FINGERPRINT), "0000000d" + FINGERPRINT_HEX));
+              new Ask(new UUID(1, 2), FINGERPRINT, true),
+              "0000000c 00000004" + PROCESS_HEX + FINGERPRINT_HEX + "01"),
+          entry(
+              new Found(FINGERPRINT, new InetSocketAddress("10.0.0.2", 81), 5),
+              "0000000d" + FINGERPRINT_HEX + "0051 04 0a000002 0005"),
+          entry(new Heard(6), "0000000e 0000000000000006"));
 
   @Test
   void everyMessageKeepsItsBytes() throws Exception {

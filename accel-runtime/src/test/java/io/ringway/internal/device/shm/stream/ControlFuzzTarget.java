@@ -38,7 +38,8 @@ public final class ControlFuzzTarget {
             new Ask(
                 new UUID(1, 2),
                 new Fingerprint(
-                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 80), 1, 2, 3, 4, 0)),
+                    new InetSocketAddress(InetAddress.getLoopbackAddress(), 80), 1, 2, 3, 4, 0),
+                true),
             new Offer(3, 5, SHAPE),
             new OpenSession(SHAPE))) {
       byte[] edited = new byte[ControlCodec.MESSAGE_BYTES];
