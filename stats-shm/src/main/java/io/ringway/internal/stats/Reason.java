@@ -14,7 +14,7 @@ public enum Reason {
   PLAIN_PEER(
       "Nobody answered the offer to upgrade. Start the peer with Ringway too, with no proxy or NAT between the two. A peer that has Ringway is silent too if its settings keep the connection on the kernel, or it has made too few reads and writes: see its stats."),
   REMOTE_PEER(
-      "The peer is on another host, or in another network namespace of this one, such as a container. For TCP between containers, mount one folder at /run/ringway in both, or name it in ringway.rendezvous.dir; UDP between them stays on the kernel. For another host, list its network in ringway.fabric.networks for TCP, or the interface in ringway.xdp.interfaces for UDP. XDP leaves IPv6 and fragments to the kernel."),
+      "The peer is on another host, or in another network namespace of this one. For TCP between containers, mount one folder at /run/ringway in both, or set ringway.rendezvous.dir. For another host, set ringway.fabric.networks for TCP, or ringway.xdp.interfaces for UDP. XDP leaves IPv6 and fragments to the kernel."),
   PEER_NOT_FOUND(
       "No process in the rendezvous folder holds the other end. The peer is on another host, or in a container that lacks Ringway or this folder, or a proxy or masquerading lies between the two. Mount the same folder in both, and connect directly or through DNAT alone."),
   RENDEZVOUS_UNUSABLE(
