@@ -12,7 +12,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.name }} drops datagrams. Run: ringway-stats explain --pid {{ $labels.pid }}"
+          summary: "{{ $labels.name }} drops datagrams. Run: ringway-stats explain --pid {{ $labels.pid }}{{ with $labels.pid_namespace }} --container {{ . }}{{ end }}"
 
       - alert: RingwayBufferExhaustion
         expr: >-
@@ -21,7 +21,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: "{{ $labels.name }} ran out of buffers. Run: ringway-stats explain --pid {{ $labels.pid }}"
+          summary: "{{ $labels.name }} ran out of buffers. Run: ringway-stats explain --pid {{ $labels.pid }}{{ with $labels.pid_namespace }} --container {{ . }}{{ end }}"
 
       - alert: RingwayPoolNearlyFull
         expr: ringway_pool_usage_ratio > 0.9
@@ -38,10 +38,10 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: "{{ $labels.name }} saw error completions. Run: ringway-stats explain --pid {{ $labels.pid }}"
+          summary: "{{ $labels.name }} saw error completions. Run: ringway-stats explain --pid {{ $labels.pid }}{{ with $labels.pid_namespace }} --container {{ . }}{{ end }}"
 
       - alert: RingwaySegmentsUnreadable
-        expr: ringway_unreadable_segments > 0
+        expr: ringway_unreadable_segments > 0 or ringway_skipped_folders > 0
         for: 5m
         labels:
           severity: info

@@ -233,7 +233,7 @@ public final class Setting<T> {
           "stats.dir",
           new Location(),
           Optional.empty(),
-          "The folder for published counters. If unset, a folder of the user's own in /dev/shm.");
+          "The folder for published counters, or a [volume that users share](stats.md#one-reader-for-a-node), with mode 1777. If unset, a folder of the user's own in /dev/shm.");
 
   public static final Setting<Integer> STATS_SOCKETS =
       row(

@@ -1,11 +1,9 @@
 package io.ringway.reader.cli;
 
 import io.ringway.internal.stats.Text;
-import io.ringway.internal.stats.parser.StatsFolder;
 import io.ringway.reader.output.Console;
+import io.ringway.reader.source.Contents;
 import io.ringway.reader.source.Failure;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -22,14 +20,12 @@ public final class CleanCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Failure {
-    StatsFolder folder = option.folder();
-    try {
-      for (Path file : folder.removeDead(0)) {
-        console.out().println("removed " + Text.printable(file.toString()));
-      }
-      return ExitCode.OK;
-    } catch (IOException e) {
-      throw new Failure(folder.path(), e);
-    }
+    Contents left =
+        option
+            .folders()
+            .clean(file -> console.out().println("removed " + Text.printable(file.toString())));
+    left.failures().forEach(failure -> console.warn(String.valueOf(failure.getMessage())));
+    FolderOption.skipped(left).ifPresent(console::warn);
+    return left.failures().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 }

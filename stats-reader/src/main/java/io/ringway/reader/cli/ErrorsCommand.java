@@ -24,7 +24,7 @@ import picocli.CommandLine.Mixin;
 @Command(name = "errors", description = "Lists a process's latest errors, oldest first.")
 public final class ErrorsCommand implements Callable<Integer> {
   private static final List<String> CSV_COLUMNS =
-      List.of(
+      Records.withIdentity(
           "pid", "number", "time", "socket_id", "local", "remote", "syndrome", "source", "detail");
   private static final List<String> TABLE_COLUMNS =
       List.of("number", "time", "socket_id", "local", "syndrome", "source", "detail");
@@ -68,6 +68,7 @@ public final class ErrorsCommand implements Callable<Integer> {
     fields.put("syndrome", entry.syndrome());
     fields.put("source", entry.source().isKnown() ? entry.source().toString() : null);
     fields.put("detail", entry.detail());
+    fields.putAll(found.identity());
     return fields;
   }
 

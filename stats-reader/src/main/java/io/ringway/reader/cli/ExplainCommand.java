@@ -11,6 +11,7 @@ import io.ringway.reader.output.Records;
 import io.ringway.reader.source.Failure;
 import io.ringway.reader.source.Found;
 import io.ringway.reader.source.Unstarted;
+import io.ringway.reader.source.Whereabouts;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -23,7 +24,7 @@ import picocli.CommandLine.Mixin;
     description = "Says how much is accelerated, why the rest is not, and what to do.")
 public final class ExplainCommand implements Callable<Integer> {
   private static final List<String> CSV_COLUMNS =
-      List.of("reason", "sockets", "kernel_bytes", "advice", "peers");
+      List.of("reason", "sockets", "kernel_bytes", "advice", "peers", "whereabouts");
 
   private final Console console;
   @Mixin private ProcessOptions process = new ProcessOptions();
@@ -48,7 +49,14 @@ public final class ExplainCommand implements Callable<Integer> {
     }
     Survey survey = found.survey();
     String subject = found.title() + (found.live() ? "" : ", now dead,");
-    print(new Explanation(subject, found.read().plus(survey.reasons()), survey.gap()));
+    Snapshot snapshot = found.read().plus(survey.reasons());
+    print(
+        new Explanation(
+            subject,
+            found.identity(),
+            snapshot,
+            survey.gap(),
+            Whereabouts.of(found, snapshot, process::neighbours)));
     return ExitCode.OK;
   }
 
@@ -58,8 +66,10 @@ public final class ExplainCommand implements Callable<Integer> {
     ProcessInfo process = new ProcessInfo(pid, "", 0, 0, 0, 0, false);
     return new Explanation(
         "pid " + pid + ", in which Ringway has not started,",
+        Map.of(),
         new Snapshot(process, 0, zero.counters(), zero.totals(), List.of(), survey.reasons()),
-        survey.gap());
+        survey.gap(),
+        List.of());
   }
 
   private void print(Explanation explanation) {
@@ -74,6 +84,7 @@ public final class ExplainCommand implements Callable<Integer> {
         for (ReasonTally reason : explanation.snapshot().reasons()) {
           Map<String, Object> fields = Records.reasonFields(reason);
           fields.put("peers", String.join(" | ", ExitReport.peers(reason)));
+          fields.put("whereabouts", String.join(" | ", explanation.places(reason)));
           console.out().println(Records.csv(CSV_COLUMNS, fields));
         }
       }

@@ -7,6 +7,8 @@ import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
 import io.ringway.internal.stats.report.ExitReport;
 import io.ringway.reader.output.Records;
+import io.ringway.reader.source.Whereabouts.Finding;
+import io.ringway.reader.source.Whereabouts.Place;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,16 +20,45 @@ import org.jspecify.annotations.Nullable;
  *
  * @param gap why sockets that Ringway does not carry may be missing from the snapshot, or empty
  */
-record Explanation(String subject, Snapshot snapshot, String gap) {
+record Explanation(
+    String subject,
+    Map<String, @Nullable Object> identity,
+    Snapshot snapshot,
+    String gap,
+    List<Finding> whereabouts) {
+  /** As many as have a line of their own. */
+  private static final int PEERS_PLACED = 10;
+
   Map<String, @Nullable Object> fields() {
     Map<String, @Nullable Object> object = new LinkedHashMap<>();
     object.put("pid", snapshot.process().pid());
+    object.putAll(identity);
     object.put("totals", snapshot.totals());
     object.put("reasons", snapshot.reasons().stream().map(Records::reasonFields).toList());
     object.put("accelerated_bytes", snapshot.acceleratedBytes());
     object.put("traffic_bytes", snapshot.trafficBytes());
     object.put("uncounted", gap.isEmpty() ? null : gap);
+    object.put("whereabouts", whereabouts.stream().map(Explanation::fields).toList());
     return object;
+  }
+
+  private static Map<String, @Nullable Object> fields(Finding finding) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("reason", finding.reason());
+    fields.putAll(Records.peerFields(finding.peer()));
+    fields.put("place", Records.word(finding.place()));
+    fields.put("advice", finding.words().isEmpty() ? null : finding.words());
+    return fields;
+  }
+
+  /** A line for each of the reason's largest peers whose place is known. */
+  List<String> places(ReasonTally reason) {
+    return whereabouts.stream()
+        .filter(finding -> finding.reason().equals(reason.key()))
+        .limit(PEERS_PLACED)
+        .filter(finding -> finding.place() != Place.UNKNOWN)
+        .map(finding -> finding.peer().name() + ": " + finding.words())
+        .toList();
   }
 
   List<String> words() {
@@ -44,7 +75,11 @@ record Explanation(String subject, Snapshot snapshot, String gap) {
         lines.add("");
         lines.add(headline(reason));
         ExitReport.peers(reason).forEach(peer -> lines.add("    " + peer));
-        lines.add("  " + reason.advice());
+        List<String> places = places(reason);
+        places.forEach(place -> lines.add("  " + place));
+        if (places.isEmpty() || places.size() < reason.peers().size()) {
+          lines.add("  " + reason.advice());
+        }
       } else if (reason.kernelBytes() > 0) {
         lines.add("");
         lines.add(acceleratedSockets(reason));

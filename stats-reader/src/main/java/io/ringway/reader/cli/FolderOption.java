@@ -3,36 +3,44 @@ package io.ringway.reader.cli;
 import io.ringway.internal.config.InvalidSettingException;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
-import io.ringway.internal.stats.parser.SegmentFile;
-import io.ringway.internal.stats.parser.StatsFolder;
 import io.ringway.reader.source.Contents;
 import io.ringway.reader.source.Failure;
-import io.ringway.reader.source.Found;
+import io.ringway.reader.source.Folders;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 import picocli.CommandLine.Option;
 
-/** {@code --dir}, and what is in that folder. */
+/** {@code --dir}, and what is in those folders. */
 final class FolderOption {
   @Option(
       names = "--dir",
       paramLabel = "FOLDER",
       description =
-          "The folder of segments. Default: the setting ringway.stats.dir (a property, RINGWAY_STATS_DIR, or a line in the file that RINGWAY_CONFIG names), else /dev/shm/ringway-<uid>.")
-  private @Nullable Path dir;
+          "A folder of segments, with its subfolders; may be repeated. Default: the setting ringway.stats.dir (a property, RINGWAY_STATS_DIR, or a line in the file that RINGWAY_CONFIG names), else /dev/shm/ringway-<uid>, and for root every user's.")
+  private List<Path> dirs = new ArrayList<>();
 
-  StatsFolder folder() throws Failure {
-    if (dir != null) {
-      return new StatsFolder(dir);
+  /** One line, however many there are: a hostile tree could have thousands. */
+  static Optional<String> skipped(Contents contents) {
+    int count = contents.skipped().size();
+    return contents.skipped().stream()
+        .findFirst()
+        .map(
+            first ->
+                "passed over "
+                    + first.getMessage()
+                    + (count > 1 ? " (and " + (count - 1) + " more)" : ""));
+  }
+
+  Folders folders() throws Failure {
+    if (!dirs.isEmpty()) {
+      return Folders.named(dirs);
     }
     try {
       Path named = Settings.loadOnly(Setting.STATS_DIR).orElse(null);
-      return new StatsFolder(named != null ? named : StatsFolder.defaultPath());
+      return named != null ? Folders.named(List.of(named)) : Folders.byDefault();
     } catch (InvalidSettingException e) {
       throw new Failure(String.valueOf(e.getMessage()));
     } catch (IOException e) {
@@ -40,26 +48,7 @@ final class FolderOption {
     }
   }
 
-  Contents read(Predicate<Path> wanted) throws Failure {
-    Contents contents = new Contents(new ArrayList<>(), new ArrayList<>());
-    for (Path file : files().stream().filter(wanted).toList()) {
-      try {
-        contents.found().add(Found.of(SegmentFile.open(file)));
-      } catch (NoSuchFileException ignored) {
-        // Its process has exited since the folder was listed.
-      } catch (IOException e) {
-        contents.failures().add(new Failure(file, e));
-      }
-    }
-    return contents;
-  }
-
-  private List<Path> files() throws Failure {
-    StatsFolder folder = folder();
-    try {
-      return folder.files();
-    } catch (IOException e) {
-      throw new Failure(folder.path(), e);
-    }
+  Contents read() throws Failure {
+    return folders().read();
   }
 }

@@ -17,28 +17,32 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 
 @Command(name = "list", description = "Lists the processes that have a segment, live or dead.")
 public final class ListCommand implements Callable<Integer> {
-  private static final List<String> CSV_COLUMNS = List.of("pid", "name", "live", "started", "file");
+  private static final List<String> CSV_COLUMNS =
+      Records.withIdentity("pid", "name", "live", "started", "file");
 
   private record Entry(Found found, Snapshot snapshot) {
     Instant started() {
       return Instant.ofEpochMilli(found.process().startMillis()).truncatedTo(ChronoUnit.SECONDS);
     }
 
-    Map<String, Object> fields() {
-      Map<String, Object> fields = new LinkedHashMap<>();
+    Map<String, @Nullable Object> fields() {
+      Map<String, @Nullable Object> fields = new LinkedHashMap<>();
       fields.put("pid", found.process().pid());
       fields.put("name", found.process().name());
       fields.put("live", found.live());
       fields.put("started", started().toString());
       fields.put("file", found.file().path().toString());
+      fields.putAll(found.identity());
       fields.put("totals", snapshot.totals());
       return fields;
     }
@@ -54,7 +58,7 @@ public final class ListCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Failure {
-    Contents contents = folder.read(file -> true);
+    Contents contents = folder.read();
     List<Entry> entries = new ArrayList<>();
     for (Found found : contents.found()) {
       try {
@@ -72,8 +76,9 @@ public final class ListCommand implements Callable<Integer> {
       }
     }
     contents.failures().forEach(failure -> console.warn(String.valueOf(failure.getMessage())));
+    FolderOption.skipped(contents).ifPresent(console::warn);
     if (entries.isEmpty() && contents.failures().isEmpty()) {
-      console.warn("no stats segments in " + folder.folder().path());
+      console.warn("no stats segments in " + folder.folders());
     }
     return contents.failures().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
@@ -84,25 +89,39 @@ public final class ListCommand implements Callable<Integer> {
     }
     Table table =
         new Table()
-            .figures("PID", Rank.ESSENTIAL, cells(entries, entry -> entry.found().process().pid()))
-            .text("STATE", Rank.ESSENTIAL, cells(entries, entry -> entry.found().state()))
-            .text("STARTED", Rank.DETAIL, cells(entries, Entry::started))
-            .figures(
-                "SOCKETS",
-                Rank.DETAIL,
-                cells(entries, entry -> entry.snapshot().total(Counter.SOCKETS_OPEN)))
-            .figures(
-                "ACCELERATED",
-                Rank.DETAIL,
-                cells(
-                    entries,
-                    entry ->
-                        Text.percent(
-                            (double) entry.snapshot().acceleratedBytes(),
-                            (double) entry.snapshot().trafficBytes())))
-            .text("NAME", Rank.ESSENTIAL, cells(entries, entry -> entry.found().process().name()));
+            .figures("PID", Rank.ESSENTIAL, cells(entries, entry -> entry.found().process().pid()));
+    if (entries.stream().anyMatch(entry -> entry.found().isInContainer())) {
+      table
+          .figures("HOST_PID", Rank.ESSENTIAL, identities(entries, "host_pid"))
+          .text("HOSTNAME", Rank.ESSENTIAL, identities(entries, "hostname"))
+          .figures("PID_NAMESPACE", Rank.ESSENTIAL, identities(entries, "pid_namespace"));
+    }
+    if (entries.stream().anyMatch(entry -> entry.found().isAnotherUsers())) {
+      table.figures("UID", Rank.ESSENTIAL, identities(entries, "uid"));
+    }
+    table
+        .text("STATE", Rank.ESSENTIAL, cells(entries, entry -> entry.found().state()))
+        .text("STARTED", Rank.DETAIL, cells(entries, Entry::started))
+        .figures(
+            "SOCKETS",
+            Rank.DETAIL,
+            cells(entries, entry -> entry.snapshot().total(Counter.SOCKETS_OPEN)))
+        .figures(
+            "ACCELERATED",
+            Rank.DETAIL,
+            cells(
+                entries,
+                entry ->
+                    Text.percent(
+                        (double) entry.snapshot().acceleratedBytes(),
+                        (double) entry.snapshot().trafficBytes())))
+        .text("NAME", Rank.ESSENTIAL, cells(entries, entry -> entry.found().process().name()));
     // A long name wraps rather than vanishes.
     console.print(table.lines(console.terminal(), Integer.MAX_VALUE));
+  }
+
+  private static List<Cell> identities(List<Entry> entries, String key) {
+    return cells(entries, entry -> Objects.toString(entry.found().identity().get(key), "-"));
   }
 
   private static List<Cell> cells(List<Entry> entries, Function<Entry, Object> value) {

@@ -1,10 +1,10 @@
 package io.ringway.reader.cli;
 
 import io.ringway.internal.config.LogLevel;
-import io.ringway.internal.stats.LevelRequest;
 import io.ringway.reader.output.Console;
 import io.ringway.reader.source.Failure;
 import io.ringway.reader.source.Found;
+import io.ringway.reader.source.LevelChange;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -49,10 +49,9 @@ public final class LogLevelCommand implements Callable<Integer> {
 
   private static void change(Found found, LogLevel level)
       throws Failure, IOException, InterruptedException {
-    LevelRequest request = new LevelRequest(found.file().path());
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    request.make(level.code());
-    try {
+    try (LevelChange change = new LevelChange(found)) {
+      change.ask(level.code());
       while (levelOf(found) != level) {
         if (System.nanoTime() - deadline > 0) {
           throw new Failure(
@@ -63,8 +62,6 @@ public final class LogLevelCommand implements Callable<Integer> {
         }
         Thread.sleep(LOOK_MILLIS);
       }
-    } finally {
-      request.remove();
     }
   }
 

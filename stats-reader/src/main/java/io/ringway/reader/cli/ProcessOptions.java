@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,7 +24,7 @@ final class ProcessOptions {
   @Option(
       names = {"-p", "--pid"},
       paramLabel = "PID",
-      description = "The process. Default: the only live one.")
+      description = "The process, by its pid here or in its container. Default: the only live one.")
   private @Nullable Long pid;
 
   @Option(
@@ -33,14 +34,31 @@ final class ProcessOptions {
   private @Nullable String name;
 
   @Option(
+      names = "--container",
+      paramLabel = "NAME",
+      description = "Only processes with this host name, or this number of a pid namespace.")
+  private @Nullable String container;
+
+  @Option(
       names = "--file",
       paramLabel = "FILE",
-      description = "A segment's file, in place of --dir, --pid and --name.")
+      description = "A segment's file, in place of --dir, --pid, --name and --container.")
   private @Nullable Path file;
 
   /** The process, if it was chosen by its pid alone. */
   Optional<Long> barePid() {
-    return file == null && name == null ? Optional.ofNullable(pid) : Optional.empty();
+    return file == null && name == null && container == null
+        ? Optional.ofNullable(pid)
+        : Optional.empty();
+  }
+
+  /** The live processes in the folders, or none if those cannot be read. */
+  List<Found> neighbours() {
+    try {
+      return folder.read().found().stream().filter(Found::live).toList();
+    } catch (Failure unreadable) {
+      return List.of();
+    }
   }
 
   Found choose() throws Failure {
@@ -51,30 +69,56 @@ final class ProcessOptions {
         throw new Failure(file, e);
       }
     }
-    Contents contents = folder.read(path -> pid == null || StatsFolder.pidOf(path) == pid);
-    List<Found> named = contents.found().stream().filter(this::nameContainsText).toList();
+    Contents contents = folder.read();
+    List<Failure> failures = contents.failures().stream().filter(this::mayHavePid).toList();
+    List<Found> named =
+        withPid(
+            contents.found().stream()
+                .filter(found -> container == null || found.isIn(container))
+                .filter(this::nameContainsText)
+                .toList());
     List<Found> live = preferExactName(named.stream().filter(Found::live).toList());
+    boolean described = name != null || container != null;
     if (live.size() == 1) {
       return live.get(0);
     } else if (live.size() > 1) {
       throw new Failure(
-          "several processes are live: "
-              + titles(live)
-              + "; choose one with "
-              + (pid == null ? "--pid" : "--file"));
-    } else if (!contents.failures().isEmpty() && (name == null || named.isEmpty())) {
-      throw contents.failures().get(contents.failures().size() - 1);
+          "several processes are live: " + titles(live) + "; choose one with " + options(live));
+    } else if (!failures.isEmpty() && (!described || named.isEmpty())) {
+      throw failures.get(failures.size() - 1);
     } else if (named.isEmpty()) {
-      throw new Failure(nothingFound());
-    } else if (pid == null && name == null) {
       throw new Failure(
-          "no live process in "
-              + folder.folder().path()
-              + "; --pid reads a dead one: "
-              + titles(named));
+          nothingFound() + FolderOption.skipped(contents).map(line -> "; " + line).orElse(""));
+    } else if (pid == null && !described) {
+      throw new Failure(
+          "no live process in " + folder.folders() + "; --pid reads a dead one: " + titles(named));
     }
     List<Found> dead = preferExactName(named);
     return dead.get(dead.size() - 1);
+  }
+
+  /** A pid here names one process, so it goes before the same number in a container. */
+  private List<Found> withPid(List<Found> all) {
+    if (pid == null) {
+      return all;
+    }
+    long wanted = pid;
+    List<Found> here =
+        all.stream().filter(found -> found.hostPid().equals(OptionalLong.of(wanted))).toList();
+    return here.isEmpty()
+        ? all.stream().filter(found -> found.process().pid() == wanted).toList()
+        : here;
+  }
+
+  private boolean mayHavePid(Failure failure) {
+    return pid == null || failure.file().map(StatsFolder::pidOf).equals(Optional.of(pid));
+  }
+
+  private String options(List<Found> several) {
+    if (several.stream().anyMatch(Found::isInContainer)) {
+      return "--container, --pid or --file";
+    }
+    return pid == null ? "--pid" : "--file";
   }
 
   private boolean nameContainsText(Found found) {
@@ -97,8 +141,9 @@ final class ProcessOptions {
     return "no stats segment"
         + (pid == null ? "" : " for pid " + pid)
         + (name == null ? "" : " named '" + name + "'")
+        + (container == null ? "" : " of container '" + container + "'")
         + " in "
-        + folder.folder().path()
+        + folder.folders()
         + ": the process has exited, runs without Ringway or with ringway.stats=off, uses another folder (--dir), or has opened no socket that Ringway carries (see explain --pid)";
   }
 

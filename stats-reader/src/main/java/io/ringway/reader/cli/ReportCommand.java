@@ -74,8 +74,8 @@ public final class ReportCommand implements Callable<Integer> {
     try (var in = new PushbackInputStream(Files.newInputStream(file), SEGMENT_MAGIC.length)) {
       byte[] magic = in.readNBytes(SEGMENT_MAGIC.length);
       if (Arrays.equals(magic, SEGMENT_MAGIC)) {
-        return new Report(
-            RunLog.of(Found.of(SegmentFile.open(file)).readWithUnseen()), true, List.of());
+        Found found = Found.of(SegmentFile.open(file));
+        return new Report(RunLog.of(found.readWithUnseen(), found.hostName()), true, List.of());
       }
       in.unread(magic);
       List<String> damage = new ArrayList<>();

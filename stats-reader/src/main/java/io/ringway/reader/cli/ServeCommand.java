@@ -43,8 +43,8 @@ public final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws Failure, InterruptedException {
-    Metrics metrics = new Metrics(() -> folder.read(file -> true), sockets, console::warn);
-    folder.read(file -> false); // A folder that cannot be listed fails now, not at each scrape.
+    Metrics metrics = new Metrics(folder::read, sockets, console::warn);
+    folder.read(); // A folder that cannot be listed fails now, not at each scrape.
     PrometheusRegistry registry = new PrometheusRegistry();
     registry.register(metrics);
     try (HTTPServer server =

@@ -32,26 +32,32 @@ final class CsvPrinter implements Printer {
   public void print(Found process, Sample sample) {
     if (columns.isEmpty()) {
       chooseColumns(sample.snapshot().counters());
+      columns.addAll(Found.IDENTITY);
       console.out().println(Records.csvHeader(columns));
     }
     if (view.hasSummary()) {
       Map<String, @Nullable Object> fields = new HashMap<>(sample.snapshot().totals());
       fields.put("name", process.process().name());
-      print(sample, Scope.PROCESS, fields, sample.rates());
+      print(process, sample, Scope.PROCESS, fields, sample.rates());
     }
     for (Scope scope : view.scopes()) {
       for (Row row : view.rows(sample, scope)) {
         Map<String, @Nullable Object> fields = Records.labels(row);
         fields.putAll(row.counters());
-        print(sample, scope, fields, sample.rates(row));
+        print(process, sample, scope, fields, sample.rates(row));
       }
     }
   }
 
   private void print(
-      Sample sample, Scope scope, Map<String, @Nullable Object> fields, Map<String, Double> rates) {
+      Found process,
+      Sample sample,
+      Scope scope,
+      Map<String, @Nullable Object> fields,
+      Map<String, Double> rates) {
     fields.put("time", sample.time());
     fields.put("pid", sample.snapshot().process().pid());
+    fields.putAll(process.identity());
     fields.put("scope", Records.word(scope));
     fields.put("interval_seconds", sample.seconds());
     rates.forEach((key, rate) -> fields.put(key + RATE_SUFFIX, rate));

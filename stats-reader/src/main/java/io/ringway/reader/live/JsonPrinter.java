@@ -13,11 +13,12 @@ import org.jspecify.annotations.Nullable;
 record JsonPrinter(Console console, RowChoice view, boolean watching) implements Printer {
   @Override
   public void print(Found process, Sample sample) {
-    Map<String, Object> object = new LinkedHashMap<>();
+    Map<String, @Nullable Object> object = new LinkedHashMap<>();
     object.put("pid", process.process().pid());
     object.put("name", process.process().name());
     object.put("live", process.live());
     object.put("time", sample.time().toString());
+    object.putAll(process.identity());
     object.put("totals", sample.snapshot().totals());
     if (watching) {
       object.put("interval_seconds", sample.seconds());

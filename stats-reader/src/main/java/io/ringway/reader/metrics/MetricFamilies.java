@@ -7,10 +7,13 @@ import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapsho
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.CounterInfo;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Gathers one scrape's values by metric. One odd segment must not fail it for all the others. */
 final class MetricFamilies {
@@ -20,17 +23,30 @@ final class MetricFamilies {
   private static final Pattern USABLE_KEY =
       Pattern.compile("[a-z][a-z0-9_]*(?<!_total|_created|_bucket|_info)");
 
+  // A family has one type, which sets its name. Another user's segment must not choose it.
+  private static final Pattern RESERVED =
+      Pattern.compile(
+          "processes|unreadable_segments|skipped_folders|pool_usage_ratio|path|(reason|socket)_.*");
+  private static final Map<String, Counter.Kind> KNOWN_KINDS =
+      Stream.of(Counter.values())
+          .collect(Collectors.toMap(known -> name(known.key(), known.unit()), Counter::kind));
+
   private record Family(String help, boolean gauge, Map<Labels, Double> values) {}
 
   private final Map<String, Family> families = new LinkedHashMap<>();
 
   /** Names the metric after the counter, ending in the unit where that is bytes. */
   void add(String prefix, CounterInfo counter, Labels labels, long value) {
-    String key = counter.key();
-    if (USABLE_KEY.matcher(key).matches()) {
-      String unit = counter.unit().equals("bytes") && !key.endsWith("_bytes") ? "_bytes" : "";
-      put(prefix + key + unit, counter.help(), counter.isGauge(), labels, (double) value);
+    String name = name(counter.key(), counter.unit());
+    if (USABLE_KEY.matcher(counter.key()).matches()
+        && !RESERVED.matcher(name).matches()
+        && KNOWN_KINDS.getOrDefault(name, counter.kind()) == counter.kind()) {
+      put(prefix + name, counter.help(), counter.isGauge(), labels, (double) value);
     }
+  }
+
+  private static String name(String key, String unit) {
+    return key + (unit.equals("bytes") && !key.endsWith("_bytes") ? "_bytes" : "");
   }
 
   void gauge(String name, String help, Labels labels, double value) {

@@ -24,6 +24,8 @@ public final class Metrics implements MultiCollector {
     Contents read() throws Failure;
   }
 
+  private static final int SKIPPED_NAMED = 10;
+
   private final Folder folder;
   private final boolean perSocket;
   private final Consumer<String> warn;
@@ -40,10 +42,11 @@ public final class Metrics implements MultiCollector {
     MetricFamilies families = new MetricFamilies();
     Set<String> failures = new HashSet<>();
     int processes = 0;
-    for (Found found : contents(failures).found()) {
+    Contents contents = contents(failures);
+    for (Found found : contents.found()) {
       try {
         if (found.live()) {
-          addProcess(families, found.readWithUnseen());
+          addProcess(families, labels(found), found.readWithUnseen());
           processes++;
         }
       } catch (Failure damaged) {
@@ -53,6 +56,14 @@ public final class Metrics implements MultiCollector {
     families.gauge("processes", "Live processes that have a segment.", Labels.EMPTY, processes);
     families.gauge(
         "unreadable_segments", "Segments that could not be read.", Labels.EMPTY, failures.size());
+    families.gauge(
+        "skipped_folders",
+        "Subfolders that were not searched, or not to their end.",
+        Labels.EMPTY,
+        contents.skipped().size());
+    contents.skipped().stream()
+        .limit(SKIPPED_NAMED)
+        .forEach(skipped -> failures.add("passed over " + skipped.getMessage()));
     failures.stream().filter(failure -> !lastFailures.contains(failure)).forEach(warn);
     lastFailures = failures;
     return families.build();
@@ -69,13 +80,28 @@ public final class Metrics implements MultiCollector {
     }
   }
 
-  private void addProcess(MetricFamilies families, Snapshot snapshot) {
-    // A pid alone may be reused, or be the same in two containers.
-    Labels process =
+  /** A pid alone may be reused, or be the same in two containers. */
+  private static Labels labels(Found found) {
+    Labels labels =
         Labels.of(
-            "name", snapshot.process().name(),
-            "pid", Long.toString(snapshot.process().pid()),
-            "started", Long.toString(snapshot.process().startMillis()));
+            "name", found.process().name(),
+            "pid", Long.toString(found.process().pid()),
+            "started", Long.toString(found.process().startMillis()));
+    if (found.isInContainer()) {
+      labels = labels.add("pid_namespace", Long.toString(found.process().pidNamespace()));
+      if (!found.hostName().isEmpty()) {
+        // Not "container", which Kubernetes' discovery sets to the exporter's own.
+        labels = labels.add("hostname", found.hostName());
+      }
+      if (found.hostPid().isPresent()) {
+        labels = labels.add("host_pid", Long.toString(found.hostPid().getAsLong()));
+      }
+    }
+    // The uid also keeps one user from writing into the series of another.
+    return found.isAnotherUsers() ? labels.add("uid", Long.toString(found.uid())) : labels;
+  }
+
+  private void addProcess(MetricFamilies families, Labels process, Snapshot snapshot) {
     for (CounterInfo counter : snapshot.counters()) {
       families.add("", counter, process, snapshot.total(counter.key()));
     }

@@ -9,12 +9,14 @@ import io.ringway.internal.stats.Text;
 import io.ringway.internal.stats.parser.Peer;
 import io.ringway.internal.stats.parser.Row;
 import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
+import io.ringway.reader.source.Found;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What JSON and CSV share: the names of fields, and turning named values into a line. */
@@ -34,7 +36,7 @@ public final class Records {
     return fields;
   }
 
-  private static Map<String, @Nullable Object> peerFields(Peer peer) {
+  public static Map<String, @Nullable Object> peerFields(Peer peer) {
     Map<String, @Nullable Object> fields = new LinkedHashMap<>();
     fields.put("protocol", peer.protocol());
     fields.put("peer", peer.address().isEmpty() ? null : peer.address());
@@ -42,6 +44,11 @@ public final class Records {
     fields.put("sockets", peer.sockets());
     fields.put("kernel_bytes", peer.kernelBytes());
     return fields;
+  }
+
+  /** These CSV columns, and last, so that they keep their places, those that tell pids apart. */
+  public static List<String> withIdentity(String... columns) {
+    return Stream.concat(Stream.of(columns), Found.IDENTITY.stream()).toList();
   }
 
   public static String word(Enum<?> constant) {

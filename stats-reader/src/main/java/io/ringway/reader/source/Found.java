@@ -1,21 +1,41 @@
 package io.ringway.reader.source;
 
+import io.ringway.internal.stats.Proc;
 import io.ringway.internal.stats.ProcessInfo;
 import io.ringway.internal.stats.format.SegmentException;
 import io.ringway.internal.stats.parser.SegmentFile;
 import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.internal.stats.unseen.Survey;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
-/** A segment, and its process as it was when the segment was found. */
-public record Found(SegmentFile file, ProcessInfo process, boolean live) {
+/**
+ * A segment, and its process as it was when the segment was found.
+ *
+ * @param hostPid its pid in the reader's namespace, if it can be seen from there
+ * @param hostName as the process sees it, or empty
+ */
+public record Found(
+    SegmentFile file, ProcessInfo process, boolean live, OptionalLong hostPid, String hostName) {
+  /** The keys of {@link #identity}. */
+  public static final List<String> IDENTITY =
+      List.of("host_pid", "hostname", "pid_namespace", "uid");
+
   public static Found of(SegmentFile file) throws SegmentException {
+    return of(file, new ProcessTable());
+  }
+
+  static Found of(SegmentFile file, ProcessTable processes) throws SegmentException {
     ProcessInfo process = file.process();
-    return new Found(file, process, process.isLive());
+    OptionalLong hostPid =
+        process.exited() ? OptionalLong.empty() : processes.writerOf(file, process);
+    return new Found(file, process, hostPid.isPresent() || file.isLive(), hostPid, file.hostName());
   }
 
   public Snapshot read() throws Failure {
@@ -31,32 +51,15 @@ public record Found(SegmentFile file, ProcessInfo process, boolean live) {
     if (!live) {
       return Survey.impossible("the process has ended");
     }
-    if (!process.sharesPidNamespace()) {
-      return Survey.impossible("the process is in another pid namespace; run ringway-stats there");
+    if (hostPid.isEmpty()) {
+      // A copy lacks the connections that Ringway has taken on since it was made.
+      return Survey.impossible(
+          process.sharesPidNamespace()
+              ? "this file is not the one that the process writes to"
+              : "the process is in another pid namespace, which cannot be seen from here; run ringway-stats there, or as root on the host");
     }
-    Path folder = Path.of("/proc", Long.toString(process.pid()));
-    return isCopy(folder)
-        ? Survey.impossible("this file is not the one that the process writes to")
-        : Survey.of(folder, file::carried, new NativeDiag(folder));
-  }
-
-  /** A copy lacks the connections that Ringway has taken on since it was made. */
-  private boolean isCopy(Path folder) {
-    try (Stream<Path> descriptors = Files.list(folder.resolve("fd"))) {
-      return descriptors.noneMatch(this::isSegment);
-    } catch (IOException | UncheckedIOException hidden) {
-      return false; // The survey fails too, and names the cause.
-    }
-  }
-
-  private boolean isSegment(Path descriptor) {
-    try {
-      // The name comes first, since a look at any other file could hang with its file system.
-      return Files.readSymbolicLink(descriptor).toString().endsWith(".stats")
-          && Files.isSameFile(descriptor, file.path());
-    } catch (IOException closed) {
-      return false;
-    }
+    Path folder = ProcessTable.folderOf(hostPid.getAsLong());
+    return Survey.of(folder, file::carried, new NativeDiag(folder));
   }
 
   /** As {@link #read}, with those connections among the reasons and in the traffic. */
@@ -66,17 +69,71 @@ public record Found(SegmentFile file, ProcessInfo process, boolean live) {
 
   public Found refresh() throws Failure {
     try {
-      return of(file);
-    } catch (SegmentException e) {
+      boolean running =
+          hostPid.isPresent() && Proc.isRunning(hostPid.getAsLong(), process.startTicks());
+      boolean stillLive =
+          running || (hostPid.isEmpty() && Deadline.FOR_FILES.call(uid(), this::isLiveUnseen));
+      ProcessInfo now = file.process();
+      return new Found(file, now, stillLive && !now.exited(), hostPid, file.hostName());
+    } catch (IOException e) {
       throw new Failure(file.path(), e);
     }
+  }
+
+  private boolean isLiveUnseen() throws SegmentException {
+    file.lookAtLock();
+    return file.isLive();
+  }
+
+  /** The owner of the file, which unlike its contents cannot be made up. */
+  public long uid() {
+    return file.status().uid();
+  }
+
+  public boolean isAnotherUsers() {
+    try {
+      return uid() != Proc.effectiveUid();
+    } catch (IOException unknown) {
+      return true;
+    }
+  }
+
+  /** Whether its pid is one of another namespace than the reader's. */
+  public boolean isInContainer() {
+    return process.pidNamespace() != 0 && !process.sharesPidNamespace();
+  }
+
+  /** Whether the text is its host name, or the number of its pid namespace. */
+  public boolean isIn(String container) {
+    return container.equals(hostName) || container.equals(Long.toString(process.pidNamespace()));
+  }
+
+  /** What tells it from another process with the same pid. Null is unknown, or does not apply. */
+  public Map<String, @Nullable Object> identity() {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("host_pid", hostPid.isPresent() ? hostPid.getAsLong() : null);
+    fields.put("hostname", isInContainer() && !hostName.isEmpty() ? hostName : null);
+    fields.put("pid_namespace", isInContainer() ? process.pidNamespace() : null);
+    fields.put("uid", uid());
+    return fields;
   }
 
   public String state() {
     return live ? "live" : "dead";
   }
 
+  /** "pid 7 (Feed)", or "pid 1 (Feed, container web 4026532201, host pid 5120)". */
   public String title() {
-    return "pid " + process.pid() + " (" + process.name() + ")";
+    List<String> parts = new ArrayList<>(List.of(process.name()));
+    if (isInContainer()) {
+      parts.add("container " + container());
+      hostPid.ifPresent(pid -> parts.add("host pid " + pid));
+    }
+    return "pid " + process.pid() + " (" + String.join(", ", parts) + ")";
+  }
+
+  /** The containers of one pod have one host name, so the namespace's number follows it. */
+  public String container() {
+    return (hostName + " " + process.pidNamespace()).strip();
   }
 }

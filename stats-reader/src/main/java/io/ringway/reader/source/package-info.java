@@ -1,4 +1,4 @@
-/** The processes found in a folder of segments, and the failures met in reading them. */
+/** The processes found in folders of segments, and the failures met in reading them. */
 @NullMarked
 package io.ringway.reader.source;
 

@@ -6,7 +6,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 
 /**
@@ -16,35 +15,23 @@ import java.util.Map;
 public final class LevelRequest {
   public static final int NONE = 0;
 
-  private final Path segment;
   private final Path path;
   private final File file;
 
   public LevelRequest(Path segment) {
-    this.segment = segment;
     path = Path.of(segment + ".level");
     file = path.toFile();
   }
 
-  /** Leaves a request for the process, which must be this user's. */
-  public void make(int code) throws IOException {
-    if (!isOwnFile(segment)) {
-      throw new IOException("only the user who runs the process can change its log level");
-    }
-    Path draft = Files.createTempFile(path.toAbsolutePath().getParent(), "level", ".tmp");
-    try {
-      Files.writeString(draft, Integer.toString(code));
-      Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
+  public Path path() {
+    return path;
   }
 
   public boolean isWaiting() {
     return file.exists();
   }
 
-  public void remove() throws IOException {
+  private void remove() throws IOException {
     Files.deleteIfExists(path);
   }
 

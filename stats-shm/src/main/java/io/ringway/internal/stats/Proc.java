@@ -15,11 +15,11 @@ public final class Proc {
   private static final int STATE_FIELD = 0;
   private static final int START_TIME_FIELD = 19;
 
-  record Status(long pid, boolean zombie, long startTicks) {}
+  public record Status(long pid, boolean zombie, long startTicks) {}
 
   private Proc() {}
 
-  static Status status(String pid) throws IOException {
+  public static Status status(String pid) throws IOException {
     String stat = read(pid, "stat");
     int nameEnd = stat.lastIndexOf(')');
     if (nameEnd < 0) {
@@ -32,7 +32,7 @@ public final class Proc {
         Long.parseLong(fields[START_TIME_FIELD]));
   }
 
-  static boolean isRunning(long pid, long startTicks) {
+  public static boolean isRunning(long pid, long startTicks) {
     String name = Long.toString(pid);
     try {
       Status status = status(name);
@@ -44,12 +44,21 @@ public final class Proc {
   }
 
   /** The inode of this process's pid namespace, or zero if it cannot be known. */
-  static long pidNamespace() {
+  public static long pidNamespace() {
     try {
       String link = Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString();
       return Long.parseLong(link.substring(link.indexOf('[') + 1, link.indexOf(']')));
     } catch (IOException unknown) {
       return 0;
+    }
+  }
+
+  /** A container's is its id or its pod's name, unless it was given another. Empty if unknown. */
+  public static String hostName() {
+    try {
+      return read("sys/kernel", "hostname").strip();
+    } catch (IOException | SecurityException unknown) {
+      return "";
     }
   }
 

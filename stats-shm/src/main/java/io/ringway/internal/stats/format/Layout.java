@@ -85,8 +85,23 @@ public final class Layout {
     public static final int ERRORS = 11;
     public static final int PEERS = 12;
     public static final int PORTS = 13;
+    public static final int PRESENCE = 14;
 
     private RegionType() {}
+  }
+
+  /** What a reader in another container needs. It comes into use shortly after the start. */
+  public static final class PresenceRecord {
+    public static final int HOST_NAME = 0;
+    public static final int HOST_NAME_BYTES = 72;
+
+    /** 1 once the process keeps a write lock on one of the file's first {@link #LOCKED_BYTES}. */
+    public static final int LOCKS = HOST_NAME + HOST_NAME_BYTES;
+
+    public static final int BYTES = 80;
+    public static final int LOCKED_BYTES = 2;
+
+    private PresenceRecord() {}
   }
 
   public static final class CounterRecord {

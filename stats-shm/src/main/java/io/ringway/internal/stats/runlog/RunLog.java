@@ -66,7 +66,7 @@ public record RunLog(
   public record Place(String name, long count) {}
 
   /** What a segment can tell, which knows only the sockets that are open. */
-  public static RunLog of(Snapshot snapshot) {
+  public static RunLog of(Snapshot snapshot, String host) {
     ProcessInfo info = snapshot.process();
     TrafficTally traffic = TrafficTally.of(snapshot);
     boolean lacksSockets =
@@ -75,7 +75,7 @@ public record RunLog(
     return new RunLog(
         List.of(
             new Run(
-                info.pid(), info.startMillis(), info.heartbeatMillis(), info.name(), "", "", "")),
+                info.pid(), info.startMillis(), info.heartbeatMillis(), info.name(), host, "", "")),
         List.of(),
         totals(snapshot),
         traffic.peers(),

@@ -15,6 +15,7 @@ import io.ringway.internal.stats.format.Layout.Header;
 import io.ringway.internal.stats.format.Layout.LabelRecord;
 import io.ringway.internal.stats.format.Layout.PeerRecord;
 import io.ringway.internal.stats.format.Layout.PortsRecord;
+import io.ringway.internal.stats.format.Layout.PresenceRecord;
 import io.ringway.internal.stats.format.Layout.ReasonRecord;
 import io.ringway.internal.stats.format.Layout.RegionEntry;
 import io.ringway.internal.stats.format.Layout.RegionType;
@@ -25,6 +26,7 @@ import java.io.RandomAccessFile;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.Executor;
@@ -36,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("EnumOrdinal") // The segment describes its own order, so that may change.
 final class Segment {
-  private static final int REGIONS = RegionType.PORTS;
+  private static final int REGIONS = RegionType.PRESENCE;
   private static final int POOL_SLOTS = 64;
   private static final int SELECTOR_SLOTS = 1024;
   private static final int CLOSED_RING_SLOTS = 64;
@@ -130,6 +132,11 @@ final class Segment {
     }
   }
 
+  /** Null if the byte cannot be locked now. Unlike the channel's I/O, this ignores interrupts. */
+  @Nullable FileLock tryLock(long position) throws IOException {
+    return file == null ? null : file.getChannel().tryLock(position, 1, false);
+  }
+
   /** The mapping stays, so threads that outlive the exit hook may go on counting. */
   synchronized void closeFile() throws IOException {
     if (file != null) {
@@ -148,6 +155,7 @@ final class Segment {
     int reasons = Reason.values().length;
     int reasonsAt = addRegion(head, RegionType.REASONS, ReasonRecord.BYTES, reasons, reasons);
     addRegion(head, RegionType.TOTALS, Long.BYTES, counters, counters);
+    addRegion(head, RegionType.PRESENCE, PresenceRecord.BYTES, 1, 0);
     int tablesAt = addTable(head, RegionType.SOCKETS, Scope.SOCKET, socketSlots);
     addTable(head, RegionType.RINGS, Scope.RING, socketSlots);
     addTable(head, RegionType.POOLS, Scope.POOL, POOL_SLOTS);

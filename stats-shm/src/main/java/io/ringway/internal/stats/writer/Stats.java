@@ -45,6 +45,9 @@ public final class Stats {
 
   private volatile @Nullable UnaryOperator<Snapshot> addUnseen;
 
+  /** Guarded by this, and made late to keep it out of the start. */
+  private @Nullable Presence presence;
+
   private Stats(Segment segment, @Nullable StatsFolder folder, @Nullable Path file) {
     this.segment = segment;
     this.ledger = new Ledger(segment);
@@ -70,7 +73,7 @@ public final class Stats {
     String cause;
     try {
       path = path != null ? path : StatsFolder.defaultPath();
-      return inFolder(new StatsFolder(path), socketSlots, fileThreads);
+      return inFolder(StatsFolder.forWriting(path), socketSlots, fileThreads);
     } catch (IOException e) {
       cause = Text.cause(e);
     } catch (RuntimeException e) {
@@ -179,6 +182,19 @@ public final class Stats {
 
   /** Shows that the process lives, and publishes what unlisted sockets counted. Once a second. */
   public void heartbeat() {
+    beat();
+    showPresence();
+  }
+
+  private synchronized void showPresence() {
+    if (presence != null) {
+      presence.renewLock();
+    } else if (file != null) {
+      presence = new Presence(segment);
+    }
+  }
+
+  private void beat() {
     ledger.publishUnlisted();
     segment.memory.putLong(Header.HEARTBEAT_MILLIS, System.currentTimeMillis());
   }
@@ -192,6 +208,7 @@ public final class Stats {
     } catch (IOException ignored) {
       // Housekeeping: the next process tries again, and "ringway-stats clean" names the cause.
     }
+    showPresence(); // Afterwards, since looking at its own file costs a process its lock.
   }
 
   /** Follows the sockets that open from now on, for the run log. */
@@ -229,7 +246,7 @@ public final class Stats {
    * Slots stay safe to open, write and close.
    */
   public void close() {
-    heartbeat();
+    beat();
     VarHandle.releaseFence();
     segment.memory.putInt(Header.EXITED, 1);
     try {

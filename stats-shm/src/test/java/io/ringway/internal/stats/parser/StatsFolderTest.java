@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.Proc;
 import io.ringway.internal.stats.ProcessInfo;
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.Samples;
 import io.ringway.internal.stats.writer.Segments;
 import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
@@ -147,6 +149,57 @@ class StatsFolderTest {
     Files.setLastModifiedTime(old, FileTime.fromMillis(0));
     Files.createFile(dir.resolve("99999998-0.stats.new"));
     assertThat(new StatsFolder(dir).removeDead(0)).containsExactly(old);
+  }
+
+  @Test
+  void draftOfAContainerIsRemovedThoughItsPidIsInUseHere() throws IOException {
+    Path old = Files.createFile(dir.resolve("1-0.stats.new"));
+    Files.setLastModifiedTime(old, FileTime.fromMillis(0));
+    assertThat(new StatsFolder(dir).removeDead(0)).containsExactly(old);
+  }
+
+  @Test
+  void stickyVolumeGetsAPrivateSubfolderThatMustNotBeALink() throws IOException {
+    Files.setAttribute(dir, "unix:mode", 01777);
+    Path own = dir.resolve("ringway-" + Proc.effectiveUid());
+    Files.createSymbolicLink(own, Files.createDirectory(dir.resolve("bait")));
+    assertFallsBack(dir, "symbolic link");
+    Files.delete(own);
+    open(dir);
+    assertThat(new StatsFolder(own).files()).hasSize(1);
+    assertThat(Files.getPosixFilePermissions(own))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+  }
+
+  @Test
+  void heartbeatRenewsTheLockThatReadingItsOwnSegmentCostAProcess() throws IOException {
+    Stats stats = open(dir);
+    SegmentFile file = onlyFile();
+    assertThat(file.hostName()).isEmpty();
+    stats.heartbeat();
+    assertThat(file.hostName()).isEqualTo(Proc.hostName());
+    String lock = "(?s).*WRITE \\d+ \\S+:" + Files.getAttribute(file.path(), "unix:ino") + " .*";
+    Path locks = Path.of("/proc/locks");
+    assertThat(Files.readString(locks)).matches(lock);
+    file.lookAtLock();
+    assertThat(Files.readString(locks)).doesNotMatch(lock);
+    stats.heartbeat();
+    assertThat(Files.readString(locks)).matches(lock);
+  }
+
+  @Test
+  void storedSegmentWithNoPresenceOpensWhole() throws IOException {
+    Path path = Files.write(dir.resolve("1-1.stats"), Samples.versionOne().array());
+    try (OpenFolder folder = OpenFolder.open(dir)) {
+      SegmentFile file = SegmentFile.open(folder, path);
+      assertThat(file.hostName()).isEmpty();
+      assertThat(file.isLive()).isFalse();
+      assertThat(file.read())
+          .usingRecursiveComparison()
+          .comparingOnlyFields("totals", "reasons")
+          .isEqualTo(SegmentParser.parse(Samples.versionOne()));
+      assertThat(file.read().rows()).isNotEmpty();
+    }
   }
 
   private void write(String name, ProcessInfo process) throws IOException {

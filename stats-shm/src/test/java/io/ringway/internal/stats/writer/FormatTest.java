@@ -21,6 +21,7 @@ import io.ringway.internal.stats.format.Layout.Header;
 import io.ringway.internal.stats.format.Layout.LabelRecord;
 import io.ringway.internal.stats.format.Layout.PeerRecord;
 import io.ringway.internal.stats.format.Layout.PortsRecord;
+import io.ringway.internal.stats.format.Layout.PresenceRecord;
 import io.ringway.internal.stats.format.Layout.ReasonRecord;
 import io.ringway.internal.stats.format.Layout.RegionEntry;
 import io.ringway.internal.stats.format.Layout.RegionType;
@@ -66,6 +67,8 @@ class FormatTest {
                 Header.NAME,
                 Header.BYTES))
         .containsExactly(0, 8, 12, 16, 24, 32, 40, 48, 56, 64, 128, 512);
+    assertThat(List.of(PresenceRecord.HOST_NAME, PresenceRecord.LOCKS, PresenceRecord.BYTES))
+        .containsExactly(0, 72, 80);
     assertThat(
             List.of(
                 RegionEntry.TYPE,
