@@ -92,7 +92,7 @@ class StandAsideIT {
       assertThat(Chats.lastWords(child))
           .singleElement()
           .asString()
-          .contains("The sockets of sun.nio.ch.NioSocketImpl stay on the kernel");
+          .contains("Sockets that use sun.nio.ch.NioSocketImpl stay on the kernel");
     }
   }
 

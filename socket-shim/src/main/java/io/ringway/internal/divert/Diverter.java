@@ -121,10 +121,11 @@ public final class Diverter implements ClassFileTransformer {
     }
 
     private byte @Nullable [] leave(String why) {
-      String line = "The sockets of " + name.replace('/', '.') + " stay on the kernel: " + why;
-      Boot.note("class_left_alone", line);
-      if (loader == null) { // With no other kind of socket, there will be no stats to read.
-        StandAside.say(line);
+      String type = name.replace('/', '.');
+      Boot.note("class_left_alone", why + " (" + type + ")");
+      // With no other kind of socket, there will be no stats to read.
+      if (family.takeFirstComplaint()) {
+        StandAside.say("Sockets that use " + type + " stay on the kernel: " + why);
       }
       return null;
     }

@@ -22,6 +22,7 @@ final class Family {
   // Guarded by this object's monitor.
   private final Map<@Nullable ClassLoader, Set<String>> diverted = new WeakHashMap<>();
   private @Nullable Bridge bridge;
+  private boolean complained;
 
   Family(Lookup inHooks, Diversion... diversions) {
     this.inHooks = inHooks;
@@ -53,6 +54,13 @@ final class Family {
   private synchronized void record(@Nullable ClassLoader loader, String className) {
     diverted.putIfAbsent(loader, new HashSet<>());
     Objects.requireNonNull(diverted.get(loader)).add(className);
+  }
+
+  /** True just once, since one line says enough of a family. */
+  synchronized boolean takeFirstComplaint() {
+    boolean first = !complained;
+    complained = true;
+    return first;
   }
 
   synchronized boolean isDiverted(@Nullable ClassLoader loader, String className) {

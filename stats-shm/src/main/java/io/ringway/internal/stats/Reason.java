@@ -20,7 +20,7 @@ public enum Reason {
   RENDEZVOUS_UNUSABLE(
       "The rendezvous folder cannot be used: ringway-stats errors says why. It must exist, and this user must be able to list it and make a socket in it. If everyone may write to it, name it in ringway.rendezvous.dir."),
   UNPROVEN_PEER(
-      "A process in another namespace could not be shown to hold the other end. Between network namespaces, keep net.ipv4.tcp_timestamps on in both, let UDP pass from the server to the client or see ringway.rendezvous.probe, and give no two connections one client address and port. Between pid namespaces, TCP needs the kernel's tcp_diag and unix_diag, and UDP stays on the kernel."),
+      "A peer in another namespace was not shown to hold the other end. Between networks, keep net.ipv4.tcp_timestamps on, and let UDP pass from server to client or see ringway.rendezvous.probe. Between pid namespaces, TCP needs tcp_diag and unix_diag, and UDP stays on the kernel."),
   FABRIC_UNAVAILABLE(
       "UCX is not installed, or this host has none of ringway.fabric.transports. Install UCX 1.13 or later (libucx0), and compare the setting with ucx_info -d."),
   FABRIC_UNANSWERED(
