@@ -40,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Each device stands for a container, and each end has the fingerprint that the test gives it. So
  * two connections can begin alike, as they do on kernels with one clock for each pair of addresses.
  */
+@SuppressWarnings("AddressSelection") // The names are literals.
 class FolderMeetingTest {
   private static final Settings SETTINGS = Settings.of(Map.of());
   private static final Stats STATS = Stats.inMemory(128);
