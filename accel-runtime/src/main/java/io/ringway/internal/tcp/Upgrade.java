@@ -13,16 +13,12 @@ import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides when a stream asks for a link, and is the stream's face towards the device. */
 final class Upgrade implements Connection {
-  private static final long EAGER_WAIT_SECONDS = 2;
-  private static final long LONGEST_LOOK_MILLIS = 32;
 
   /** The two ends count their traffic apart, so one may have given up before the other asks. */
   private static final int MAX_ATTEMPTS = 4;
@@ -34,6 +30,8 @@ final class Upgrade implements Connection {
   private static final long FIRST_REST_MILLIS = 1000;
 
   private static final long LONGEST_REST_MILLIS = 32_000;
+
+  private static final int URGENT_ONE_IN = 8;
 
   private enum Phase {
     COUNTING,
@@ -58,7 +56,7 @@ final class Upgrade implements Connection {
   /** Counted by the reader and the writer with no lock: a lost count only delays the upgrade. */
   private int operationsLeft;
 
-  private volatile @Nullable CountDownLatch eagerWait;
+  private volatile @Nullable EagerWait eagerWait;
   private volatile @Nullable Meeting meeting;
 
   // Set before the stream is in use, if it may lead to another network namespace.
@@ -110,7 +108,7 @@ final class Upgrade implements Connection {
   void beginEagerly() {
     // What runs on another host cannot be known without waiting for its answer.
     if (isWithinOneAddress()) {
-      eagerWait = new CountDownLatch(1);
+      eagerWait = new EagerWait();
     }
     beginAfter(0);
     countOperation();
@@ -149,8 +147,23 @@ final class Upgrade implements Connection {
       meeting = begun;
       streams.loop().soon(() -> takeOver(begun));
     } else if (phase.compareAndSet(Phase.MEETING, Phase.UNDER_WAY)) {
-      streams.onServiceThread(this::attempt);
+      if (isUrgent()) {
+        streams.onServiceThread(this::attempt);
+      } else {
+        streams.loop().soon(this::attempt);
+      }
     }
+  }
+
+  /**
+   * A peer at another address is mostly remote, and waking the service thread to learn that would
+   * slow each short connection. One in so many still tries at once, by a rule that both ends share,
+   * so that two containers with only short connections get to know each other.
+   */
+  private boolean isUrgent() {
+    return streams.isEager()
+        || isWithinOneAddress()
+        || clientAddress().getPort() / 2 % URGENT_ONE_IN == 0;
   }
 
   /** Service thread. Finishes what the meeting has left undone, if the connection is still open. */
@@ -175,25 +188,11 @@ final class Upgrade implements Connection {
   }
 
   void beforeWrite() {
-    CountDownLatch wait = eagerWait;
+    EagerWait wait = eagerWait;
     if (wait != null) {
-      awaitDecision(wait);
+      wait.await(() -> streams.onServiceThread(this::stopWaitingInVain));
+      stopWaiting();
     }
-  }
-
-  private void awaitDecision(CountDownLatch wait) {
-    streams.onServiceThread(this::stopWaitingInVain);
-    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(EAGER_WAIT_SECONDS);
-    try {
-      for (long millis = 2;
-          !wait.await(millis, TimeUnit.MILLISECONDS) && System.nanoTime() - deadline < 0;
-          millis = Math.min(2 * millis, LONGEST_LOOK_MILLIS)) {
-        streams.onServiceThread(this::stopWaitingInVain);
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    stopWaiting();
   }
 
   private void stopWaitingInVain() {
@@ -203,20 +202,20 @@ final class Upgrade implements Connection {
   }
 
   void stopWaiting() {
-    CountDownLatch wait = eagerWait;
+    EagerWait wait = eagerWait;
     if (wait != null) {
       eagerWait = null;
-      wait.countDown();
+      wait.end();
     }
   }
 
   private void cancel() {
     stopWaiting();
     if (phase.getAndSet(Phase.OVER) == Phase.UNDER_WAY) {
-      if (witness != null && !isWithinOneAddress()) {
-        streams.loop().soon(this::withdraw); // A wait in the folder holds nothing that is scarce.
-      } else {
+      if (isWithinOneAddress()) {
         streams.onServiceThread(this::withdraw);
+      } else {
+        streams.loop().soon(this::withdraw);
       }
     }
     Meeting current = meeting;

@@ -20,7 +20,7 @@ public final class Allowances implements BlockHoundIntegration {
           in("waiting.ChoreLock", "settledWord"),
           in("device.ucx.Fabric", "enter"),
           // The bounded waits that ringway.upgrade=eager asks for.
-          in("tcp.Upgrade", "awaitDecision"),
+          in("tcp.EagerWait", "await"),
           in("tcp.EagerStart", "onEachDevice"),
           in("device.shm.datagram.ShmDatagramDevice", "awaitEagerly"),
           // The bounded wait for a busy socket's drops, if it closes before the bindings have
