@@ -7,18 +7,14 @@ import io.ringway.internal.service.Log;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
-import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.FakeConnection;
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.spi.Meeting;
 import io.ringway.internal.spi.OpenConnections;
-import io.ringway.internal.stats.Protocol;
 import io.ringway.internal.stats.Reason;
-import io.ringway.internal.stats.SocketState;
-import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.stats.writer.Stats;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.nio.ByteBuffer;
 import java.util.Map;
@@ -141,7 +137,8 @@ class MeetingTest {
   private static void assertJoined(End client, End server) {
     assertThat(client.link).isCompleted();
     assertThat(server.link).isCompleted();
-    ByteBuffer message = ByteBuffer.allocate(Integer.BYTES).putInt(0, client.local.getPort());
+    ByteBuffer message =
+        ByteBuffer.allocate(Integer.BYTES).putInt(0, client.localAddress().getPort());
     ByteBuffer received = ByteBuffer.allocate(64);
     client.link.join().write(message.duplicate());
     server.link.join().read(received);
@@ -155,20 +152,14 @@ class MeetingTest {
   }
 
   /** One end of a connection, with a flag for what the kernel would say of its socket. */
-  private static final class End implements Connection {
+  private static final class End extends FakeConnection {
     final CompletableFuture<Link> link = new CompletableFuture<>();
     volatile boolean connected = true;
     private final boolean client;
-    private final InetSocketAddress local;
-    private final InetSocketAddress remote;
-    private final SocketSlot counters;
 
     End(boolean client, int clientPort) {
+      super(STATS, client ? clientPort : serverPort, client ? serverPort : clientPort);
       this.client = client;
-      InetAddress loopback = InetAddress.getLoopbackAddress();
-      local = new InetSocketAddress(loopback, client ? clientPort : serverPort);
-      remote = new InetSocketAddress(loopback, client ? serverPort : clientPort);
-      counters = STATS.openSocket(Protocol.TCP, SocketState.CONNECTED, local, remote, Reason.NONE);
     }
 
     void shakeHands(ShmDevice device) {
@@ -180,32 +171,14 @@ class MeetingTest {
     }
 
     @Override
-    public InetSocketAddress localAddress() {
-      return local;
-    }
-
-    @Override
-    public InetSocketAddress remoteAddress() {
-      return remote;
-    }
-
-    @Override
     public boolean isClient() {
       return client;
-    }
-
-    @Override
-    public SocketSlot counters() {
-      return counters;
     }
 
     @Override
     public boolean testDescriptor(IntPredicate test) {
       return connected;
     }
-
-    @Override
-    public void explain(Reason reason) {}
 
     @Override
     public void fallBack(Reason reason) {
@@ -216,14 +189,5 @@ class MeetingTest {
     public boolean attach(Link attached) {
       return link.complete(attached);
     }
-
-    @Override
-    public void onLinkEvent() {}
-
-    @Override
-    public void onTick() {}
-
-    @Override
-    public void onLinkReleased() {}
   }
 }
