@@ -88,7 +88,7 @@ public final class Setting<T> {
           "rendezvous.probe",
           new Flag(),
           true,
-          "Whether a server checks with one datagram that a client in the folder is in its own network. Turn it off only if no two containers that share the folder can have one address.");
+          "Whether a server checks with a datagram that a client in the folder is in its own network. Turn it off only if no two containers that share the folder can have one address.");
 
   public static final Setting<Boolean> SOCKETS =
       row(

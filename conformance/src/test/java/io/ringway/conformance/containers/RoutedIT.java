@@ -55,6 +55,20 @@ class RoutedIT {
   }
 
   @Test
+  void aPolicyAgainstUdpGivesBothEndsItsReasonUntilTheProbeIsOff() throws Exception {
+    network.filter("meta l4proto udp drop");
+    Container trusting =
+        engine
+            .container(network.host(OTHER_SERVER))
+            .set("rendezvous.probe", false)
+            .start()
+            .listen();
+
+    client.call(SERVER, server).assertOnKernel(Reason.UNPROVEN_PEER);
+    client.call(OTHER_SERVER, trusting).assertOnRings();
+  }
+
+  @Test
   void aServiceAddressLeadsToRings() throws Exception {
     network.translateDestination(service(SERVICE, SERVER + ":" + PORT));
     for (int i = 0; i < 3; i++) {

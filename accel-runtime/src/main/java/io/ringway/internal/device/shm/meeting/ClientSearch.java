@@ -38,6 +38,7 @@ final class ClientSearch {
   /** Where nobody shows the address, the client is remote, or has its bindings still to load. */
   private static final long FIRST_LONG_PAUSE_MILLIS = 32;
 
+  private static final int PROBES = 3;
   private static final long PROBE_MILLIS = 300;
 
   private final FolderDevice device;
@@ -108,16 +109,12 @@ final class ClientSearch {
     return TimeUnit.NANOSECONDS.toMillis(deadlineNanos - System.nanoTime());
   }
 
-  /** Gives up the round if the question is still open by then. */
-  private void limit(Question question, long millis, Reason why) {
-    loop.after(
-        millis,
-        () -> {
-          if (round.contains(question)) {
-            reason = why;
-            lookAgain();
-          }
-        });
+  /** Gives up a round that a process has not answered in time. */
+  private void expire(Question ofRound) {
+    if (unanswered > 0 && round.contains(ofRound)) {
+      reason = Reason.HANDSHAKE_FAILED;
+      lookAgain();
+    }
   }
 
   private void ask(List<Path> sockets) {
@@ -136,7 +133,8 @@ final class ClientSearch {
     for (Path socket : sockets) {
       round.add(new Question(socket));
     }
-    limit(round.get(0), Math.max(millisLeft(), 0) + 2 * PROBE_MILLIS, Reason.HANDSHAKE_FAILED);
+    Question first = round.get(0);
+    loop.after(Math.max(millisLeft(), LONGEST_PAUSE_MILLIS), () -> expire(first));
     for (Question question : List.copyOf(round)) {
       question.put(own);
     }
@@ -147,7 +145,7 @@ final class ClientSearch {
     boolean ambiguous =
         candidates.size() > 1 || round.stream().anyMatch(each -> each.refusal == Refusal.UNPROVEN);
     if (ambiguous) {
-      candidates.forEach(Question::tellOfAmbiguity);
+      candidates.forEach(Question::tellItIsUnproven);
       end(Reason.UNPROVEN_PEER);
     } else if (candidates.size() == 1
         && candidates.get(0).found
@@ -159,19 +157,26 @@ final class ClientSearch {
   }
 
   private void probeOrJoin(Question answered) {
-    if (!answered.probes) {
+    if (answered.probes) {
+      probe(answered, PROBES);
+    } else {
       join(answered);
+    }
+  }
+
+  private void probe(Question answered, int triesLeft) {
+    if (!round.contains(answered)) {
       return;
     }
-    try {
-      answered.nonce = sessions.linux().randomLong();
-      InetSocketAddress client =
-          new InetSocketAddress(connection.remoteAddress().getAddress(), answered.probePort);
-      Probe.send(connection.localAddress().getAddress(), client, answered.nonce);
-    } catch (IOException refusedByFirewall) {
-      // The outcome is that of any other loss.
+    if (!answered.found) {
+      lookAgain(); // The client has hung up meanwhile.
+    } else if (triesLeft == 0) {
+      answered.tellItIsUnproven();
+      end(Reason.UNPROVEN_PEER);
+    } else {
+      answered.sendProbe();
+      loop.after(PROBE_MILLIS, () -> probe(answered, triesLeft - 1));
     }
-    limit(answered, PROBE_MILLIS, Reason.UNPROVEN_PEER);
   }
 
   private void join(Question answered) {
@@ -297,7 +302,9 @@ final class ClientSearch {
       if (given == Refusal.UNTRUSTED || given == Refusal.VERSION) {
         ruledOut.add(socket);
       }
-      if (given != Refusal.DECLINED) {
+      // A client that is between its attempts must not hide what an earlier answer has shown.
+      if (given != Refusal.DECLINED
+          && (given != Refusal.NOT_YET || reason == Reason.PEER_NOT_FOUND)) {
         reason = why;
       }
       if (found) {
@@ -313,7 +320,18 @@ final class ClientSearch {
       }
     }
 
-    void tellOfAmbiguity() {
+    void sendProbe() {
+      try {
+        nonce = nonce != 0 ? nonce : sessions.linux().randomLong();
+        InetSocketAddress client =
+            new InetSocketAddress(connection.remoteAddress().getAddress(), probePort);
+        Probe.send(connection.localAddress().getAddress(), client, nonce);
+      } catch (IOException refusedByFirewall) {
+        // The outcome is that of any other loss.
+      }
+    }
+
+    void tellItIsUnproven() {
       if (found) {
         send(new Refuse(0, Refusal.UNPROVEN));
       }
