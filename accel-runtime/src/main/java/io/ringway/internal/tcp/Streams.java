@@ -137,6 +137,10 @@ public final class Streams {
     return mode == UpgradeMode.EAGER;
   }
 
+  boolean hasFabric() {
+    return !settings.get(Setting.FABRIC_NETWORKS).isEmpty();
+  }
+
   int operationsBeforeUpgrade() {
     return settings.get(Setting.UPGRADE_AFTER);
   }

@@ -161,9 +161,11 @@ final class Upgrade implements Connection {
    * so that two containers with only short connections get to know each other.
    */
   private boolean isUrgent() {
-    return streams.isEager()
-        || isWithinOneAddress()
-        || clientAddress().getPort() / 2 % URGENT_ONE_IN == 0;
+    return isLinkLikely() || clientAddress().getPort() / 2 % URGENT_ONE_IN == 0;
+  }
+
+  private boolean isLinkLikely() {
+    return streams.isEager() || streams.hasFabric() || isWithinOneAddress();
   }
 
   /** Service thread. Finishes what the meeting has left undone, if the connection is still open. */
@@ -212,7 +214,7 @@ final class Upgrade implements Connection {
   private void cancel() {
     stopWaiting();
     if (phase.getAndSet(Phase.OVER) == Phase.UNDER_WAY) {
-      if (isWithinOneAddress()) {
+      if (isLinkLikely()) {
         streams.onServiceThread(this::withdraw);
       } else {
         streams.loop().soon(this::withdraw);
