@@ -14,6 +14,8 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -69,13 +71,21 @@ class StandAsideIT {
           "streams and datagrams have both tried for a ring",
           () -> {
             Chats.runEveryKind(child);
-            return child.standardError().lines().count() >= 2;
+            return child.standardError().lines().filter(line -> line.startsWith("Ringway:")).count()
+                >= 2;
           });
       Chats.runEveryKind(child);
       assertThat(Chats.socketsOnRings(ProcessStats.of(child))).isZero();
+      List<String> expected =
+          new ArrayList<>(List.of("Ringway: connections", "Ringway: datagrams"));
+      if (internal.equals("newConstructorForSerialization")) { // The hooks need it too.
+        expected.add("ringway: Sockets that use sun.nio.ch.NioSocketImpl");
+        expected.add("ringway: Sockets that use java.net.DatagramSocket");
+      }
       assertThat(Chats.lastWords(child))
           .map(line -> line.replaceFirst(" stay on the kernel: this JDK is not as Ringway.*", ""))
-          .containsExactlyInAnyOrder("Ringway: connections", "Ringway: datagrams");
+          .map(line -> line.replaceFirst(" stay on the kernel: .*NoSuchMethodException.*", ""))
+          .containsExactlyInAnyOrderElementsOf(expected);
     }
   }
 

@@ -338,7 +338,7 @@ class TransferCases {
         Background.blockedIn(() -> file.transferTo(0, DATA.length, connection.sender()));
     assertThat(transfer.thread().getStackTrace())
         .anyMatch(
-            frame -> frame.getClassName().equals("io.ringway.internal.channel.TransferDetour"));
+            frame -> frame.getClassName().equals("io.ringway.internal.channel.TransferHooks"));
     return transfer;
   }
 
