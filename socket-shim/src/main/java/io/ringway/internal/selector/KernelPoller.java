@@ -3,14 +3,12 @@ package io.ringway.internal.selector;
 import io.ringway.internal.waiting.Doorbell;
 import io.ringway.internal.waiting.KernelBudget;
 import io.ringway.internal.waiting.OutOfLine;
-import io.ringway.internal.waiting.SelectorDoorbells;
 import io.ringway.internal.waiting.Wait;
 import io.ringway.internal.waiting.Watch;
 import java.io.IOException;
 import java.nio.channels.CancelledKeyException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -80,27 +78,11 @@ final class KernelPoller implements Consumer<SelectionKey>, OutOfLine<Selector> 
   /** One selection of the JDK's. */
   @Override
   public long runOutOfLine(Selector jdk, long millis) throws IOException {
-    beforeLook();
-    int selected = millis == NO_SLEEP ? jdk.selectNow(this) : jdk.select(this, millis);
-    afterLook();
-    return selected;
-  }
-
-  /** Sleeps on the terms of {@link SelectorDoorbells#sleepKeepingNoCarrier}. */
-  void sleepKeepingNoCarrier(SelectorDoorbells doorbells, long nanos, BooleanSupplier hasNews)
-      throws IOException {
-    beforeLook();
-    doorbells.sleepKeepingNoCarrier(this, nanos, hasNews);
-    afterLook();
-  }
-
-  private void beforeLook() {
     sawEvent = false;
     budget.beforeLook();
-  }
-
-  private void afterLook() {
+    int selected = millis == NO_SLEEP ? jdk.selectNow(this) : jdk.select(this, millis);
     budget.afterLook(sawEvent, System.nanoTime());
+    return selected;
   }
 
   @Override

@@ -83,15 +83,6 @@ public final class RingwaySelector extends AbstractSelector {
     return this;
   }
 
-  /**
-   * Waits as {@link #select(long)} does, but outside the monitors, where a virtual thread can park.
-   * Until it returns, other threads may only call {@link #wakeup}.
-   */
-  public void awaitKeepingNoCarrier(long timeout) throws IOException {
-    requireOpen();
-    selection.runKeepingNoCarrier(millisFor(timeout));
-  }
-
   private static long millisFor(long timeout) {
     if (timeout < 0) {
       throw new IllegalArgumentException("Negative timeout");

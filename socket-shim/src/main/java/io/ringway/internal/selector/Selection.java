@@ -39,7 +39,6 @@ final class Selection implements Wait, BooleanSupplier, OutOfLine<Spinner> {
   private volatile boolean asleep;
 
   private int spins;
-  private boolean holdsNoMonitor;
 
   Selection(Selector inner, Transport transport) {
     this.inner = inner;
@@ -96,17 +95,6 @@ final class Selection implements Wait, BooleanSupplier, OutOfLine<Spinner> {
     }
   }
 
-  /** Waits as {@link #run} does, for a thread that holds no monitor, and reports no key. */
-  void runKeepingNoCarrier(long timeoutMillis) throws IOException {
-    holdsNoMonitor = true;
-    try {
-      run(timeoutMillis);
-    } finally {
-      holdsNoMonitor = false;
-      found.clear();
-    }
-  }
-
   /** The wait itself. */
   @Override
   public long runOutOfLine(Spinner waits, long timeoutMillis) throws IOException {
@@ -151,11 +139,7 @@ final class Selection implements Wait, BooleanSupplier, OutOfLine<Spinner> {
         return;
       }
       counters.add(Counter.SELECTOR_SLEEPS, 1);
-      if (holdsNoMonitor) {
-        kernel.sleepKeepingNoCarrier(doorbells, nanos, this);
-      } else {
-        kernel.sleep(nanos);
-      }
+      kernel.sleep(nanos);
     } finally {
       asleep = false;
       rings.disarm();
