@@ -1,4 +1,4 @@
-# Two unchanged Java images, with rings between them. See docs/containers.md.
+# Two unchanged Java images, with rings between them. See docs/guides/containers.md.
 #
 # In the unpacked tarball:
 #   SERVER_IMAGE=my-server CLIENT_IMAGE=my-client docker compose -f config/examples/containers/compose.yaml up

@@ -1,4 +1,4 @@
-# Two unchanged Java images in separate pods, with rings between them. See docs/containers.md.
+# Two unchanged Java images in separate pods, with rings between them. See docs/guides/containers.md.
 #
 # Build ringway:0.1.0 from the Dockerfile beside this file, push it, and put its name and those of
 # your own images below. The namespace must allow hostPath volumes.

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringway.distribution.Sandbox.Result;
 import io.ringway.internal.stats.Counter;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -129,8 +129,8 @@ class TarballIT {
     Path home = sandbox.unpack("here");
 
     assertThat(home.resolve("LICENSE")).content().contains("Apache License");
-    assertThat(home.resolve("docs/install.md")).isNotEmptyFile();
-    assertThat(home.resolve("docs/settings.md")).isNotEmptyFile();
+    assertThat(home.resolve("docs/guides/install.md")).isNotEmptyFile();
+    assertThat(home.resolve("docs/reference/settings.md")).isNotEmptyFile();
   }
 
   @Test
@@ -138,11 +138,11 @@ class TarballIT {
     Path docs = sandbox.unpack("here").resolve("docs");
     Pattern linkOutOfDocs = Pattern.compile("]\\((\\.\\./[^)#]+)[)#]");
 
-    try (DirectoryStream<Path> pages = Files.newDirectoryStream(docs, "*.md")) {
-      for (Path page : pages) {
+    try (Stream<Path> files = Files.walk(docs)) {
+      for (Path page : files.filter(file -> file.toString().endsWith(".md")).toList()) {
         assertThat(linkOutOfDocs.matcher(Files.readString(page)).results())
             .as("links in %s", page.getFileName())
-            .allSatisfy(link -> assertThat(docs.resolve(link.group(1))).exists());
+            .allSatisfy(link -> assertThat(page.resolveSibling(link.group(1))).exists());
       }
     }
   }

@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The table of settings. Parsing, validation, messages and docs/settings.md follow from a row. */
+/**
+ * The table of settings. Parsing, validation, messages and docs/reference/settings.md follow from a
+ * row.
+ */
 public final class Setting<T> {
   static final String PREFIX = "ringway.";
 
@@ -81,7 +84,7 @@ public final class Setting<T> {
           "rendezvous.dir",
           new Location(),
           Optional.empty(),
-          "The folder in which [containers](containers.md) on one host meet. If unset, /run/ringway, if that exists and not everyone may write to it.");
+          "The folder in which [containers](../guides/containers.md) on one host meet. If unset, /run/ringway, if that exists and not everyone may write to it.");
 
   public static final Setting<Boolean> RENDEZVOUS_PROBE =
       row(
@@ -206,14 +209,14 @@ public final class Setting<T> {
           new Interfaces(),
           List.of(),
           "XDP interfaces that no frame with an offloaded VLAN tag reaches, though [their"
-              + " set-up](xdp.md#vlans) would allow it.");
+              + " set-up](../guides/xdp.md#vlans) would allow it.");
 
   public static final Setting<Boolean> XDP_ZEROCOPY =
       row(
           "xdp.zerocopy",
           new Flag(),
           false,
-          "Whether XDP uses [zero-copy mode](xdp.md#zero-copy) where the driver has it.");
+          "Whether XDP uses [zero-copy mode](../guides/xdp.md#zero-copy) where the driver has it.");
 
   public static final Setting<Duration> SPIN =
       row(

@@ -11,7 +11,7 @@ import java.util.Locale;
 import org.junit.jupiter.api.Test;
 
 class CountersPageTest {
-  private static final Path PAGE = Path.of("..", "docs", "counters.md");
+  private static final Path PAGE = Path.of("..", "docs", "reference", "counters.md");
 
   @Test
   void referencePageMatchesTheTables() throws IOException {

@@ -3,7 +3,7 @@ package io.ringway.internal.stats.format;
 import java.nio.ByteOrder;
 
 /**
- * Version 1 of the segment, as docs/segment-format.md describes it.
+ * Version 1 of the segment, as docs/internals/segment-format.md describes it.
  *
  * <pre>
  * | header | region directory | counters | labels | reasons | totals | tables of slots ... |
