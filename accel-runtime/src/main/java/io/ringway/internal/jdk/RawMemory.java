@@ -23,6 +23,10 @@ public final class RawMemory {
   private static final MethodHandle SWAP_LONG =
       find("compareAndSetLong", boolean.class, long.class, long.class);
   private static final VarHandle ADDRESS = findAddress();
+  private static final long UNLIKELY_WORD = 0x9E3779B97F4A7C15L;
+
+  @SuppressWarnings({"UnusedVariable", "NonFinalStaticField"}) // See keep.
+  private static int unlikelyWords;
 
   private RawMemory() {}
 
@@ -47,6 +51,27 @@ public final class RawMemory {
       return (long) GET_LONG.invokeExact((Object) null, address);
     } catch (Throwable e) {
       throw JdkInternals.unchecked(e);
+    }
+  }
+
+  /** Starts a word's cache miss ahead of its use. */
+  public static void prefetch(long address) {
+    keep(getLongAcquire(address));
+  }
+
+  /** The same for the start of an object. */
+  public static void prefetch(Object object) {
+    try {
+      keep((long) GET_LONG.invokeExact(object, 0L));
+    } catch (Throwable e) {
+      throw JdkInternals.unchecked(e);
+    }
+  }
+
+  /** The compiler drops a load whose value nobody uses, even an ordered one. */
+  private static void keep(long loaded) {
+    if (loaded == UNLIKELY_WORD) {
+      unlikelyWords++;
     }
   }
 

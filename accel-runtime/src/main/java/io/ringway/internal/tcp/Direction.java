@@ -88,8 +88,9 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
   final void prefetch() {
     long count = byteCount;
     if (count != 0) {
-      RawMemory.getLongAcquire(count);
+      RawMemory.prefetch(count);
     }
+    RawMemory.prefetch(stream);
   }
 
   /** Ends a call that {@link #tryEnterQuickly} let in, and wakes the peer if it has asked. */

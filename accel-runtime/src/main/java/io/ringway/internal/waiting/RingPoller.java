@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
  * Finds the ready sockets among those on rings. The few that were ready of late are <em>hot</em>,
  * and polled directly. The rest are armed, and cost nothing until a doorbell makes them hot again.
  * Used by the selecting thread alone.
+ *
+ * <p>Pools and fan-outs take their sockets in rotation. While they do, the socket whose turn is
+ * next is made hot early, so that its cache misses pass while the peer is at work.
  */
 public final class RingPoller {
   /** A socket that recurs within this many fruitful selections stays hot for as many. */
@@ -25,11 +28,23 @@ public final class RingPoller {
     private long lastFound;
     private long hotUntil;
 
+    private int index;
+
+    /** The index of the socket that came next, the last time that this one was found. */
+    private int successor;
+
     /** Null while the kernel can report everything. */
     protected abstract @Nullable Watch openWatch(Doorbells doorbells);
 
     /** It may be told of the same ops again before the selection ends. */
     protected abstract void onReady(int ops);
+
+    /** See {@link Watch#prefetch}. */
+    protected void prefetch() {
+      if (watch != null) {
+        watch.prefetch();
+      }
+    }
 
     public final @Nullable Watch watch() {
       return watch;
@@ -38,8 +53,8 @@ public final class RingPoller {
     /** The doorbell has rung for this socket. */
     @Override
     public final void run() {
-      if (watch != null) {
-        watch.prefetch();
+      if (watch != null && hotIndex == COLD) {
+        prefetch();
         Objects.requireNonNull(poller).makeHot(this);
       }
     }
@@ -49,7 +64,14 @@ public final class RingPoller {
   private @Nullable Entry[] hot = new Entry[16];
   private int hotCount;
   private long fruitfulSelections;
+
+  // Indexes into it go stale when a socket is forgotten, which only spoils a guess.
+  private @Nullable Entry[] all = new Entry[16];
   private int watched;
+  private int latest;
+
+  /** The latest socket came in its turn, so the next probably will too. */
+  private boolean inRotation;
 
   public RingPoller(Doorbells doorbells) {
     this.doorbells = doorbells;
@@ -71,13 +93,21 @@ public final class RingPoller {
       }
       entry.poller = this;
       entry.watch = watch;
-      watched++;
+      enrol(entry);
     }
     // In this order, an op that switches between the two calls is watched twice, not never.
     int offKernel = watch.opsOffKernel();
     entry.ops = interest & watch.opsWatched();
     makeHot(entry);
     return offKernel;
+  }
+
+  private void enrol(Entry entry) {
+    if (watched == all.length) {
+      all = Arrays.copyOf(all, 2 * watched);
+    }
+    entry.index = watched;
+    all[watched++] = entry;
   }
 
   public void forget(Entry entry) {
@@ -88,12 +118,18 @@ public final class RingPoller {
       }
       entry.watch = null;
       entry.ops = 0;
-      watched--;
+      Entry last = Objects.requireNonNull(all[--watched]);
+      all[entry.index] = last;
+      last.index = entry.index;
+      all[watched] = null;
       watch.close();
     }
   }
 
   public void poll() {
+    if (inRotation) {
+      prepareForNext();
+    }
     doorbells.poll();
     int idle = 0;
     for (int i = hotCount - 1; i >= 0; i--) {
@@ -133,8 +169,37 @@ public final class RingPoller {
     boolean recurs = fruitfulSelections - entry.lastFound <= COOLING_SELECTIONS;
     entry.hotUntil = fruitfulSelections + (recurs ? COOLING_SELECTIONS : 1);
     entry.lastFound = fruitfulSelections;
+    if (entry.index != latest) {
+      noteOrder(entry);
+    }
     entry.onReady(ops);
     return true;
+  }
+
+  private void noteOrder(Entry entry) {
+    Entry before = all[latest];
+    latest = entry.index;
+    if (before != null) {
+      inRotation = before.successor == latest;
+      before.successor = latest;
+    }
+  }
+
+  /** Looks two ahead, since a client writes to a socket before it waits for that one. */
+  private void prepareForNext() {
+    inRotation = false;
+    Entry next = successorOf(all[latest]);
+    if (next != null) {
+      makeHot(next);
+    }
+    Entry afterNext = successorOf(next);
+    if (afterNext != null) {
+      afterNext.prefetch();
+    }
+  }
+
+  private @Nullable Entry successorOf(@Nullable Entry entry) {
+    return entry == null ? null : all[entry.successor];
   }
 
   private void armAndCool(Entry entry) {

@@ -21,8 +21,8 @@ public interface Watch {
   void arm(int ops);
 
   /**
-   * The callback has come, so the socket is about to be used. Among many, it has dropped out of the
-   * caches, and a message costs its misses one after another unless they are started together.
+   * The socket is about to be used. Among many, it has dropped out of the caches, and a message
+   * costs its misses one after another unless they are started together.
    */
   default void prefetch() {}
 

@@ -1,5 +1,6 @@
 package io.ringway.internal.selector;
 
+import io.ringway.internal.jdk.RawMemory;
 import io.ringway.internal.waiting.Doorbells;
 import io.ringway.internal.waiting.RingPoller;
 import io.ringway.internal.waiting.Watch;
@@ -153,6 +154,16 @@ final class RingwayKey extends AbstractSelectionKey {
     @Override
     protected @Nullable Watch openWatch(Doorbells doorbells) {
       return siblings.watch(doorbells, this);
+    }
+
+    @Override
+    protected void prefetch() {
+      super.prefetch();
+      RawMemory.prefetch(channel);
+      Object attached = attachment();
+      if (attached != null) {
+        RawMemory.prefetch(attached);
+      }
     }
 
     @Override

@@ -139,7 +139,7 @@ abstract sealed class InlineReader implements QuickReader permits LaneReader {
 
   private long tailAt(long at) {
     long entry = headerAddress + Lane.entryAt(InlineCqe.lengthOf(at));
-    RawMemory.getIntAcquire(entry); // So that a long payload arrives along with its tail.
+    RawMemory.prefetch(entry); // So that a long payload arrives along with its tail.
     return InlineCqe.swap(RawMemory.getLongAcquire(entry + InlineCqe.PAYLOAD_BYTES));
   }
 
@@ -173,11 +173,11 @@ abstract sealed class InlineReader implements QuickReader permits LaneReader {
 
   @Override
   public final void prefetch() {
-    RawMemory.getLongAcquire(headerAddress + Lane.BYTES_READ);
-    tailAt(cursor);
-    isGrown();
+    RawMemory.prefetch(headerAddress + Lane.END);
+    RawMemory.prefetch(headerAddress + Lane.BYTES_READ);
+    RawMemory.prefetch(headerAddress + Lane.entryAt(InlineCqe.lengthOf(cursor)));
     if (packetCount != 0) {
-      RawMemory.getLongAcquire(packetCount);
+      RawMemory.prefetch(packetCount);
     }
   }
 

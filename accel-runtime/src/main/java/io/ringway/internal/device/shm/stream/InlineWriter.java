@@ -124,8 +124,11 @@ abstract sealed class InlineWriter implements QuickWriter permits LaneWriter {
 
   @Override
   public final void prefetch() {
-    RawMemory.getLongAcquire(headerAddress + Lane.BYTES_SENT);
-    readerState();
+    long entry = headerAddress + Lane.entryAt(index);
+    RawMemory.prefetch(headerAddress + Lane.READER_STATE);
+    RawMemory.prefetch(headerAddress + Lane.BYTES_SENT);
+    RawMemory.prefetch(entry);
+    RawMemory.prefetch(entry + InlineCqe.PAYLOAD_BYTES);
   }
 
   @Override
