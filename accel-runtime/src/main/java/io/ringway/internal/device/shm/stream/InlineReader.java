@@ -18,6 +18,9 @@ abstract sealed class InlineReader implements QuickReader permits LaneReader {
   private static final AtomicLongFieldUpdater<InlineReader> CURSOR =
       AtomicLongFieldUpdater.newUpdater(InlineReader.class, "cursor");
 
+  /** A program that reads again and again would otherwise spend most of its time between looks. */
+  private static final int LOOKS_OF_A_SPINNING_READ = 32;
+
   final ByteBuffer memory;
   final int header;
   final int flowTag;
@@ -39,6 +42,7 @@ abstract sealed class InlineReader implements QuickReader permits LaneReader {
   long bytesRead;
   private long entriesRead;
   private int entryBytesRead;
+  private boolean wasEmpty;
 
   InlineReader(Lane lane, int flowTag, Slot counters) {
     this.flowTag = flowTag;
@@ -64,8 +68,16 @@ abstract sealed class InlineReader implements QuickReader permits LaneReader {
     long next = cursor;
     long tail = tailAt(next);
     if (!InlineCqe.haveSameStamp(tail, next)) {
-      return isGrown() || hasStretchEnded() ? tryReadRest(target, 0) : 0;
+      if (isGrown() || hasStretchEnded()) {
+        return tryReadRest(target, 0);
+      }
+      tail = wasEmpty ? lookAgain(next) : tail;
+      if (!InlineCqe.haveSameStamp(tail, next)) {
+        wasEmpty = true;
+        return 0;
+      }
     }
+    wasEmpty = false;
     int length = InlineCqe.lengthOf(tail);
     int start = target.position();
     if (!InlineCqe.isSound(length) || length > target.limit() - start || entryBytesRead != 0) {
@@ -79,6 +91,15 @@ abstract sealed class InlineReader implements QuickReader permits LaneReader {
     }
     publishProgress(length);
     return length;
+  }
+
+  private long lookAgain(long next) {
+    long tail;
+    int looks = LOOKS_OF_A_SPINNING_READ;
+    do {
+      tail = tailAt(next);
+    } while (!InlineCqe.haveSameStamp(tail, next) && --looks > 0);
+    return tail;
   }
 
   /** Copies some or all of the next entry, which is ready. */
