@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -71,12 +72,7 @@ final class ProcessOptions {
     }
     Contents contents = folder.read();
     List<Failure> failures = contents.failures().stream().filter(this::mayHavePid).toList();
-    List<Found> named =
-        withPid(
-            contents.found().stream()
-                .filter(found -> container == null || found.isIn(container))
-                .filter(this::nameContainsText)
-                .toList());
+    List<Found> named = described(contents);
     List<Found> live = preferExactName(named.stream().filter(Found::live).toList());
     boolean described = name != null || container != null;
     if (live.size() == 1) {
@@ -95,6 +91,24 @@ final class ProcessOptions {
     }
     List<Found> dead = preferExactName(named);
     return dead.get(dead.size() - 1);
+  }
+
+  /** Every live process that the options fit, and the files and folders that could not be read. */
+  Contents everyLive() throws Failure {
+    if (file != null) {
+      return new Contents(Stream.of(choose()).filter(Found::live).toList(), List.of());
+    }
+    Contents contents = folder.read();
+    List<Found> live = described(contents).stream().filter(Found::live).toList();
+    return new Contents(preferExactName(live), contents.failures(), contents.skipped());
+  }
+
+  private List<Found> described(Contents contents) {
+    return withPid(
+        contents.found().stream()
+            .filter(found -> container == null || found.isIn(container))
+            .filter(this::nameContainsText)
+            .toList());
   }
 
   /** A pid here names one process, so it goes before the same number in a container. */
