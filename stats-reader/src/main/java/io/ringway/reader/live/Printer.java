@@ -13,9 +13,12 @@ public interface Printer {
       case JSON -> new JsonPrinter(console, view, watching);
       case CSV -> new CsvPrinter(console, view, watching);
       case TABLE -> {
-        boolean plainRows =
-            watching && !console.terminal().isInteractive() && view.scopes().isEmpty();
-        yield plainRows ? new RateLinePrinter(console) : new TablePrinter(console, view, watching);
+        if (!watching || view.view() != RowChoice.View.SUMMARY) {
+          yield new TablePrinter(console, view, watching);
+        }
+        yield console.terminal().isInteractive()
+            ? new SummaryPrinter(console)
+            : new RateLinePrinter(console);
       }
     };
   }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record RowChoice(View view, @Nullable Set<Integer> ports, Order order) {
   public enum View {
     SUMMARY,
+    COUNTERS,
     SOCKETS,
     RINGS,
     POOLS,
@@ -42,14 +43,15 @@ public record RowChoice(View view, @Nullable Set<Integer> ports, Order order) {
     }
   }
 
+  /** Whether the totals of the process are shown. */
   boolean hasSummary() {
-    return view == View.SUMMARY || view == View.ALL;
+    return view == View.SUMMARY || view == View.COUNTERS || view == View.ALL;
   }
 
   /** The kinds of row to show. */
   List<Scope> scopes() {
     return switch (view) {
-      case SUMMARY -> List.of();
+      case SUMMARY, COUNTERS -> List.of();
       case SOCKETS -> List.of(Scope.SOCKET);
       case RINGS -> List.of(Scope.RING);
       case POOLS -> List.of(Scope.POOL);

@@ -1,6 +1,8 @@
 package io.ringway.reader.live;
 
+import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.CounterInfo;
+import io.ringway.internal.stats.Scope;
 import io.ringway.internal.stats.parser.Row;
 import io.ringway.internal.stats.parser.Snapshot;
 import java.time.Instant;
@@ -66,6 +68,29 @@ public final class Sample {
 
   Map<String, Double> rates(Row row) {
     return rates(row.counters(), key -> rate(row, key));
+  }
+
+  /**
+   * Bytes through the kernel, by reason. A socket whose reason changes takes all of its bytes to
+   * the new one, so those that it had before are moved too, or they would look like a burst.
+   */
+  Map<String, Double> kernelRatesByReason() {
+    Map<String, Long> changes = new HashMap<>();
+    snapshot.reasons().forEach(now -> changes.merge(now.key(), now.kernelBytes(), Long::sum));
+    earlier.reasons().forEach(then -> changes.merge(then.key(), -then.kernelBytes(), Long::sum));
+    for (Row row : snapshot.openRows(Scope.SOCKET)) {
+      Row before = earlierRows.get(row.id());
+      if (before != null && !before.reason().equals(row.reason())) {
+        long bytes = before.get(Counter.RX_KERNEL_BYTES) + before.get(Counter.TX_KERNEL_BYTES);
+        changes.merge(before.reason(), bytes, Long::sum);
+        changes.merge(row.reason(), -bytes, Long::sum);
+      }
+    }
+    // A socket that changed its reason and closed has no row to go by, but the total bounds it.
+    double all = rate(Counter.RX_KERNEL_BYTES.key()) + rate(Counter.TX_KERNEL_BYTES.key());
+    Map<String, Double> rates = new HashMap<>();
+    changes.forEach((key, change) -> rates.put(key, Math.max(0, Math.min(all, perSecond(change)))));
+    return rates;
   }
 
   private Map<String, Double> rates(Map<String, Long> values, ToDoubleFunction<String> rate) {

@@ -2,6 +2,7 @@ package io.ringway.reader.output;
 
 import io.ringway.internal.stats.Text;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Where a command writes. */
@@ -10,16 +11,28 @@ public record Console(PrintWriter out, PrintWriter err, Terminal terminal) {
     lines.forEach(out::println);
   }
 
-  /** Breaks a line between words, keeping its indent. */
   public void printWrapped(String line, int width) {
+    print(wrap(line, width));
+  }
+
+  /** Breaks a line between words, keeping its indent. */
+  public static List<String> wrap(String line, int width) {
+    List<String> lines = new ArrayList<>();
     String indent = " ".repeat(line.length() - line.stripLeading().length());
     String rest = line;
-    while (rest.length() > width && rest.lastIndexOf(' ', width) > indent.length()) {
+    while (rest.length() > width) {
       int space = rest.lastIndexOf(' ', width);
-      out.println(rest.substring(0, space));
+      if (space <= indent.length()) {
+        space = rest.indexOf(' ', indent.length()); // A word that is too long gets its own line.
+      }
+      if (space < 0) {
+        break;
+      }
+      lines.add(rest.substring(0, space));
       rest = indent + rest.substring(space + 1);
     }
-    out.println(rest);
+    lines.add(rest);
+    return lines;
   }
 
   public void warn(String message) {

@@ -30,6 +30,17 @@ public record Numbers(boolean human) {
     return String.format(Locale.ROOT, "%.1f", value);
   }
 
+  public static String bytesPerSecond(double rate) {
+    return Text.bytes(rate) + "/s";
+  }
+
+  /** "9999" or "12.3k". */
+  public static String count(long count) {
+    return (double) count < SMALLEST_WITH_PREFIX
+        ? Long.toString(count)
+        : withPrefix((double) count);
+  }
+
   public String total(CounterInfo counter, long value) {
     return isScaled(counter, (double) value)
         ? scaled(counter, (double) value)
@@ -45,9 +56,10 @@ public record Numbers(boolean human) {
   }
 
   private static String scaled(CounterInfo counter, double value) {
-    if (counter.unit().equals("bytes")) {
-      return Text.bytes(value);
-    }
+    return counter.unit().equals("bytes") ? Text.bytes(value) : withPrefix(value);
+  }
+
+  private static String withPrefix(double value) {
     int prefix = 0;
     double scaled = value / 1000;
     for (; scaled >= 1000 && prefix < PREFIXES.length() - 1; prefix++) {

@@ -63,7 +63,19 @@ public final class Table {
     if (text.stripTrailing().length() <= width) {
       return text.substring(0, Math.min(width, text.length()));
     }
-    return width == 0 ? "" : text.substring(0, width - 1) + "…";
+    if (width == 0) {
+      return "";
+    }
+    boolean splitsAPair = Character.isLowSurrogate(text.charAt(width - 1));
+    return text.substring(0, Math.max(0, width - (splitsAPair ? 2 : 1))) + "…";
+  }
+
+  /** How wide one more column may be, if those so far must leave it at least {@code least}. */
+  public int roomLeft(int width, int least) {
+    return width
+        - fit(width - least - GAP.length()).stream()
+            .mapToInt(column -> column.width() + GAP.length())
+            .sum();
   }
 
   private Table add(String heading, boolean right, Rank rank, List<Cell> body) {

@@ -26,7 +26,12 @@ public record Terminal(@Nullable File device, boolean colour) {
   private static final String WRAP_OFF = "\033[?7l";
   private static final String WRAP_ON = "\033[?7h";
 
-  public record Size(int rows, int columns) {}
+  public record Size(int rows, int columns) {
+    /** The last row is the cursor's, or the screen would scroll. */
+    public int linesOfAFrame() {
+      return Math.max(2, rows - 1);
+    }
+  }
 
   /** Not System.console(), which depends on standard input too, and on the JDK's version. */
   public static Terminal ofStandardOutput() {
@@ -67,7 +72,7 @@ public record Terminal(@Nullable File device, boolean colour) {
 
   /** Overwrites the screen without blanking it first, and leaves no mode set. */
   public static String frame(List<String> lines, Size size) {
-    int room = Math.max(2, size.rows() - 1);
+    int room = size.linesOfAFrame();
     int shown = lines.size() <= room ? lines.size() : room - 1;
     StringBuilder frame = new StringBuilder(HOME).append(WRAP_OFF);
     lines.subList(0, shown).forEach(line -> frame.append(ERASE_LINE).append(line).append('\n'));
