@@ -94,6 +94,19 @@ class ReportTest {
   }
 
   @Test
+  void logOfTheFirstFormatOpensWholeWithAChartOfItsPaths() {
+    Run run =
+        report(
+            Path.of(
+                "../stats-shm/src/test/resources/io/ringway/internal/stats/runlog/version-1.rwlog"),
+            "html");
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.out())
+        .containsSubsequence("Findings", "by path", "area kernel", "area accelerated", "Totals")
+        .doesNotContain("NaN", "are lost");
+  }
+
+  @Test
   void damagedRegionIsNullInJson() throws IOException {
     damageLastRegion();
     JsonObject json = JsonParser.parseString(report(log, "json").out()).getAsJsonObject();

@@ -1,16 +1,19 @@
 package io.ringway.reader.report;
 
+import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.CounterInfo;
+import io.ringway.internal.stats.Sum;
 import io.ringway.internal.stats.Text;
 import io.ringway.internal.stats.runlog.RunLog.Interval;
 import io.ringway.internal.stats.runlog.RunLog.Sizes;
 import io.ringway.reader.output.Numbers;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.HdrHistogram.HistogramIterationValue;
 
-/** Inline SVG of what was received and sent. Positions are fractions of the plot, from 0 to 1. */
+/** Inline SVG of a run's traffic. Positions are fractions of the plot, from 0 to 1. */
 final class Chart {
   private static final List<String> DIRECTIONS = List.of("rx", "tx");
   private static final int WIDTH = 800;
@@ -50,23 +53,39 @@ final class Chart {
       return "";
     }
     Interval last = timeline.get(timeline.size() - 1);
-    double millis = Math.max(1, (double) last.startMillis() + last.millis());
     Chart chart = new Chart(title, what, highest);
     List<String> directions =
         DIRECTIONS.stream().filter(each -> last.changes().containsKey(each + "_" + what)).toList();
     for (String direction : directions) {
-      chart.add("<path class=\"%s\" d=\"M%d %d", direction, LEFT, BOTTOM);
-      for (Interval interval : timeline) {
-        double end = ((double) interval.startMillis() + interval.millis()) / millis;
-        chart.add("V%.1fH%.1f", chart.y(interval.rate(direction + "_" + what)), x(end));
-      }
+      chart.add("<path class=\"%s\" d=\"", direction);
+      chart.steps(timeline, each -> each.rate(direction + "_" + what));
       chart.add("\"/>");
     }
-    for (int step = 0; step <= GRID_STEPS; step++) {
-      double at = (double) step / GRID_STEPS;
-      chart.label(at, Report.duration((long) (at * millis)));
-    }
+    chart.timeAxis(timeline);
     return chart.finish(directions);
+  }
+
+  /** Accelerated bytes with the kernel's stacked on them; nothing if the log cannot tell. */
+  static String paths(List<Interval> timeline) {
+    ToDoubleFunction<Interval> all =
+        each -> each.rate(Sum.RX_BYTES.key()) + each.rate(Sum.TX_BYTES.key());
+    String received = Counter.RX_ACCELERATED_BYTES.key();
+    String sent = Counter.TX_ACCELERATED_BYTES.key();
+    // A reading takes the sums first, so on a busy socket the parts may be a little ahead.
+    ToDoubleFunction<Interval> accelerated =
+        each -> Math.min(all.applyAsDouble(each), each.rate(received) + each.rate(sent));
+    double highest = timeline.stream().mapToDouble(all).max().orElse(0);
+    if (highest <= 0 || timeline.stream().noneMatch(each -> each.changes().containsKey(sent))) {
+      return "";
+    }
+    Chart chart = new Chart("Bytes per second, by path", "bytes", highest);
+    // The second area covers the first, which leaves the kernel's part showing above it.
+    chart.area("kernel", timeline, all);
+    chart.area("accelerated", timeline, accelerated);
+    chart.timeAxis(timeline);
+    chart.legend("accelerated", "accelerated", 165);
+    chart.legend("kernel", "kernel", 58);
+    return chart.finish(List.of());
   }
 
   /** A pair of bars for each power of two, from the smallest message to the largest. */
@@ -117,6 +136,36 @@ final class Chart {
     return Math.ceil(step / power) * power * GRID_STEPS;
   }
 
+  private void area(String style, List<Interval> timeline, ToDoubleFunction<Interval> rate) {
+    add("<path class=\"area %s\" d=\"", style);
+    steps(timeline, rate);
+    add("V%dZ\"/>", BOTTOM);
+  }
+
+  /** The points of a path that is level within each interval. */
+  private void steps(List<Interval> timeline, ToDoubleFunction<Interval> rate) {
+    add("M%d %d", LEFT, BOTTOM);
+    for (Interval interval : timeline) {
+      add("V%.1fH%.1f", y(rate.applyAsDouble(interval)), x(endOf(interval) / runMillis(timeline)));
+    }
+  }
+
+  private void timeAxis(List<Interval> timeline) {
+    TimeAxis.ticks(runMillis(timeline)).forEach(tick -> label(tick.position(), tick.label()));
+  }
+
+  private static double runMillis(List<Interval> timeline) {
+    return Math.max(1, endOf(timeline.get(timeline.size() - 1)));
+  }
+
+  private static double endOf(Interval interval) {
+    return (double) interval.startMillis() + (double) interval.millis();
+  }
+
+  private void legend(String style, String word, int fromRight) {
+    add("<text x=\"%d\" y=\"14\" class=\"%s\">■ %s</text>", RIGHT - fromRight, style, word);
+  }
+
   /** A count that is not zero is at least one pixel high. */
   private void bar(String direction, double from, double to, long count) {
     if (count > 0) {
@@ -147,10 +196,10 @@ final class Chart {
     svg.append(String.format(Locale.ROOT, format, values));
   }
 
-  private String finish(List<String> legend) {
-    if (legend.equals(DIRECTIONS)) {
-      add("<text x=\"%d\" y=\"14\" class=\"rx\">■ received</text>", RIGHT - 130);
-      add("<text x=\"%d\" y=\"14\" class=\"tx\">■ sent</text>", RIGHT - 45);
+  private String finish(List<String> directions) {
+    if (directions.equals(DIRECTIONS)) {
+      legend("rx", "received", 130);
+      legend("tx", "sent", 45);
     }
     return svg + "</svg>\n";
   }

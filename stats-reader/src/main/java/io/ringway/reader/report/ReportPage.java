@@ -1,5 +1,6 @@
 package io.ringway.reader.report;
 
+import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.internal.stats.runlog.RunLog;
 import io.ringway.reader.output.Numbers;
 import io.ringway.reader.output.Records;
@@ -38,8 +39,13 @@ public final class ReportPage {
       svg rect { fill: currentColor; }
       svg path { fill: none; stroke: currentColor; stroke-width: 2; }
       svg path.tx { stroke-dasharray: 6 3; }
+      .accelerated { color: #1b8a5a; } .kernel { color: #a371d0; }
+      svg path.area { fill: currentColor; stroke: none; }
+      .caveat { font-size: .85rem; margin-bottom: 1rem; }
       </style>
       """;
+  private static final String UNSEEN_NOTE =
+      "<p class=\"caveat\">The charts leave out the sockets that Ringway does not carry.</p>\n";
 
   private final StringBuilder html = new StringBuilder(HEAD);
 
@@ -68,7 +74,9 @@ public final class ReportPage {
   private static String charts(ReportSection section, RunLog log) {
     return switch (section.region()) {
       case TIMELINE ->
-          Chart.rates(log.timeline(), "Bytes per second", "bytes")
+          Chart.paths(log.timeline())
+              + (Snapshot.unseenBytes(log.reasons()) > 0 ? UNSEEN_NOTE : "")
+              + Chart.rates(log.timeline(), "Bytes per second, by direction", "bytes")
               + Chart.rates(log.timeline(), "Packets per second", "packets")
               + Chart.rates(log.timeline(), "Drops per second", "drops");
       case MESSAGE_SIZES -> Chart.sizes(log.messageSizes());
