@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ringway.internal.stats.Text;
 import io.ringway.reader.cli.CleanCommand;
+import io.ringway.reader.cli.DoctorCommand;
 import io.ringway.reader.cli.ErrorsCommand;
 import io.ringway.reader.cli.ExplainCommand;
 import io.ringway.reader.cli.ListCommand;
@@ -45,6 +46,7 @@ import picocli.CommandLine.ScopeType;
       ErrorsCommand.class,
       LogLevelCommand.class,
       CleanCommand.class,
+      DoctorCommand.class,
       GenerateCompletion.class
     })
 public final class Main {
@@ -98,7 +100,7 @@ public final class Main {
   }
 
   /** Makes commands, passing the console to those whose constructor takes one. */
-  private static IFactory commandFactory(Console console) {
+  static IFactory commandFactory(Console console) {
     return new IFactory() {
       @Override
       public <K> K create(Class<K> type) throws Exception {
