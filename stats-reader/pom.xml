@@ -76,6 +76,27 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>man-page</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <java classname="io.ringway.reader.ManPage" classpathref="maven.runtime.classpath"
+                      fork="true" failonerror="true">
+                  <arg value="${project.build.directory}/ringway-stats.1"/>
+                  <arg value="${project.version}"/>
+                </java>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -91,6 +112,7 @@
                     <exclude>META-INF/LICENSE</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/**</exclude>
+                    <exclude>io/ringway/reader/ManPage*</exclude>
                   </excludes>
                 </filter>
                 <filter>

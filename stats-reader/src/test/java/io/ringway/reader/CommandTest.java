@@ -96,7 +96,7 @@ class CommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"summary", "sockets", "rings", "pools", "selectors", "all"})
+  @ValueSource(strings = {"summary", "counters", "sockets", "rings", "pools", "selectors", "all"})
   void pipedWatchAppendsPlainOutputInEveryFormat(String view) {
     stats.openPool("rings", "ringway.memory.limit");
     stats.openSelector();
@@ -117,6 +117,13 @@ class CommandTest {
   void anomaliesAreRedOnATerminal() {
     assertThat(Run.on(new Terminal(new File("/dev/null"), true), dir, "show -v rings").out())
         .contains("\033[1;31mOut-of-buffer drops: 4", "OUT_OF_BUFFER_DROPS");
+  }
+
+  @Test
+  void doctorPointsToTheRealOneWhateverItsOptions() {
+    Run.of("doctor").assertFailed(2, "'ringway doctor'");
+    Run.of("doctor", "--peer=10.0.0.1", "-Dringway.upgrade=eager")
+        .assertFailed(2, "'ringway doctor'");
   }
 
   @Test

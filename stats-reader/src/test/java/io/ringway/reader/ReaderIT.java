@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -109,6 +111,17 @@ class ReaderIT {
   void versionAndCompletionComeFromTheJar() throws Exception {
     assertThat(finish(reader("--version")).out()).matches("ringway-stats \\d+\\.\\d+.*\n");
     assertThat(finish(reader("generate-completion")).out()).contains("--interval", "sockets");
+  }
+
+  @Test
+  @Tag("smoke")
+  void buildLeavesTheManPageAndShipsNoGenerator() throws Exception {
+    String version = finish(reader("--version")).out().strip().replace("ringway-stats ", "");
+    assertThat(Path.of("target/ringway-stats.1"))
+        .hasContent(ManPage.of(ManPage.commands(), version));
+    try (JarFile jar = new JarFile("target/ringway-stats.jar")) {
+      assertThat(jar.stream().map(JarEntry::getName)).noneMatch(name -> name.contains("ManPage"));
+    }
   }
 
   private Process runningWatch() throws IOException {
