@@ -51,6 +51,9 @@ public final class HostPrinter {
   }
 
   private Activity read(Found process) throws Failure {
+    if (earlier.isEmpty()) {
+      process.read(); // The first reading loads classes between its clock and its counters.
+    }
     Snapshot snapshot = process.read();
     Survey survey = process.survey();
     long now = System.nanoTime();

@@ -132,10 +132,12 @@ final class HostScreen {
   }
 
   private static String reason(Activity row) {
-    return row.mainReasonNow()
-        .map(ReasonTally::key)
-        .filter(key -> !key.equals(Reason.NONE.key()))
-        .orElse("-");
+    String key = row.mainReasonNow().map(ReasonTally::key).orElse("-");
+    if (!key.equals(Reason.NONE.key())) {
+      return key;
+    }
+    // Accelerated sockets use the kernel too, and have no reason of their own for it.
+    return row.totals().total(Counter.RING_KERNEL_RETURNS) > 0 ? "short of memory" : "see explain";
   }
 
   /** A class that is too long loses its package first, which tells the least. */

@@ -201,7 +201,8 @@ final class SummaryScreen {
       List<PeerTraffic> shown = all.subList(0, Math.min(all.size(), rows));
       String heading =
           "BUSIEST PEERS" + (shown.size() < all.size() ? ", " + rows + " OF " + all.size() : "");
-      int nameWidth = Math.max(width / 2 - 2, width - 42);
+      // A name's port is at its end, so the columns after the traffic give way before it is cut.
+      int nameWidth = Math.max(1, width - "  1023.9 KiB/s".length());
       Table table =
           new Table()
               .text(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
+import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.reader.output.Console;
 import io.ringway.reader.output.Terminal;
 import io.ringway.reader.source.Failure;
@@ -36,6 +37,18 @@ class HostScreenTest {
             "2 processes, 4.0 KiB/s, 75.0% accelerated, no loss",
             ProcessHandle.current().pid() + " 4.0 KiB/s 75.0% 0 25.0% plain_peer web.jar",
             " 0 B/s - 0 - - Idle");
+  }
+
+  @Test
+  void kernelBytesOfAnAcceleratedSocketAreNotLeftWithoutAReason() throws Failure {
+    Program web = start("web.jar");
+    SocketSlot socket = web.socket(50_000, 7000, Reason.NONE, 100);
+    socket.add(Counter.TX_KERNEL_BYTES, 100);
+    assertThat(text(lines(List.of(web.nextSecond()), 80))).contains("50.0% 0 - see explain");
+
+    web.stats.openRing(socket, "regular").add(Counter.RING_KERNEL_RETURNS, 1);
+    socket.add(Counter.TX_KERNEL_BYTES, 100);
+    assertThat(text(lines(List.of(web.nextSecond()), 80))).contains("0.0% 0 - short of memory");
   }
 
   @Test

@@ -125,6 +125,8 @@ class SummaryScreenTest {
     assertThat(lines(activity, 80)).hasSizeLessThan(24);
     assertThat(screen(activity))
         .containsSubsequence("1 lost peer", "remote_peer", " OF 42", ":7040", ":7039", ":7038");
+    assertThat(SummaryScreen.lines(activity, "", Terminal.NONE, new Terminal.Size(60, 40)))
+        .anyMatch(line -> line.matches("tcp to 127.0.0.1:7040 +40.0 TiB/s"));
     for (int columns = 1; columns <= 120; columns++) {
       int width = columns;
       assertThat(lines(activity, width)).allMatch(line -> line.length() <= width, "" + width);
