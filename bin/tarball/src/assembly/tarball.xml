@@ -11,6 +11,7 @@
       <directory>${project.basedir}/../../bin</directory>
       <outputDirectory>bin</outputDirectory>
       <includes>
+        <include>demo</include>
         <include>ringway</include>
         <include>ringway-stats</include>
       </includes>
@@ -21,7 +22,6 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>LICENSE</include>
-        <include>README.md</include>
         <include>CHANGELOG.md</include>
         <include>docs/**</include>
         <include>config/examples/**</include>
@@ -38,9 +38,29 @@
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/man</directory>
+      <outputDirectory>man/man1</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
 
   <files>
+    <file>
+      <source>${project.basedir}/src/README.md</source>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${project.basedir}/../../socket-shim/target/maven-archiver/pom.properties</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>version.properties</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>${project.basedir}/../../benchmarks/target/ringway-benchmarks.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
     <file>
       <source>${project.basedir}/../../socket-shim/target/ringway.jar</source>
       <outputDirectory>lib</outputDirectory>
