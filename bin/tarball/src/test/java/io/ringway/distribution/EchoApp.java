@@ -6,6 +6,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.concurrent.Callable;
 
 /**
  * An ordinary NIO program. With no argument it prints a port and echoes to one client. With a port
@@ -21,7 +22,7 @@ final class EchoApp {
     if (arguments.length == 0) {
       serve();
     } else {
-      call(Integer.parseInt(arguments[0]));
+      call(Integer.parseInt(arguments[0]), () -> System.in.available() > 0);
     }
   }
 
@@ -37,10 +38,10 @@ final class EchoApp {
     }
   }
 
-  private static void call(int port) throws Exception {
+  static void call(int port, Callable<Boolean> toldToStop) throws Exception {
     try (SocketChannel channel = SocketChannel.open(loopback(port))) {
       System.out.println("connected");
-      for (int i = 0; i < MAX_MESSAGES && System.in.available() == 0; i++) {
+      for (int i = 0; i < MAX_MESSAGES && !toldToStop.call(); i++) {
         channel.write(ByteBuffer.allocate(MESSAGE_BYTES).putInt(0, i));
         ByteBuffer echo = ByteBuffer.allocate(MESSAGE_BYTES);
         while (echo.hasRemaining() && channel.read(echo) >= 0) {}

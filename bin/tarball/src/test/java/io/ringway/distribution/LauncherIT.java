@@ -96,6 +96,17 @@ class LauncherIT {
   }
 
   @Test
+  void printsItsVersionWithoutJava() throws Exception {
+    Result expected = new Result(0, "ringway " + System.getProperty("release"), "");
+    Path inTarball = sandbox.unpack("here").resolve("bin/ringway");
+    sandbox.export("JAVA_HOME", "/absent");
+
+    assertThat(sandbox.run(IN_CHECKOUT, "--version")).isEqualTo(expected);
+    assertThat(sandbox.run(inTarball, "--version")).isEqualTo(expected);
+    assertThat(sandbox.run(inTarball, "-V")).isEqualTo(expected);
+  }
+
+  @Test
   void explainsMisuse() throws Exception {
     assertRefused(sandbox.run(IN_CHECKOUT), "Usage: ringway COMMAND");
     assertRefused(sandbox.run(IN_CHECKOUT, "-jar", "app.jar"), "ringway java -jar");

@@ -2,6 +2,7 @@ package io.ringway.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.parser.SegmentFile;
 import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.internal.stats.parser.StatsFolder;
@@ -10,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -26,16 +28,21 @@ import org.opentest4j.TestAbortedException;
 
 /** A folder outside the checkout in which to unpack the tarball and run commands. */
 final class Sandbox implements AutoCloseable {
-  private static final long LIFETIME_SECONDS = 60;
-
   private final Path folder;
+  private final Duration lifetime;
   private final Map<String, String> environment = new LinkedHashMap<>();
   private final List<Process> started = new ArrayList<>();
 
   record Result(int status, String output, String errors) {}
 
   Sandbox(Path folder) {
+    this(folder, Duration.ofMinutes(1));
+  }
+
+  /** A command that outlasts the lifetime is killed. */
+  Sandbox(Path folder, Duration lifetime) {
     this.folder = folder;
+    this.lifetime = lifetime;
     environment.put("RINGWAY_STATS_DIR", folder.resolve("stats").toString());
   }
 
@@ -49,12 +56,29 @@ final class Sandbox implements AutoCloseable {
   static List<Path> olderJavas() {
     List<Path> javas = javasOf(System.getenv().getOrDefault("TEST_OLD_JDKS", "")).toList();
     if (javas.isEmpty()) {
-      String message = "this test needs the home of a JDK from 8 to 16 in TEST_OLD_JDKS";
-      throw Boolean.parseBoolean(System.getenv("CI"))
-          ? new IllegalStateException(message)
-          : new TestAbortedException(message);
+      throw lacking("the home of a JDK from 8 to 16 in TEST_OLD_JDKS");
     }
     return javas;
+  }
+
+  /** Finds a program on the PATH. Its absence skips a test, but fails in CI. */
+  static Path tool(String name) {
+    return path()
+        .map(folder -> folder.resolve(name))
+        .filter(Files::isExecutable)
+        .findFirst()
+        .orElseThrow(() -> lacking(name + " on the PATH"));
+  }
+
+  static Stream<Path> path() {
+    return Arrays.stream(System.getenv("PATH").split(":")).map(Path::of).filter(Files::isDirectory);
+  }
+
+  private static RuntimeException lacking(String what) {
+    String message = "this test needs " + what;
+    return Boolean.parseBoolean(System.getenv("CI"))
+        ? new IllegalStateException(message)
+        : new TestAbortedException(message);
   }
 
   private static Stream<Path> javasOf(String homes) {
@@ -101,6 +125,13 @@ final class Sandbox implements AutoCloseable {
     return finish(start(command));
   }
 
+  /** Returns the output of a command that must succeed. */
+  String succeed(Object... command) throws Exception {
+    Result result = run(command);
+    assertThat(result.status()).as("%s: %s", List.of(command), result).isZero();
+    return result.output();
+  }
+
   Process start(Object... command) throws IOException {
     var builder = new ProcessBuilder(Arrays.stream(command).map(Object::toString).toList());
     builder.environment().keySet().removeIf(name -> name.matches("RINGWAY_.*|.*JAVA.*_OPTIONS"));
@@ -108,8 +139,8 @@ final class Sandbox implements AutoCloseable {
     builder.directory(folder.toFile()).redirectError(errorsOf(started.size()).toFile());
     Process process = builder.start();
     started.add(process);
-    CompletableFuture.delayedExecutor(LIFETIME_SECONDS, TimeUnit.SECONDS)
-        .execute(process::destroyForcibly);
+    CompletableFuture.delayedExecutor(lifetime.toSeconds(), TimeUnit.SECONDS)
+        .execute(() -> kill(process));
     return process;
   }
 
@@ -132,8 +163,21 @@ final class Sandbox implements AutoCloseable {
     return new Result(process.waitFor(), output, errors(process));
   }
 
+  /** Waits until the counters of each JVM show that it has received a good deal over rings. */
+  void awaitBytesOverRings(Process... ends) throws Exception {
+    long deadline = System.nanoTime() + lifetime.toNanos() / 2;
+    for (Process end : ends) {
+      while (stats(end).total(Counter.RX_ACCELERATED_BYTES) < 100_000) {
+        if (System.nanoTime() - deadline > 0) {
+          throw new AssertionError("too few bytes came over rings: " + stats(end).rows());
+        }
+        Thread.sleep(20);
+      }
+    }
+  }
+
   /** What the running JVM with this process's pid has published. */
-  Snapshot stats(Process process) throws IOException {
+  private Snapshot stats(Process process) throws IOException {
     List<Path> files = new StatsFolder(folder.resolve("stats")).files();
     Path file =
         files.stream()
@@ -153,6 +197,14 @@ final class Sandbox implements AutoCloseable {
 
   @Override
   public void close() {
-    started.forEach(process -> process.destroyForcibly().onExit().join());
+    started.forEach(Sandbox::kill);
+  }
+
+  private static void kill(Process process) {
+    if (process.isAlive()) {
+      List<ProcessHandle> descendants = process.descendants().toList();
+      process.destroyForcibly().onExit().join();
+      descendants.forEach(ProcessHandle::destroyForcibly);
+    }
   }
 }

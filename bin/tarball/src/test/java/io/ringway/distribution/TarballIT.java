@@ -3,15 +3,12 @@ package io.ringway.distribution;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.distribution.Sandbox.Result;
-import io.ringway.internal.stats.Counter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -134,30 +131,42 @@ class TarballIT {
   }
 
   @Test
-  void holdsTheOtherFilesThatTheManualLinksTo() throws Exception {
-    Path docs = sandbox.unpack("here").resolve("docs");
-    Pattern linkOutOfDocs = Pattern.compile("]\\((\\.\\./[^)#]+)[)#]");
+  void everyLinkOfItsPagesResolvesInsideIt() throws Exception {
+    assertThat(Markdown.brokenLinksUnder(sandbox.unpack("here"))).isEmpty();
+  }
 
-    try (Stream<Path> files = Files.walk(docs)) {
-      for (Path page : files.filter(file -> file.toString().endsWith(".md")).toList()) {
-        assertThat(linkOutOfDocs.matcher(Files.readString(page)).results())
-            .as("links in %s", page.getFileName())
-            .allSatisfy(link -> assertThat(page.resolveSibling(link.group(1))).exists());
-      }
-    }
+  @Test
+  void holdsEachFileThatTheGuideLists() throws Exception {
+    Path home = sandbox.unpack("here");
+
+    assertThat(Markdown.INSTALL_GUIDE.codeInColumn("In the tarball"))
+        .isNotEmpty()
+        .allSatisfy(file -> assertThat(home.resolve(file)).exists());
+  }
+
+  @Test
+  void eachCommandNamesWhatItLacks() throws Exception {
+    Path home = sandbox.unpack("here").toRealPath();
+    sandbox.export("JAVA_HOME", "/absent");
+    assertFails(sandbox.run(home.resolve("bin/demo")), "cannot find /absent/bin/java");
+    assertFails(sandbox.run(home.resolve("bin/ringway-stats")), "cannot find /absent/bin/java");
+
+    sandbox.export("JAVA_HOME", System.getProperty("java.home"));
+    Path lib = home.resolve("lib");
+    Files.move(lib, home.resolve("elsewhere"));
+    assertFails(sandbox.run(home.resolve("bin/demo")), "cannot read " + lib);
+    assertFails(sandbox.run(home.resolve("bin/ringway-stats")), "cannot read " + lib);
+    assertFails(sandbox.run(home.resolve("bin/ringway"), "--version"), "cannot read " + lib);
+  }
+
+  private static void assertFails(Result result, String cause) {
+    assertThat(result.status()).isNotZero();
+    assertThat(result.errors()).hasLineCount(1).contains(cause);
   }
 
   private void awaitBytesOverRings(Process server, Process client) throws Exception {
     assertThat(sandbox.nextLine(client)).isEqualTo("connected");
-    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
-    for (Process end : List.of(server, client)) {
-      while (sandbox.stats(end).total(Counter.RX_ACCELERATED_BYTES) < 100_000) {
-        assertThat(System.nanoTime() - deadline)
-            .as("time left for %s", sandbox.stats(end).rows())
-            .isNegative();
-        Thread.sleep(20);
-      }
-    }
+    sandbox.awaitBytesOverRings(server, client);
   }
 
   private String applicationClassPath() throws IOException {
