@@ -16,6 +16,7 @@
         <include>ringway-stats</include>
       </includes>
       <fileMode>0755</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/../..</directory>
@@ -27,21 +28,25 @@
         <include>config/examples/**</include>
       </includes>
       <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/src/etc</directory>
       <outputDirectory>etc</outputDirectory>
       <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
       <directory>${project.build.directory}/jffi</directory>
       <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
     <fileSet>
       <directory>${project.build.directory}/man</directory>
       <outputDirectory>man/man1</outputDirectory>
       <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
     </fileSet>
   </fileSets>
 
