@@ -123,6 +123,7 @@
                 <copy file="src/man/ringway.1" todir="${project.build.directory}/man" overwrite="true">
                   <filterset refid="release"/>
                 </copy>
+                <copy file="../../stats-reader/target/ringway-stats.1" todir="${project.build.directory}/man"/>
 
                 <!-- Debian wants these at gzip's highest level, which Ant's own task cannot give. -->
                 <delete dir="${project.build.directory}/gzipped"/>

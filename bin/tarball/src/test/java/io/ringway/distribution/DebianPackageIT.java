@@ -68,6 +68,7 @@ class DebianPackageIT {
         .allSatisfy(file -> assertThat(Path.of(root + file)).exists());
     assertThat(Markdown.brokenLinksUnder(root.resolve("usr/share/doc/ringway"))).isEmpty();
     assertThat(root.resolve("usr/share/man/man1/ringway.1.gz")).isNotEmptyFile();
+    assertThat(root.resolve("usr/share/man/man1/ringway-stats.1.gz")).isNotEmptyFile();
     assertThat(sandbox.succeed(root.resolve("usr/bin/ringway"), "--version"))
         .isEqualTo("ringway " + RELEASE);
     assertThat(sandbox.succeed(root.resolve("usr/lib/ringway/bin/demo"), "--version"))

@@ -72,7 +72,7 @@ class ManPageIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ringway"})
+  @ValueSource(strings = {"ringway", "ringway-stats"})
   void pageNamesItsCommandAndRelease(String command) throws Exception {
     String page = render(command);
 
