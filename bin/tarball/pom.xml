@@ -284,7 +284,7 @@
         <!-- Only makes a parallel build wait, so that slow tests have the cores to themselves. -->
         <dependency>
           <groupId>io.ringway</groupId>
-          <artifactId>frameworks</artifactId>
+          <artifactId>benchmarks-peers</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>
