@@ -56,7 +56,7 @@
         <!-- Only makes a parallel build wait, so that slow tests have the cores to themselves. -->
         <dependency>
           <groupId>io.ringway</groupId>
-          <artifactId>distribution</artifactId>
+          <artifactId>frameworks</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>
