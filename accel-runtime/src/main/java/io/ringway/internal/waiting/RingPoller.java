@@ -1,5 +1,6 @@
 package io.ringway.internal.waiting;
 
+import io.ringway.internal.jdk.RawMemory;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -185,16 +186,21 @@ public final class RingPoller {
     }
   }
 
-  /** Looks two ahead, since a client writes to a socket before it waits for that one. */
+  /**
+   * A socket's memory is a chain of pointers, so it is fetched a step at each of the turns before.
+   * It is all there two turns ahead, since a client writes to a socket before it waits for it.
+   */
   private void prepareForNext() {
     inRotation = false;
     Entry next = successorOf(all[latest]);
-    if (next != null) {
+    Entry second = successorOf(next);
+    Entry third = successorOf(second);
+    Entry fourth = successorOf(third);
+    if (next != null && second != null && third != null && fourth != null) {
+      RawMemory.prefetch(fourth);
+      RawMemory.prefetch(Objects.requireNonNull(third.watch));
+      second.prefetch();
       makeHot(next);
-    }
-    Entry afterNext = successorOf(next);
-    if (afterNext != null) {
-      afterNext.prefetch();
     }
   }
 
