@@ -111,6 +111,13 @@ public final class Contenders {
         what, Pair.jdk(PingPong.class, tcp(Waiting.SELECTOR).withConnections(connections, active)));
   }
 
+  static Match connectionsAtRandom(int connections) {
+    Shape shape = tcp(Waiting.SELECTOR).withConnections(connections, connections);
+    return new Match(
+        String.format(Locale.ROOT, "%,d connections at random", connections),
+        Pair.jdk(PingPong.AtRandom.class, shape));
+  }
+
   static String name(Waiting waiting) {
     return waiting == Waiting.SPIN ? "spinning" : waiting.name().toLowerCase(Locale.ROOT);
   }

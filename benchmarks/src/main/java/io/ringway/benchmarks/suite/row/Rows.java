@@ -6,6 +6,7 @@ import static io.ringway.benchmarks.suite.row.Contenders.LARGE;
 import static io.ringway.benchmarks.suite.row.Contenders.SMALL;
 import static io.ringway.benchmarks.suite.row.Contenders.closedAfter;
 import static io.ringway.benchmarks.suite.row.Contenders.connections;
+import static io.ringway.benchmarks.suite.row.Contenders.connectionsAtRandom;
 import static io.ringway.benchmarks.suite.row.Contenders.freshJvms;
 import static io.ringway.benchmarks.suite.row.Contenders.name;
 import static io.ringway.benchmarks.suite.row.Contenders.oneWay;
@@ -101,6 +102,7 @@ public final class Rows {
         P50,
         atMost(1.3));
     versusJdk("connections", "1,000 connections, each in turn", thousand, RATE, atLeast(40));
+    versusJdk("connections", "1,000 connections, at random", connectionsAtRandom(1000), RATE, NONE);
   }
 
   private void beginnings() {

@@ -9,24 +9,39 @@ import io.ringway.benchmarks.workload.Shape;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
+import java.util.SplittableRandom;
 
 /** Round trips from one thread, over each active connection in turn. */
-public final class PingPong extends SocketWorkload {
-  @Override
-  public Client connect(Shape shape, Endpoint server) throws IOException {
-    return new InTurn(shape, server);
+public class PingPong extends SocketWorkload {
+  /** The same in an order that no selector can foresee. */
+  public static final class AtRandom extends PingPong {
+    private final SplittableRandom random = new SplittableRandom(1);
+
+    @Override
+    int after(int connection, int inUse) {
+      return random.nextInt(inUse);
+    }
   }
 
-  private static final class InTurn implements Client, Meter.Step {
+  int after(int connection, int inUse) {
+    return connection + 1 < inUse ? connection + 1 : 0;
+  }
+
+  @Override
+  public Client connect(Shape shape, Endpoint server) throws IOException {
+    return new Sender(shape, server);
+  }
+
+  private final class Sender implements Client, Meter.Step {
     private final Shape shape;
     private final Waiter waiter;
     private final ByteChannel[] channels;
     private final ByteBuffer ping;
     private final ByteBuffer pong;
     private int inUse;
-    private int next;
+    private int latest = -1;
 
-    InTurn(Shape shape, Endpoint server) throws IOException {
+    Sender(Shape shape, Endpoint server) throws IOException {
       this.shape = shape;
       waiter = new Waiter(shape.waiting(), new Gate());
       ping = Messages.of(shape.size(), Messages.ECHO);
@@ -45,10 +60,8 @@ public final class PingPong extends SocketWorkload {
 
     @Override
     public void run() throws IOException {
-      if (next >= inUse) {
-        next = 0;
-      }
-      ByteChannel channel = channels[next++];
+      latest = after(latest, inUse);
+      ByteChannel channel = channels[latest];
       waiter.send(channel, ping);
       waiter.receive(channel, pong);
     }
