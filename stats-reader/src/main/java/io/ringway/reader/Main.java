@@ -3,6 +3,7 @@ package io.ringway.reader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ringway.internal.stats.Text;
+import io.ringway.reader.cli.AccelerationCommand;
 import io.ringway.reader.cli.CleanCommand;
 import io.ringway.reader.cli.DoctorCommand;
 import io.ringway.reader.cli.ErrorsCommand;
@@ -45,6 +46,7 @@ import picocli.CommandLine.ScopeType;
       ServeCommand.class,
       ErrorsCommand.class,
       LogLevelCommand.class,
+      AccelerationCommand.class,
       CleanCommand.class,
       DoctorCommand.class,
       GenerateCompletion.class

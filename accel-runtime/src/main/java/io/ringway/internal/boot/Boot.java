@@ -153,15 +153,14 @@ public final class Boot {
       if (runLogs != null || settings().get(Setting.REPORT) == ReportMode.ON) {
         UnseenWatch.install(services);
       }
-      services.loop().after(HOUSEKEEPING_DELAY_MILLIS, new Housekeeping(services));
+      Streams streams = new Streams(services, devices, devices.openIfNeeded());
+      services
+          .loop()
+          .after(HOUSEKEEPING_DELAY_MILLIS, new Housekeeping(services, streams, datagrams));
       ExitHook.install(services, datagrams);
       services.loop().start();
       return new Transport(
-          settings(),
-          services.stats(),
-          services.tracer().errors(),
-          new Streams(services, devices, devices.openIfNeeded()),
-          datagrams);
+          settings(), services.stats(), services.tracer().errors(), streams, datagrams);
     } catch (RuntimeException | Error e) {
       services.stats().close();
       throw e;
@@ -229,11 +228,13 @@ public final class Boot {
     }
   }
 
-  private record Housekeeping(Services services) implements Runnable {
+  private record Housekeeping(Services services, Streams streams, DatagramSockets datagrams)
+      implements Runnable {
     @Override
     public void run() {
       services.loop().everySecond(services.stats()::heartbeat);
       services.loop().everySecond(services.tracer()::tick);
+      AccelerationSwitch.install(services, streams, datagrams);
       try {
         services.stats().removeDeadSegments();
       } catch (SecurityException ignored) {

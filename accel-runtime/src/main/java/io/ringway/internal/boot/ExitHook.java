@@ -80,7 +80,8 @@ final class ExitHook extends LastStep {
 
   /** Any exit from a live feed leaves a few datagrams unread, and those alone are no news. */
   private static boolean hasNews(Snapshot now, @Nullable Snapshot earlier, long unread) {
-    return anomalies(now) - (earlier == null ? 0 : anomalies(earlier)) > unread;
+    return anomalies(now) - (earlier == null ? 0 : anomalies(earlier)) > unread
+        || (earlier == null && now.isSwitchedOff());
   }
 
   private static long anomalies(Snapshot snapshot) {

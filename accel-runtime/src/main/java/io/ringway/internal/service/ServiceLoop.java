@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class ServiceLoop {
   private static final int TASKS_PER_TURN = 256;
   private static final long TICK_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long BEAT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   private static final long SOON_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
@@ -56,6 +57,8 @@ public final class ServiceLoop {
 
   // Not a timer, since setting one again needs room in the heap.
   private long nextTickNanos = System.nanoTime() + TICK_NANOS;
+  private long nextBeatNanos;
+  private @Nullable Runnable beat;
 
   private boolean failedSinceTick;
   private boolean failedBeforeTick;
@@ -103,6 +106,12 @@ public final class ServiceLoop {
 
   public void everySecond(Runnable task) {
     everySecond.add(task);
+  }
+
+  /** Runs one task five times a second. Each time wakes this thread, so there is no second one. */
+  public void onEachBeat(Runnable task) {
+    beat = task;
+    nextBeatNanos = System.nanoTime();
   }
 
   /**
@@ -193,6 +202,9 @@ public final class ServiceLoop {
     Timer first = timers.peek();
     long now = System.nanoTime();
     long nanos = Math.min(nextTickNanos - now, first == null ? TICK_NANOS : first.dueNanos - now);
+    if (beat != null) {
+      nanos = Math.min(nanos, nextBeatNanos - now);
+    }
     wakesSoon = false; // Before the look, so that a task that it misses brings its own wake-up.
     Timer oldest = unhurried.peek();
     if (oldest == null) {
@@ -214,6 +226,10 @@ public final class ServiceLoop {
     }
     runDue(timers);
     runDue(unhurried);
+    if (beat != null && nextBeatNanos - System.nanoTime() <= 0) {
+      nextBeatNanos = System.nanoTime() + BEAT_NANOS;
+      runGuarded(beat);
+    }
     if (nextTickNanos - System.nanoTime() <= 0) {
       tick();
     }

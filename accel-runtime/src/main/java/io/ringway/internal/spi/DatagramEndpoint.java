@@ -36,6 +36,18 @@ public interface DatagramEndpoint {
   /** Runs a short task as soon as no send is in progress, and keeps sends out meanwhile. */
   void betweenSends(Runnable task);
 
+  /** Runs a short task as soon as no receive is copying or asleep in the kernel alone. */
+  void betweenReceives(Runnable task);
+
+  /**
+   * For such a task. Says whether all that the kernel delivers from now on is newer than what the
+   * source holds. If not, the kernel's queue goes ahead of its next datagram, as for a new source.
+   */
+  void setAheadOfKernel(DatagramSource source, boolean ahead);
+
+  /** Whether the process wants every datagram on the kernel for now. */
+  boolean isHeldOnKernel();
+
   /** Some of the addresses from which the kernel has delivered datagrams of late. */
   List<InetSocketAddress> recentSenders();
 

@@ -11,6 +11,9 @@ public interface DatagramPort {
    */
   void onChanged(DatagramBinding before, DatagramBinding after);
 
+  /** {@link DatagramEndpoint#isHeldOnKernel} may have changed. Any thread calls it, at any time. */
+  void followHold();
+
   /** {@link DatagramEndpoint#recentSenders} has news. Called at most once a second. */
   default void onKernelSenders() {}
 

@@ -16,6 +16,12 @@ public interface Link extends Sender, Receiver, LinkControl {
   /** In place of a count of kernel bytes: the direction stays on the kernel. */
   long NEVER = -2;
 
+  /**
+   * In place of a count of kernel bytes: this invitation is turned down, but a later one may not
+   * be.
+   */
+  long PASSED = -3;
+
   /** From a read, the clean end of the stream; from a write, a peer that has closed cleanly. */
   int ENDED = -1;
 

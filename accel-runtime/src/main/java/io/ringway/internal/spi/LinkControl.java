@@ -22,9 +22,7 @@ public interface LinkControl {
   long undeliveredBytes();
 
   /** Whether the kernel's bytes follow those that have arrived here. */
-  default boolean hasSenderLeft() {
-    return false;
-  }
+  boolean hasSenderLeft();
 
   /**
    * The sizes of this end's socket buffers, as Java reports them. They bound what a writer gets in.
@@ -32,6 +30,11 @@ public interface LinkControl {
    * @param sendBytes 0 unless the program has set it, since the kernel otherwise grows the buffer
    */
   default void setBufferSizes(int sendBytes, int receiveBytes) {}
+
+  /** Asks the peer to keep its output on the kernel, or takes that back. Raises an event there. */
+  void holdPeerOnKernel(boolean held);
+
+  boolean isHeldByPeer();
 
   /** Tells the peer whether this end reads urgent bytes in line. */
   void setUrgentInline(boolean inline);

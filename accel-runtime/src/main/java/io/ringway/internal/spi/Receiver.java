@@ -23,7 +23,9 @@ public interface Receiver {
     return null;
   }
 
-  /** The peer's announcement: a count, {@link Link#NEVER} or {@link Link#UNDECIDED}. */
+  /**
+   * The peer's announcement: a count, or one of the three codes that {@link Link} has in its place.
+   */
   long announcedKernelBytes();
 
   /**
@@ -39,11 +41,9 @@ public interface Receiver {
    * Without a count, the read cannot know where to stop, so the sender adds no further stretch
    * until {@link #afterKernelRead}.
    */
-  default long beforeKernelRead() {
-    return announcedKernelBytes();
-  }
+  long beforeKernelRead();
 
-  default void afterKernelRead() {}
+  void afterKernelRead();
 
   /**
    * All that has been read from the kernel. If this end dies, its peer knows what it left unread.
@@ -58,9 +58,10 @@ public interface Receiver {
   }
 
   /**
-   * Once a read has returned {@link Link#LEFT}: begins the next stretch, with no invitation yet.
+   * After {@link Link#LEFT} or {@link Link#PASSED}: begins the next stretch, with no invitation
+   * yet.
    */
-  default void followToKernel() {}
+  void followToKernel();
 
   /** Returns the bytes read, 0 if none wait, or a negative code once all are read. */
   int read(ByteBuffer target);

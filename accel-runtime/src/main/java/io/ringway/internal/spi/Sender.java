@@ -13,6 +13,9 @@ public interface Sender {
    */
   void announceSwitch(long kernelBytes);
 
+  /** Answers an invitation with {@link Link#PASSED}, and raises an event at the peer. */
+  void passSwitch();
+
   /**
    * Comes before a write to the kernel which, if it goes through whole, is this stretch's last. Its
    * bytes wake the reader, so the announcement that follows needs no event. After a short write, 0
@@ -26,9 +29,7 @@ public interface Sender {
   }
 
   /** Ends this stretch, unless that is not possible now. The next bytes go through the kernel. */
-  default boolean tryLeave() {
-    return false;
-  }
+  boolean tryLeave();
 
   /** Returns the bytes taken, 0 if there is no room, or a negative code. */
   int write(ByteBuffer source);

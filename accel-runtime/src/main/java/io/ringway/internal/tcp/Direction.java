@@ -38,6 +38,7 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
   private final Spinner spinner;
 
   private volatile boolean shut;
+  private volatile boolean askedToLeave;
   private volatile @Nullable Link active;
   private volatile @Nullable Thread parked;
   private boolean retired;
@@ -150,6 +151,19 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
   final void switchToKernel() {
     active = null;
     owner.recheckInSelectors();
+  }
+
+  /**
+   * Ends the wait in progress, so that a blocked writer can leave the link. A wake-up must follow.
+   */
+  final void askToLeave() {
+    askedToLeave = true;
+  }
+
+  final void forgetAskToLeave() {
+    if (askedToLeave) {
+      askedToLeave = false;
+    }
   }
 
   final boolean isShut() {
@@ -281,6 +295,7 @@ abstract sealed class Direction extends ChoreLock implements Wait, BooleanSuppli
     return link == null
         || link.isReady(op)
         || shut
+        || askedToLeave
         || stream.isClosed()
         || (Thread.currentThread().isInterrupted() && owner.heedsInterrupts());
   }

@@ -77,7 +77,7 @@ final class Ending {
       resetOnClose = reset;
       closed = true;
     }
-    stream.upgrade().onClose();
+    stream.onClosed();
     tellPeer();
   }
 

@@ -59,10 +59,19 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
     return endWithheld;
   }
 
-  /** Invites the switch, and makes it once the announced bytes are read. */
+  /**
+   * Invites the switch unless the stream is held on the kernel, and makes it once the announced
+   * bytes are read.
+   */
   final void switchIfDue(Link link) {
     link.reportKernelBytesRead(kernelBytes);
-    invite(link);
+    if (invited && link.announcedKernelBytes() == Link.PASSED) {
+      link.followToKernel();
+      invited = false;
+    }
+    if (invited || !stream.isHeldOnKernel()) {
+      invite(link);
+    }
     long announced = link.announcedKernelBytes();
     if (announced == Link.UNDECIDED
         && kernelBytes > 0
@@ -150,9 +159,10 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
 
   /** Until then the kernel's end of the stream may hide bytes that are still on their way. */
   private boolean awaitsAnnouncement() {
-    return invited
+    Link link = stream.link();
+    return link != null
         && !isShut()
-        && stream.requireLink().canKernelOvertakeAnnouncement()
+        && link.canKernelOvertakeAnnouncement()
         && announced() == Link.UNDECIDED;
   }
 

@@ -100,6 +100,8 @@ abstract sealed class KernelOutbound extends Direction permits Outbound {
       stream.onOutputDecided();
     } else if (invited && !stream.isLinkFresh()) {
       switchNow(link);
+    } else if (stream.isHeldOnKernel() && link.isSwitchInvited()) {
+      link.passSwitch(); // Or a blocked reader would nap for as long as the hold lasts.
     }
   }
 

@@ -173,9 +173,14 @@ final class Outbound extends KernelOutbound implements OutOfLine<ByteBuffer> {
   }
 
   /** The kernel knows nothing of writes that the link has taken for a peer that was gone. */
+  private boolean mustLeave(Link link) {
+    forgetAskToLeave();
+    return stream.isHeldOnKernel() && !isOver() && !hasPeerStoppedReading(link);
+  }
+
   private void leaveIfHeld() {
-    Link link = stream.isHeldOnKernel() ? activeLink() : null;
-    if (link != null && !isOver() && !hasPeerStoppedReading(link) && link.tryLeave()) {
+    Link link = activeLink();
+    if (link != null && mustLeave(link) && link.tryLeave()) {
       returnToKernel();
     }
   }
@@ -209,7 +214,7 @@ final class Outbound extends KernelOutbound implements OutOfLine<ByteBuffer> {
     }
     long total = taken;
     while (Buffers.remaining(sources, offset, count) > 0) {
-      if (link.leaveIfShortOfMemory()) {
+      if (mustLeave(link) ? link.tryLeave() : link.leaveIfShortOfMemory()) {
         return finishOnKernel(sources, offset, count, countLinkWrite(total));
       }
       if (!owner.isBlocking()) {

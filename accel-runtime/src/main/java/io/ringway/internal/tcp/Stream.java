@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * exceptions are those of the JDK's channel. Any thread may call any public method.
  */
 public final class Stream {
+  private final Streams streams;
   private final StreamOwner owner;
   private final KernelSocket kernel;
   private final SocketSlot counters;
@@ -39,9 +40,11 @@ public final class Stream {
   private volatile @Nullable Link link;
   private boolean urgentInline;
   private boolean sendBufferIsSet;
+  private boolean heldAlone;
+  private boolean holdsPeer;
+  private volatile Reason hold = Reason.NONE;
 
   private volatile boolean linkFresh;
-  private volatile boolean heldOnKernel;
 
   Stream(
       Streams streams,
@@ -52,6 +55,7 @@ public final class Stream {
       InetSocketAddress local,
       InetSocketAddress remote,
       StreamTap tap) {
+    this.streams = streams;
     this.tap = tap;
     this.owner = owner;
     this.counters = counters;
@@ -72,10 +76,12 @@ public final class Stream {
     return outbound.writeQuickly(source, blocking);
   }
 
-  /** Sends the output back to the kernel after the write in progress, or lets it switch again. */
-  public void holdOutputOnKernel(boolean held) {
-    heldOnKernel = held;
-    outbound.requestChores();
+  /** Does to this stream alone what {@link Streams#holdOnKernel} does to all. */
+  public void holdOnKernel(boolean held) {
+    synchronized (this) {
+      heldAlone = held;
+    }
+    catchUpWithHolds();
     outbound.finishChores();
   }
 
@@ -216,8 +222,41 @@ public final class Stream {
     linkFresh = fresh;
   }
 
+  /** Whether either end wants both directions on the kernel. */
   boolean isHeldOnKernel() {
-    return heldOnKernel;
+    return hold != Reason.NONE;
+  }
+
+  /** For any news of the link or the process, which may have begun or ended a hold. */
+  void catchUpWithHolds() {
+    refreshHold();
+    if (isHeldOnKernel()) {
+      upgrade.stopWaiting();
+      outbound.askToLeave();
+    }
+    wakeAll();
+  }
+
+  private synchronized void refreshHold() {
+    if (isClosed()) {
+      return;
+    }
+    Link current = link;
+    boolean heldHere = heldAlone || streams.isHeldOnKernel();
+    if (current != null && holdsPeer != heldHere) {
+      current.holdPeerOnKernel(heldHere);
+      holdsPeer = heldHere;
+    }
+    Reason why = Reason.NONE;
+    if (heldHere) {
+      why = Reason.ACCELERATION_OFF;
+    } else if (current != null && current.isHeldByPeer()) {
+      why = Reason.PEER_ACCELERATION_OFF;
+    }
+    if (why != hold) {
+      hold = why;
+      counters.holdOnKernel(why);
+    }
   }
 
   StreamTap tap() {
@@ -262,9 +301,11 @@ public final class Stream {
       kernel.tellBufferSizes(attached, sendBufferIsSet);
       tap.open(attached);
       link = attached;
+      streams.followHolds(this);
+      refreshHold();
     }
     owner.recheckInSelectors(); // Ahead of the invitation, after which bytes may come by the link.
-    wakeAll();
+    catchUpWithHolds();
     return true;
   }
 
@@ -283,7 +324,7 @@ public final class Stream {
   }
 
   boolean isUpgradingEagerly() {
-    return upgrade.isEagerlyUnderWay();
+    return upgrade.isEagerlyUnderWay() && !(link != null && isHeldOnKernel());
   }
 
   void onKernelTraffic() {
@@ -320,6 +361,11 @@ public final class Stream {
       held.sever();
       held.release();
     }
+  }
+
+  void onClosed() {
+    streams.forget(this);
+    upgrade.onClose();
   }
 
   void onUserRetired() {

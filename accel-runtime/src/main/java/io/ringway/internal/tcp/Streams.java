@@ -24,6 +24,8 @@ import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,8 +38,14 @@ public final class Streams {
   private final long spinNanos;
   private final Supplier<List<Device>> deviceFactory;
 
+  /**
+   * The open streams that have a link or were opened during a hold. Others have nothing to undo.
+   */
+  private final Set<Stream> followingHolds = ConcurrentHashMap.newKeySet();
+
   // Written by the service thread alone.
   private volatile @Nullable List<Device> devices;
+  private volatile boolean heldOnKernel;
   private boolean warnedOfLoadFailure;
 
   /**
@@ -125,8 +133,37 @@ public final class Streams {
       } else {
         stream.upgrade().beginAfter(operationsBeforeUpgrade());
       }
+      if (heldOnKernel) {
+        followHolds(stream);
+        stream.catchUpWithHolds();
+      }
     }
     return stream;
+  }
+
+  /**
+   * Service thread. Sends both directions of every stream back to the kernel, or lets them switch
+   * again. Links stay, and new ones are still made: a peer learns of the hold through its link, and
+   * has nothing to try again afterwards.
+   */
+  public void holdOnKernel(boolean held) {
+    heldOnKernel = held;
+    for (Stream stream : followingHolds) {
+      stream.catchUpWithHolds();
+    }
+  }
+
+  boolean isHeldOnKernel() {
+    return heldOnKernel;
+  }
+
+  /** Comes before the stream's own look at the hold, so that it misses no change. */
+  void followHolds(Stream stream) {
+    followingHolds.add(stream);
+  }
+
+  void forget(Stream stream) {
+    followingHolds.remove(stream);
   }
 
   Spinner newSpinner() {

@@ -375,7 +375,7 @@ final class Upgrade implements Connection {
     if (resetWatch != null && streams.loop().mayHaveLostWork()) {
       resetWatch.run();
     }
-    stream.wakeAll();
+    stream.catchUpWithHolds();
   }
 
   @Override

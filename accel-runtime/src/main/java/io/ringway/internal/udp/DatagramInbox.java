@@ -72,6 +72,14 @@ final class DatagramInbox {
     return feeds.length < before;
   }
 
+  void setAheadOfKernel(DatagramSource source, boolean ahead) {
+    for (Feed feed : feeds) {
+      if (feed.source.equals(source)) {
+        feed.kernelFirst = ahead ? 0 : NOT_COUNTED_YET;
+      }
+    }
+  }
+
   private void replaceFeeds(Feed[] changed) {
     feeds = changed;
     next = 0;

@@ -55,6 +55,11 @@ final class DatagramLabels {
     }
   }
 
+  /** Asks under the monitor, so that the last of two callers shows the latest state. */
+  synchronized void showHold(DatagramSockets process) {
+    counters.holdOnKernel(process.isHeldOnKernel() ? Reason.ACCELERATION_OFF : Reason.NONE);
+  }
+
   synchronized void addQueuedBytes(long change) {
     if (!closed) {
       counters.add(Counter.RX_QUEUED_BYTES, change);

@@ -8,7 +8,11 @@ import io.ringway.internal.stats.writer.Stats;
 import io.ringway.internal.waiting.Clock;
 import io.ringway.internal.waiting.Spinner;
 import java.nio.channels.DatagramChannel;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,13 @@ public final class DatagramSockets {
   private @Nullable KernelQueues kernelQueues;
   private long unreadAtExit;
   private boolean settled;
+
+  /**
+   * Its own monitor guards it. Weak, since the JDK closes a socket that the program has dropped.
+   */
+  private final Set<Datagrams> followingHolds = Collections.newSetFromMap(new WeakHashMap<>());
+
+  private volatile boolean heldOnKernel;
 
   /** The devices are made when the first socket is bound. */
   public DatagramSockets(Services services, Supplier<List<DatagramDevice>> deviceFactory) {
@@ -70,6 +81,40 @@ public final class DatagramSockets {
           queues.unreadAtExit() + devices().stream().mapToLong(DatagramDevice::settleAtExit).sum();
     }
     return unreadAtExit;
+  }
+
+  /** Service thread. Sends every flow back to the kernel, or lets the devices have them again. */
+  public void holdOnKernel(boolean held) {
+    heldOnKernel = held;
+    for (Datagrams socket : boundSockets()) {
+      socket.followHold();
+    }
+  }
+
+  private List<Datagrams> boundSockets() {
+    synchronized (followingHolds) {
+      return new ArrayList<>(followingHolds);
+    }
+  }
+
+  boolean isHeldOnKernel() {
+    return heldOnKernel;
+  }
+
+  /** For a socket whose ports have just opened, and may have missed a change. */
+  void followHolds(Datagrams socket) {
+    if (!isOff()) {
+      synchronized (followingHolds) {
+        followingHolds.add(socket);
+      }
+      socket.followHold();
+    }
+  }
+
+  void forget(Datagrams socket) {
+    synchronized (followingHolds) {
+      followingHolds.remove(socket);
+    }
   }
 
   synchronized KernelQueues kernelQueues() {

@@ -231,6 +231,7 @@ public final class Datagrams {
       port.close();
     }
     if (labels != null) {
+      sockets.forget(this);
       kernelQueue().close(); // A bind that raced with the close may have opened it since.
       labels.close();
     }
@@ -305,6 +306,19 @@ public final class Datagrams {
     } finally {
       ports = opened.toArray(new DatagramPort[0]);
       bound = true;
+    }
+    sockets.followHolds(this);
+  }
+
+  boolean isHeldOnKernel() {
+    return sockets.isHeldOnKernel();
+  }
+
+  /** For a bound socket. Any thread may call it. */
+  void followHold() {
+    labels().showHold(sockets);
+    for (DatagramPort port : ports) {
+      port.followHold();
     }
   }
 

@@ -83,6 +83,22 @@ final class Endpoint implements DatagramEndpoint {
   }
 
   @Override
+  public void betweenReceives(Runnable task) {
+    receiver.lock.submit(task);
+    receiver.wake();
+  }
+
+  @Override
+  public void setAheadOfKernel(DatagramSource source, boolean ahead) {
+    receiver.inbox.setAheadOfKernel(source, ahead);
+  }
+
+  @Override
+  public boolean isHeldOnKernel() {
+    return socket.isHeldOnKernel();
+  }
+
+  @Override
   public List<InetSocketAddress> recentSenders() {
     return receiver.inbox.senders.list();
   }

@@ -2,7 +2,9 @@ package io.ringway.internal.spi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.internal.waiting.Watch;
 import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -61,6 +63,91 @@ public interface LinkSwitchCases extends LinkCases {
 
     assertThat(flow.read(200)).isEqualTo(100);
     assertThat(near().announcedKernelBytes()).isEqualTo(Link.NEVER);
+  }
+
+  @Test
+  default void aHoldRaisesAnEventAndCanBeTakenBack() {
+    near().holdPeerOnKernel(true);
+    settle();
+    assertThat(fixture().far().takeEvents()).isPositive();
+    assertThat(far().isHeldByPeer()).isTrue();
+    assertThat(near().isHeldByPeer()).isFalse();
+
+    near().holdPeerOnKernel(false);
+    settle();
+    assertThat(fixture().far().takeEvents()).isPositive();
+    assertThat(far().isHeldByPeer()).isFalse();
+  }
+
+  @Test
+  default void aPassedInvitationIsSpentAndTheNextOneHolds() {
+    far().inviteSwitch();
+    settle();
+    near().passSwitch();
+    settle();
+    assertThat(far().announcedKernelBytes()).isEqualTo(Link.PASSED);
+    assertThat(near().isSwitchInvited()).isFalse();
+
+    far().followToKernel();
+    assertThat(far().announcedKernelBytes()).isEqualTo(Link.UNDECIDED);
+    switchNearAt(9);
+    assertThat(far().announcedKernelBytes()).isEqualTo(9);
+    assertThat(far().hasSenderLeft()).isFalse();
+  }
+
+  @Test
+  default void aReaderGetsEachStretchWholeBeforeItFollowsTheWriter() {
+    for (int stretch = 1; stretch <= 3; stretch++) {
+      switchNearAt(10L * stretch);
+      assertThat(far().announcedKernelBytes()).isEqualTo(10L * stretch);
+      assertThat(near().write(ByteBuffer.allocate(stretch))).isEqualTo(stretch);
+      assertThat(near().tryLeave()).isTrue();
+      settle();
+
+      assertThat(near().isSwitchInvited()).isFalse();
+      assertThat(far().read(ByteBuffer.allocate(100))).isEqualTo(stretch);
+      assertThat(far().isReady(SelectionKey.OP_READ)).isTrue();
+      assertThat(far().read(ByteBuffer.allocate(100))).isEqualTo(Link.LEFT);
+      far().followToKernel();
+      assertThat(far().announcedKernelBytes()).isEqualTo(Link.UNDECIDED);
+    }
+  }
+
+  @Test
+  default void aWriterCannotLeaveDuringAKernelReadThatHasNoBound() {
+    far().inviteSwitch();
+    settle();
+    assertThat(far().beforeKernelRead()).isEqualTo(Link.UNDECIDED);
+    near().announceSwitch(5);
+    settle();
+    assertThat(near().tryLeave()).isFalse();
+
+    far().afterKernelRead();
+    settle();
+    assertThat(near().tryLeave()).isTrue();
+  }
+
+  @Test
+  default void aWriterThatLeavesAndEndsIsFollowedToTheKernelFirst() {
+    switchNearAt(5);
+    assertThat(near().tryLeave()).isTrue();
+    near().announceSwitch(Link.NEVER);
+    near().shutdownOutput();
+    settle();
+
+    assertThat(far().announcedKernelBytes()).isEqualTo(5);
+    assertThat(far().isReady(Watch.OP_END)).isFalse();
+    assertThat(far().read(ByteBuffer.allocate(1))).isEqualTo(Link.LEFT);
+    far().followToKernel();
+    assertThat(far().announcedKernelBytes()).isEqualTo(Link.NEVER);
+  }
+
+  private void switchNearAt(long kernelBytes) {
+    far().inviteSwitch();
+    settle();
+    assertThat(near().isSwitchInvited()).isTrue();
+    near().announceSwitch(kernelBytes);
+    settle();
   }
 
   @Test

@@ -6,7 +6,7 @@ import static java.net.StandardSocketOptions.TCP_NODELAY;
 import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
-import io.ringway.conformance.harness.Outputs;
+import io.ringway.conformance.harness.Holds;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketException;
@@ -157,8 +157,8 @@ final class Conversation implements AutoCloseable {
 
   private void changeSomething() throws IOException, InterruptedException {
     switch (random.nextInt(200)) {
-      case 0, 1 -> Outputs.holdOnKernel(channel, true);
-      case 2, 3, 4, 5, 6, 7 -> Outputs.holdOnKernel(channel, false);
+      case 0, 1 -> Holds.holdOnKernel(channel, true);
+      case 2, 3, 4, 5, 6, 7 -> Holds.holdOnKernel(channel, false);
       case 8, 9 -> {
         leaveSelectors();
         channel.configureBlocking(true);

@@ -2,7 +2,7 @@ package io.ringway.conformance.differential;
 
 import static java.net.StandardSocketOptions.TCP_NODELAY;
 
-import io.ringway.conformance.harness.Outputs;
+import io.ringway.conformance.harness.Holds;
 import io.ringway.conformance.harness.Variant;
 import java.io.IOException;
 import java.net.Socket;
@@ -78,7 +78,7 @@ final class End implements AutoCloseable {
   boolean hold(boolean held) throws IOException {
     this.held = held;
     if (channel.isOpen()) {
-      Outputs.holdOnKernel(channel, held);
+      Holds.holdOnKernel(channel, held);
     }
     return held;
   }

@@ -13,7 +13,7 @@ import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 
 /**
- * Fills small buffers, holds or releases the output, fills them again and then drains them. How
+ * Fills small buffers, holds or releases the connection, fills them again and then drains them. How
  * much went in differs between providers, so the outcome leaves that out.
  */
 final class Flood {

@@ -48,6 +48,12 @@ class SameOutcomeProperty {
   /** What small buffers take at once however it is cut, which is more than their ring holds. */
   private static final int SMALL_BUFFERS_TAKE = 3_500;
 
+  private static final Set<String> LINKED_ON_KERNEL =
+      Set.of(
+          Reason.RING_READY.key(),
+          Reason.ACCELERATION_OFF.key(),
+          Reason.PEER_ACCELERATION_OFF.key());
+
   /** Each JVM that holds an end has its own. */
   private static final SelectorProvider RINGWAY;
 
@@ -260,14 +266,13 @@ class SameOutcomeProperty {
             outcomes.hashCode());
   }
 
-  /** Asks the stats of the process that holds the end. A held output may leave a link unused. */
+  /** Asks the stats of the process that holds the end. A hold may leave a link unused. */
   private static boolean hasRings(Held<End> held, boolean anyHeld) throws IOException {
     String path = Variant.current().usesFabric() ? "ucx" : "shm";
     return held.call(
         end -> {
           Row row = STATS.rowOf(end.channel);
-          return row.path().equals(path)
-              || (anyHeld && row.reason().equals(Reason.RING_READY.key()));
+          return row.path().equals(path) || (anyHeld && LINKED_ON_KERNEL.contains(row.reason()));
         });
   }
 

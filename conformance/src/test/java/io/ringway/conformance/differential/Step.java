@@ -30,7 +30,7 @@ record Step(boolean onClient, Call call, int argument) implements Serializable {
     SELECT,
     /** Sets the blocking mode. On Netty, which has none, it pauses reading. */
     BLOCK,
-    /** Holds the output on the kernel, or releases it. The JDK has no other path. */
+    /** Holds the connection on the kernel, or releases it. The JDK has no other path. */
     HOLD,
     /** See {@link Flood}. */
     FLOOD

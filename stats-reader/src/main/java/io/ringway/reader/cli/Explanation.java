@@ -33,6 +33,7 @@ record Explanation(
     Map<String, @Nullable Object> object = new LinkedHashMap<>();
     object.put("pid", snapshot.process().pid());
     object.putAll(identity);
+    object.put("acceleration", snapshot.isSwitchedOff() ? "off" : "on");
     object.put("totals", snapshot.totals());
     object.put("reasons", snapshot.reasons().stream().map(Records::reasonFields).toList());
     object.put("accelerated_bytes", snapshot.acceleratedBytes());
@@ -64,6 +65,10 @@ record Explanation(
   List<String> words() {
     List<String> lines = new ArrayList<>();
     lines.add(share());
+    if (snapshot.isSwitchedOff()) {
+      lines.add(
+          "Its acceleration is switched off. To bring it back, run ringway-stats acceleration on.");
+    }
     if (!gap.isEmpty()) {
       lines.add(
           "That may leave out TCP sockets that Ringway does not carry, because "
@@ -127,8 +132,12 @@ record Explanation(
     return "Accelerated sockets moved "
         + Text.bytes((double) reason.kernelBytes())
         + " through the kernel, as they do until their upgrade is done"
-        + (snapshot.total(Counter.RING_KERNEL_RETURNS.key()) > 0
-            ? ", and while ring memory is short."
-            : ".");
+        + (snapshot.total(Counter.RING_KERNEL_RETURNS) > 0
+            ? ", and while ring memory is short"
+            : "")
+        + (snapshot.total(Counter.SOCKETS_HELD) > 0
+            ? ", and while acceleration is off at either end"
+            : "")
+        + ".";
   }
 }

@@ -35,6 +35,10 @@ public final class ListCommand implements Callable<Integer> {
       return Instant.ofEpochMilli(found.process().startMillis()).truncatedTo(ChronoUnit.SECONDS);
     }
 
+    String state() {
+      return found.live() && snapshot.isSwitchedOff() ? "off" : found.state();
+    }
+
     Map<String, @Nullable Object> fields() {
       Map<String, @Nullable Object> fields = new LinkedHashMap<>();
       fields.put("pid", found.process().pid());
@@ -100,7 +104,7 @@ public final class ListCommand implements Callable<Integer> {
       table.figures("UID", Rank.ESSENTIAL, identities(entries, "uid"));
     }
     table
-        .text("STATE", Rank.ESSENTIAL, cells(entries, entry -> entry.found().state()))
+        .text("STATE", Rank.ESSENTIAL, cells(entries, Entry::state))
         .text("STARTED", Rank.DETAIL, cells(entries, Entry::started))
         .figures(
             "SOCKETS",

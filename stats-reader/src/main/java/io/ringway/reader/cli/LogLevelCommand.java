@@ -1,10 +1,11 @@
 package io.ringway.reader.cli;
 
 import io.ringway.internal.config.LogLevel;
+import io.ringway.internal.stats.OwnerRequest;
 import io.ringway.reader.output.Console;
 import io.ringway.reader.source.Failure;
 import io.ringway.reader.source.Found;
-import io.ringway.reader.source.LevelChange;
+import io.ringway.reader.source.PendingRequest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -50,7 +51,8 @@ public final class LogLevelCommand implements Callable<Integer> {
   private static void change(Found found, LogLevel level)
       throws Failure, IOException, InterruptedException {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    try (LevelChange change = new LevelChange(found)) {
+    try (PendingRequest change =
+        new PendingRequest(found, OwnerRequest::forLogLevel, "log level")) {
       change.ask(level.code());
       while (levelOf(found) != level) {
         if (System.nanoTime() - deadline > 0) {

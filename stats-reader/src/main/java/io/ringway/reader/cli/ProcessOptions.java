@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -60,6 +61,31 @@ final class ProcessOptions {
     } catch (Failure unreadable) {
       return List.of();
     }
+  }
+
+  /** Whether an option names one process, and not just where to look. */
+  boolean namesOne() {
+    return pid != null || file != null;
+  }
+
+  /** Every live process that the options describe. What could not be read goes to the consumer. */
+  List<Found> chooseAll(Consumer<Failure> unreadable, Consumer<String> warn) throws Failure {
+    Contents contents = folder.read();
+    contents.failures().forEach(unreadable);
+    FolderOption.skipped(contents).ifPresent(warn);
+    List<Found> live = described(contents).stream().filter(Found::live).toList();
+    if (live.isEmpty() && contents.failures().isEmpty()) {
+      throw new Failure("no live process" + description() + " in " + folder.folders());
+    }
+    return live;
+  }
+
+  private List<Found> described(Contents contents) {
+    return withPid(
+        contents.found().stream()
+            .filter(found -> container == null || found.isIn(container))
+            .filter(this::nameContainsText)
+            .toList());
   }
 
   Found choose() throws Failure {
@@ -153,12 +179,16 @@ final class ProcessOptions {
 
   private String nothingFound() throws Failure {
     return "no stats segment"
-        + (pid == null ? "" : " for pid " + pid)
-        + (name == null ? "" : " named '" + name + "'")
-        + (container == null ? "" : " of container '" + container + "'")
+        + description()
         + " in "
         + folder.folders()
         + ": the process has exited, runs without Ringway or with ringway.stats=off, uses another folder (--dir), or has opened no socket that Ringway carries (see explain --pid)";
+  }
+
+  private String description() {
+    return (pid == null ? "" : " for pid " + pid)
+        + (name == null ? "" : " named '" + name + "'")
+        + (container == null ? "" : " of container '" + container + "'");
   }
 
   private static String titles(List<Found> processes) {

@@ -4,13 +4,19 @@ import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
+import io.prometheus.metrics.model.snapshots.InfoSnapshot;
+import io.prometheus.metrics.model.snapshots.InfoSnapshot.InfoDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.CounterInfo;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,7 +32,7 @@ final class MetricFamilies {
   // A family has one type, which sets its name. Another user's segment must not choose it.
   private static final Pattern RESERVED =
       Pattern.compile(
-          "processes|unreadable_segments|skipped_folders|pool_usage_ratio|path|(reason|socket)_.*");
+          "build|processes|unreadable_segments|skipped_folders|pool_usage_ratio|path|(reason|socket)_.*");
   private static final Map<String, Counter.Kind> KNOWN_KINDS =
       Stream.of(Counter.values())
           .collect(Collectors.toMap(known -> name(known.key(), known.unit()), Counter::kind));
@@ -34,6 +40,7 @@ final class MetricFamilies {
   private record Family(String help, boolean gauge, Map<Labels, Double> values) {}
 
   private final Map<String, Family> families = new LinkedHashMap<>();
+  private final Set<Labels> builds = new LinkedHashSet<>();
 
   /** Names the metric after the counter, ending in the unit where that is bytes. */
   void add(String prefix, CounterInfo counter, Labels labels, long value) {
@@ -53,11 +60,23 @@ final class MetricFamilies {
     put(name, help, true, labels, value);
   }
 
+  void buildInfo(Labels labels) {
+    builds.add(labels);
+  }
+
   MetricSnapshots build() {
-    return new MetricSnapshots(
-        families.entrySet().stream()
-            .map(family -> snapshot(PREFIX + family.getKey(), family.getValue()))
-            .toList());
+    List<MetricSnapshot> all = new ArrayList<>();
+    families.forEach((name, family) -> all.add(snapshot(PREFIX + name, family)));
+    if (!builds.isEmpty()) {
+      InfoSnapshot.Builder info =
+          InfoSnapshot.builder()
+              .name(PREFIX + "build")
+              .help("Always 1. The label version gives the process's release of Ringway.");
+      builds.forEach(
+          labels -> info.dataPoint(InfoDataPointSnapshot.builder().labels(labels).build()));
+      all.add(info.build());
+    }
+    return new MetricSnapshots(all);
   }
 
   private void put(String name, String help, boolean gauge, Labels labels, double value) {

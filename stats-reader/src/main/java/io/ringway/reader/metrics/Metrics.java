@@ -47,6 +47,7 @@ public final class Metrics implements MultiCollector {
       try {
         if (found.live()) {
           addProcess(families, labels(found), found.readWithUnseen());
+          addRelease(families, found);
           processes++;
         }
       } catch (Failure damaged) {
@@ -129,6 +130,11 @@ public final class Metrics implements MultiCollector {
     if (perSocket) {
       snapshot.openRows(Scope.SOCKET).forEach(row -> addSocket(families, snapshot, process, row));
     }
+  }
+
+  private static void addRelease(MetricFamilies families, Found found) throws Failure {
+    String release = found.release();
+    families.buildInfo(labels(found).add("version", release.isEmpty() ? "unknown" : release));
   }
 
   private static void addSocket(

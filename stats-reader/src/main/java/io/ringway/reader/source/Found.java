@@ -46,6 +46,15 @@ public record Found(
     }
   }
 
+  /** Its release of Ringway, or empty if the segment does not say. */
+  public String release() throws Failure {
+    try {
+      return file.release();
+    } catch (SegmentException e) {
+      throw new Failure(file.path(), e);
+    }
+  }
+
   /** Asks the kernel about the process's TCP connections that Ringway does not carry. */
   public Survey survey() {
     if (!live) {

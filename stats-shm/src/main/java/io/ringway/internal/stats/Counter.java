@@ -11,6 +11,16 @@ public enum Counter {
       Kind.GAUGE,
       "sockets",
       "Open sockets beyond the slot limit. They count in the totals, up to a second late."),
+  SOCKETS_HELD(
+      Group.PROCESS,
+      Kind.COUNTER,
+      "sockets",
+      "Times that a socket was held on the kernel because acceleration was off, here or at a connection's peer."),
+  ACCELERATION_ENABLED(
+      Group.PROCESS,
+      Kind.GAUGE,
+      "flag",
+      "1 unless ringway-stats acceleration has switched the process off."),
 
   RX_KERNEL_BYTES(Group.SOCKET_RX, Kind.COUNTER, "bytes", "Bytes received through the kernel."),
   RX_KERNEL_PACKETS(

@@ -49,6 +49,10 @@ public enum Reason {
   TOO_MANY_HANDSHAKES(
       "Too many upgrades were waiting at once. Open connections more gradually, or keep peers without Ringway out with ringway.exclude."),
   UPGRADE_OFF("Upgrades are switched off. Remove ringway.upgrade=off."),
+  ACCELERATION_OFF(
+      "Acceleration is switched off in this process. To bring it back, run ringway-stats acceleration on."),
+  PEER_ACCELERATION_OFF(
+      "Acceleration is switched off in the peer. To bring it back, run ringway-stats acceleration on for that process."),
   SECURITY_MANAGER(
       "A security manager checks each datagram, which only the kernel path lets it do. Run without one to accelerate datagrams."),
   EXCLUDED_BY_RULE(

@@ -1,6 +1,7 @@
 package io.ringway.internal.device.ucx;
 
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.device.ucx.memory.ChunkPool;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.os.UcxWorker;
 import io.ringway.internal.service.Services;

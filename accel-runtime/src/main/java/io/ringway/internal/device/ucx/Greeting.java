@@ -26,7 +26,7 @@ record Greeting(
   static final UUID NO_ECHO = new UUID(0, 0);
 
   private static final int MAGIC = 0x52574642;
-  private static final int VERSION = 2;
+  private static final int VERSION = 3;
   private static final int FIXED_BYTES = 57;
   private static final int MAC_BYTES = 32;
   private static final String ALGORITHM = "HmacSHA256";

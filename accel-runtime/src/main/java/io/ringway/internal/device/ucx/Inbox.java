@@ -1,5 +1,8 @@
 package io.ringway.internal.device.ucx;
 
+import io.ringway.internal.device.ucx.memory.Allowance;
+import io.ringway.internal.device.ucx.memory.ByteQueue;
+import io.ringway.internal.device.ucx.memory.ChunkPool;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.spi.Link;
 import java.nio.ByteBuffer;
@@ -28,6 +31,11 @@ final class Inbox {
   private long progressAtReport;
   private int end;
 
+  /** The offset at which the sender has left for the kernel, or -1. */
+  private long leftAt = -1;
+
+  private volatile boolean senderLeft;
+
   Inbox(Route route, ChunkPool pool, MemoryBudget budget) {
     this.route = route;
     queue = new ByteQueue(pool);
@@ -45,11 +53,14 @@ final class Inbox {
 
   /** Returns false if the peer had no right to send these bytes. */
   boolean onData(ByteBuffer message, int offset, int length) {
-    if (end != 0 || length > credit - received) {
+    if (end != 0 || length > (leftAt < 0 ? credit : Math.min(credit, leftAt)) - received) {
       return false;
     }
     queue.add(message, offset, length);
     received += length;
+    if (leftAt == received) {
+      senderLeft = true;
+    }
     reportIfDue();
     return true;
   }
@@ -61,6 +72,26 @@ final class Inbox {
     }
     end = (int) code;
     return true;
+  }
+
+  /** The notice may overtake bytes that wait for credit. Returns false if it is impossible. */
+  boolean onLeave(long length) {
+    if (end != 0 || length < received) {
+      return false;
+    }
+    leftAt = length;
+    senderLeft = leftAt == received;
+    return true;
+  }
+
+  /** Whether the sender has left, and all that it wrote here has arrived. Needs no lock. */
+  boolean hasSenderLeft() {
+    return senderLeft;
+  }
+
+  void followToKernel() {
+    leftAt = -1;
+    senderLeft = false;
   }
 
   int read(ByteBuffer target) {

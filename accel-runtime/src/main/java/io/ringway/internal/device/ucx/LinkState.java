@@ -61,6 +61,14 @@ final class LinkState {
   /** The peer's announcement. A break stores it ahead of {@link #contact}. */
   private volatile long announced = Link.UNDECIDED;
 
+  /**
+   * Whether the peer's announced stretch is over, though the reader may not have come to its end.
+   */
+  private boolean stretchEnded;
+
+  /** Whether the peer has said that no stretch follows that one. */
+  private boolean lastStretch;
+
   boolean isClosed() {
     return life != Life.IN_USE;
   }
@@ -165,13 +173,42 @@ final class LinkState {
     return invitation == Invitation.SENT;
   }
 
-  /** Returns false if this is the peer's second announcement, or an impossible one. */
+  /**
+   * Returns false if this is the peer's second announcement for a stretch, or an impossible one.
+   */
   boolean onAnnouncement(long kernelBytes) {
-    if (announced != Link.UNDECIDED || (kernelBytes < 0 && kernelBytes != Link.NEVER)) {
+    if (kernelBytes == Link.NEVER && stretchEnded && !lastStretch) {
+      lastStretch = true;
+      return true;
+    }
+    boolean passed = kernelBytes == Link.PASSED && hasSentInvitation();
+    if (announced != Link.UNDECIDED || (kernelBytes < 0 && kernelBytes != Link.NEVER && !passed)) {
       return false;
     }
+    stretchEnded = passed;
     announced = kernelBytes;
     return true;
+  }
+
+  /** Returns false unless the peer was on the link. */
+  boolean onPeerLeft() {
+    if (announced < 0 || stretchEnded) {
+      return false;
+    }
+    stretchEnded = true;
+    return true;
+  }
+
+  /** The reader has come to the end of the stretch, and may invite another. */
+  void followToKernel() {
+    invitation = Invitation.POSSIBLE;
+    announced = lastStretch || isBroken() ? Link.NEVER : Link.UNDECIDED;
+    stretchEnded = false;
+  }
+
+  /** The output has left the link or passed, and needs a new invitation. */
+  void leave() {
+    announcement = Announcement.UNINVITED;
   }
 
   long announced() {
@@ -187,7 +224,7 @@ final class LinkState {
     return (now == Announcement.INVITED || now == Announcement.SENT) && !isBroken();
   }
 
-  /** Returns whether to send the announcement, which only the first call does. */
+  /** Returns whether to send the announcement, which only the first call of a stretch does. */
   boolean announce() {
     if (hasAnnounced()) {
       return false;

@@ -28,7 +28,7 @@ final class LockedLink implements Link {
 
   @Override
   public void inviteSwitch() {
-    locked(link::invite);
+    locked(link.switches::invite);
   }
 
   @Override
@@ -38,13 +38,58 @@ final class LockedLink implements Link {
 
   @Override
   public void announceSwitch(long kernelBytes) {
-    locked(() -> link.announce(kernelBytes));
+    locked(() -> link.switches.announce(kernelBytes));
   }
 
   @Override
   public long announcedKernelBytes() {
     long announced = link.announced();
     return announced != UNDECIDED ? announced : current(link::announced);
+  }
+
+  @Override
+  public void passSwitch() {
+    locked(link.switches::pass);
+  }
+
+  @Override
+  public boolean tryLeave() {
+    fabric.enter();
+    try {
+      return link.tryLeave();
+    } finally {
+      fabric.leave();
+    }
+  }
+
+  @Override
+  public boolean hasSenderLeft() {
+    return link.inbox.hasSenderLeft();
+  }
+
+  @Override
+  public void followToKernel() {
+    locked(link::followToKernel);
+  }
+
+  @Override
+  public long beforeKernelRead() {
+    return current(link.switches::beforeKernelRead);
+  }
+
+  @Override
+  public void afterKernelRead() {
+    locked(link.switches::afterKernelRead);
+  }
+
+  @Override
+  public void holdPeerOnKernel(boolean held) {
+    locked(() -> link.notice(Message.HOLD, held ? 1 : 0));
+  }
+
+  @Override
+  public boolean isHeldByPeer() {
+    return link.switches.isHeldByPeer();
   }
 
   @Override

@@ -33,7 +33,7 @@ final class Message {
 
   static final int INVITE = 4;
 
-  /** The count of kernel bytes, or {@code Link.NEVER}. */
+  /** The count of kernel bytes, {@code Link.NEVER} or {@code Link.PASSED}. */
   static final int ANNOUNCE = 5;
 
   /** The offset up to which the receiver may send, and the offset that the program has read. */
@@ -56,6 +56,15 @@ final class Message {
   /** The sender's stream has the link, and from now on announces before it ends its output. */
   static final int ATTACHED = 12;
 
+  /** The announced count has arrived, and bounds every read from the kernel that is under way. */
+  static final int BOUNDED = 13;
+
+  /** The sender goes on through the kernel: the count of all that it has written to the link. */
+  static final int LEAVE = 14;
+
+  /** 1 while the sender wants the receiver's output on the kernel. */
+  static final int HOLD = 15;
+
   private static final List<String> NAMES =
       List.of(
           "data",
@@ -70,7 +79,10 @@ final class Message {
           "end",
           "end_received",
           "abort",
-          "attached");
+          "attached",
+          "bounded",
+          "leave",
+          "hold");
 
   private Message() {}
 

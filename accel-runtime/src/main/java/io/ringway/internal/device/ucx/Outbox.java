@@ -1,5 +1,8 @@
 package io.ringway.internal.device.ucx;
 
+import io.ringway.internal.device.ucx.memory.Allowance;
+import io.ringway.internal.device.ucx.memory.ByteQueue;
+import io.ringway.internal.device.ucx.memory.ChunkPool;
 import io.ringway.internal.service.MemoryBudget;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.writer.Slot;
@@ -31,8 +34,12 @@ final class Outbox {
     depth = (long) Inbox.WINDOW_BYTES + backlogBytes;
   }
 
+  long writtenBytes() {
+    return sent + queue.size();
+  }
+
   long undeliveredBytes() {
-    return sent + queue.size() - consumedByPeer;
+    return writtenBytes() - consumedByPeer;
   }
 
   boolean hasRoom() {

@@ -4,6 +4,7 @@ import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.channels.SelectionKey.OP_WRITE;
 
 import io.ringway.internal.config.Setting;
+import io.ringway.internal.device.ucx.memory.ByteQueue;
 import io.ringway.internal.ring.CorruptRingException;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.Connection;
@@ -29,6 +30,7 @@ final class UcxLink {
   final Inbox inbox;
   final Outbox outbox;
   final Readiness readiness;
+  final Switches switches;
 
   private final Fabric fabric;
   private final Services services;
@@ -65,6 +67,7 @@ final class UcxLink {
     inbox = new Inbox(route, fabric.pool(), services.budget());
     outbox = new Outbox(route, fabric.pool(), services.budget(), backlog, counters);
     readiness = new Readiness(fabric, this::raiseEvent);
+    switches = new Switches(state, route, inbox, outbox, this::raiseEvent);
   }
 
   long id() {
@@ -119,20 +122,18 @@ final class UcxLink {
     release();
   }
 
-  void invite() {
-    if (state.invite()) {
-      route.notice(Message.INVITE, 0, 0);
-    }
-  }
-
   boolean hasSentInvitation() {
     return state.hasSentInvitation();
   }
 
-  void announce(long kernelBytes) {
-    if (state.announce()) {
-      route.notice(Message.ANNOUNCE, kernelBytes, 0);
-    }
+  /** A link that has failed may have lost bytes, which later ones must not pass by the kernel. */
+  boolean tryLeave() {
+    return !frozen && writeCode() == 0 && switches.tryLeave();
+  }
+
+  void followToKernel() {
+    switches.followToKernel();
+    publish();
   }
 
   void notice(int kind, long value) {
@@ -154,6 +155,9 @@ final class UcxLink {
   private int readCode() {
     if (state.isClosed()) {
       return Link.BROKEN;
+    }
+    if (inbox.hasSenderLeft()) {
+      return Link.LEFT;
     }
     return inbox.end() == 0 && state.isBroken() ? Link.BROKEN : inbox.end();
   }
@@ -222,21 +226,7 @@ final class UcxLink {
         state.onDecline();
         breakOff();
       }
-      case Message.ATTACHED -> {
-        if (state.onPeerAttached()) {
-          route.notice(Message.INVITE, 0, 0);
-        }
-      }
-      case Message.INVITE -> {
-        state.onInvitation();
-        raiseEvent();
-      }
-      case Message.ANNOUNCE -> {
-        if (!state.onAnnouncement(first)) {
-          return false;
-        }
-        raiseEvent();
-      }
+
       case Message.CREDIT -> {
         if (!outbox.onCredit(first, second)) {
           return false;
@@ -257,7 +247,7 @@ final class UcxLink {
       case Message.END_RECEIVED -> state.onEndReceived();
       case Message.ABORT -> breakOff();
       default -> {
-        return false;
+        return switches.onNotice(kind, first);
       }
     }
     return true;
@@ -298,7 +288,7 @@ final class UcxLink {
       int code = reset ? Link.RESET : Link.ENDED;
       inbox.discard();
       if (!state.isBroken()) {
-        announce(Link.NEVER);
+        switches.announce(Link.NEVER);
         route.notice(Message.STOP, code, 0);
         outbox.end(code);
       }
@@ -366,8 +356,9 @@ final class UcxLink {
 
   private void publish() {
     boolean over = state.isBroken() || state.isClosed();
-    boolean ended = over || inbox.end() != 0;
-    int input = ended ? OP_READ | Watch.OP_END : inbox.unreadBytes() > 0 ? OP_READ : 0;
+    boolean left = inbox.hasSenderLeft(); // Then the stream goes on in the kernel.
+    boolean ended = (over || inbox.end() != 0) && !left;
+    int input = ended ? OP_READ | Watch.OP_END : left || inbox.unreadBytes() > 0 ? OP_READ : 0;
     boolean writable = over || state.hasPeerStoppedReading() || outbox.hasRoom();
     readiness.publish(frozen ? 0 : input | (writable ? OP_WRITE : 0));
   }

@@ -20,6 +20,7 @@ final class Steering {
   private final XdpInterface wire;
   private final Inbox inbox;
   private final Set<FlowKey> held = new HashSet<>();
+  private boolean paused;
 
   Steering(XdpInterface wire, Inbox inbox) {
     this.wire = wire;
@@ -47,6 +48,17 @@ final class Steering {
     hold(Set.of());
   }
 
+  /**
+   * Leaves the flows to the kernel, or redirects them again. A flow that is added meanwhile waits
+   * too.
+   */
+  void setPaused(boolean pause) throws IOException {
+    paused = pause;
+    for (FlowKey key : held) {
+      wire.flows.setPaused(key, inbox, pause);
+    }
+  }
+
   /** The group's key if this is an IPv4 membership, or a block in one. */
   static List<FlowKey> keyOf(Membership membership, int port) {
     int source = membership.source() instanceof Inet4Address only ? Ipv4.of(only) : Ipv4.ANY;
@@ -63,8 +75,11 @@ final class Steering {
       }
     }
     for (FlowKey key : wanted) {
-      if (!held.contains(key) && wire.flows.add(key, inbox)) {
-        held.add(key);
+      if (!held.contains(key)) {
+        wire.flows.setPaused(key, inbox, paused);
+        if (wire.flows.add(key, inbox)) {
+          held.add(key);
+        }
       }
     }
   }

@@ -116,6 +116,8 @@ public final class XdpDevice implements DatagramDevice {
       loop.everySecond(() -> followVlanTags(wire));
     }
     loop.everySecond(this::steerIfStale);
+    loop.everySecond(
+        () -> sources.forEach(XdpSource::followHold)); // Resuming may have had to wait.
   }
 
   private void followVlanTags(XdpInterface wire) {

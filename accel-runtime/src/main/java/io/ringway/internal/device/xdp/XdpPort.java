@@ -36,9 +36,13 @@ final class XdpPort implements DatagramPort {
   private final Tracer tracer;
   private final boolean hasRules;
   private final Routes routes;
+  private final List<XdpInterface> interfaces;
   private final PathLabel label;
   private @Nullable XdpSource source;
   private Runnable onClose = () -> {};
+
+  /** Changes only between sends. */
+  private volatile boolean held;
 
   private XdpPort(DatagramEndpoint socket, List<XdpInterface> interfaces, Services services) {
     this.socket = socket;
@@ -46,6 +50,8 @@ final class XdpPort implements DatagramPort {
     tracer = services.tracer();
     hasRules = !settings.get(Setting.INCLUDE).isEmpty() || !settings.get(Setting.EXCLUDE).isEmpty();
     routes = new Routes(socket, interfaces);
+    this.interfaces = interfaces;
+    held = socket.isHeldOnKernel();
     label = new PathLabel(socket);
   }
 
@@ -85,8 +91,24 @@ final class XdpPort implements DatagramPort {
   }
 
   @Override
+  public void followHold() {
+    if (held != socket.isHeldOnKernel()) {
+      socket.betweenSends(this::followHoldInSends);
+    }
+    if (source != null) {
+      source.followHold();
+    }
+  }
+
+  private void followHoldInSends() {
+    held = socket.isHeldOnKernel();
+    interfaces.forEach(
+        wire -> wire.sender.flush()); // The kernel must not overtake a waiting frame.
+  }
+
+  @Override
   public boolean send(ByteBuffer datagram, InetSocketAddress target) {
-    XdpRoute route = routeTo(target);
+    XdpRoute route = held ? null : routeTo(target);
     int start = datagram.position();
     if (route == null
         || datagram.remaining() > route.maxPayloadBytes()

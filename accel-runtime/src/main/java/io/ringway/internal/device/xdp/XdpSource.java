@@ -4,6 +4,7 @@ import io.ringway.internal.config.Role;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.xdp.rx.Inbox;
 import io.ringway.internal.device.xdp.rx.Pump;
+import io.ringway.internal.os.Linux;
 import io.ringway.internal.spi.DatagramBinding;
 import io.ringway.internal.spi.DatagramBinding.Membership;
 import io.ringway.internal.spi.DatagramEndpoint;
@@ -32,6 +33,7 @@ final class XdpSource implements DatagramSource {
   private final Settings settings;
   private final List<Steering> steerings;
   private boolean running;
+  private volatile boolean paused;
 
   XdpSource(
       DatagramEndpoint socket,
@@ -53,7 +55,58 @@ final class XdpSource implements DatagramSource {
   @Override
   public synchronized void start() {
     running = true;
+    setPaused(socket.isHeldOnKernel());
     steer();
+  }
+
+  /** Any thread may call it. */
+  void followHold() {
+    if (paused != socket.isHeldOnKernel()) {
+      socket.betweenReceives(this::pauseOrResume);
+    }
+  }
+
+  /** No receive runs, so none that has found the inbox empty goes on to a newer kernel datagram. */
+  private synchronized void pauseOrResume() {
+    boolean held = socket.isHeldOnKernel();
+    if (running && held && !paused) {
+      if (isKernelQueueEmpty()) {
+        socket.setAheadOfKernel(this, true);
+      }
+      setPaused(true);
+      pump.catchUp();
+    } else if (running && !held && paused && !isReady()) {
+      // Not sooner, or the kernel's datagrams would belong in the middle of the inbox's.
+      socket.setAheadOfKernel(this, false);
+      setPaused(false);
+    }
+  }
+
+  private boolean isKernelQueueEmpty() {
+    try {
+      Linux linux = Linux.load();
+      // The second look would take an error that the program has yet to hear of.
+      return !linux.hasPendingError(socket.descriptor())
+          && !linux.hasUnreadInput(socket.descriptor());
+    } catch (IOException e) {
+      throw new IllegalStateException("an inbox exists, so the bindings have loaded", e);
+    }
+  }
+
+  private void setPaused(boolean pause) {
+    paused = pause;
+    for (Steering steering : steerings) {
+      try {
+        steering.setPaused(pause);
+      } catch (IOException mapIsFull) {
+        steer(steering, null);
+      }
+    }
+  }
+
+  @Override
+  public boolean isEnding() {
+    return paused;
   }
 
   /** As the JDK's connect does, a new connection discards what came before it. */

@@ -49,6 +49,11 @@ public final class Layout {
     /** 1 once a carried connection has found no room among the {@link PortsRecord}s. */
     public static final int PORTS_INCOMPLETE = FABRIC_ON_TCP + Integer.BYTES;
 
+    /** Text: the writer's release of Ringway. Empty if it does not say. */
+    public static final int RELEASE = PORTS_INCOMPLETE + Long.BYTES;
+
+    public static final int RELEASE_BYTES = 40;
+
     public static final int NAME = 2 * CACHE_LINE_BYTES;
     public static final int NAME_BYTES = 384;
     public static final int BYTES = NAME + NAME_BYTES;

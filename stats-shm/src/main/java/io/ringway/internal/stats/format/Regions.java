@@ -59,6 +59,10 @@ public final class Regions {
     return false;
   }
 
+  public String release() {
+    return Fields.getText(memory, Header.RELEASE, Header.RELEASE_BYTES);
+  }
+
   public int logLevel() {
     return memory.getInt(Header.LOG_LEVEL);
   }

@@ -180,6 +180,11 @@ public final class SegmentFile {
     return whileUncut(segment -> new Regions(segment).logLevel());
   }
 
+  /** The process's release of Ringway, or empty if it does not say. */
+  public String release() throws SegmentException {
+    return whileUncut(segment -> new Regions(segment).release());
+  }
+
   /** The JVM reports a touch of a lost page late and at no fixed place, so look first. */
   private <T> T whileUncut(Reading<T> reading) throws SegmentException {
     File file = path.toFile();

@@ -64,6 +64,15 @@ public record Snapshot(
     return total(Sum.RX_BYTES.key()) + total(Sum.TX_BYTES.key()) + unseenBytes(reasons);
   }
 
+  /** False for a release that has no switch, since that cannot be off. */
+  public boolean isSwitchedOff() {
+    return hasSwitch() && total(Counter.ACCELERATION_ENABLED) == 0;
+  }
+
+  public boolean hasSwitch() {
+    return totals.containsKey(Counter.ACCELERATION_ENABLED.key());
+  }
+
   public long acceleratedBytes() {
     return total(Counter.RX_ACCELERATED_BYTES) + total(Counter.TX_ACCELERATED_BYTES);
   }

@@ -1,6 +1,6 @@
 package io.ringway.internal.stats.parser;
 
-import io.ringway.internal.stats.LevelRequest;
+import io.ringway.internal.stats.OwnerRequest;
 import io.ringway.internal.stats.Proc;
 import io.ringway.internal.stats.ProcessInfo;
 import io.ringway.internal.stats.Text;
@@ -124,7 +124,8 @@ public final class StatsFolder {
     }
     List<Path> removed = new ArrayList<>();
     for (Path file : dead.subList(0, Math.max(0, dead.size() - keep))) {
-      folder.delete(new LevelRequest(file).path());
+      folder.delete(OwnerRequest.forLogLevel(file).path());
+      folder.delete(OwnerRequest.forAcceleration(file).path());
       if (folder.delete(file)) {
         removed.add(file);
       }

@@ -30,18 +30,21 @@ public final class ExitReport {
   private ExitReport() {}
 
   /**
-   * The report, without a final line break; nothing after a healthy run unless {@code always},
-   * which also adds totals, pools, fallback reasons and settings.
+   * The report, without a final line break; nothing after a healthy, accelerated run unless {@code
+   * always}, which also adds totals, pools, fallback reasons and settings.
    */
   public static Optional<String> render(
       Snapshot snapshot, boolean always, Map<String, String> nonDefaultSettings) {
     List<String> findings = findings(snapshot);
-    if (findings.isEmpty() && !always) {
+    if (findings.isEmpty() && !always && !snapshot.isSwitchedOff()) {
       return Optional.empty();
     }
     List<String> lines = new ArrayList<>();
     ProcessInfo process = snapshot.process();
     lines.add("Ringway exit report: " + process.name() + ", pid " + process.pid());
+    if (snapshot.isSwitchedOff()) {
+      lines.add("Acceleration was switched off with ringway-stats.");
+    }
     lines.addAll(findings.isEmpty() ? List.of("No anomalies.") : findings);
     if (always) {
       section(lines, "Totals", totals(snapshot));

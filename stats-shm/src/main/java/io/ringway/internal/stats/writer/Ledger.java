@@ -164,6 +164,15 @@ final class Ledger {
     }
   }
 
+  synchronized void showAcceleration(boolean enabled) {
+    addToTotal(
+        Counter.ACCELERATION_ENABLED, (enabled ? 1 : 0) - total(Counter.ACCELERATION_ENABLED));
+  }
+
+  synchronized void countHold() {
+    addToTotal(Counter.SOCKETS_HELD, 1);
+  }
+
   synchronized SocketCensus startCensus() {
     census = new SocketCensus(this);
     return census;

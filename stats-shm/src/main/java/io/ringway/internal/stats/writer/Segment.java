@@ -209,6 +209,8 @@ final class Segment {
         .putLong(Header.START_MILLIS, process.startMillis())
         .putLong(Header.HEARTBEAT_MILLIS, process.heartbeatMillis());
     Fields.putText(out, Header.NAME, Header.NAME_BYTES, process.name());
+    String release = Segment.class.getPackage().getImplementationVersion();
+    Fields.putText(out, Header.RELEASE, Header.RELEASE_BYTES, release == null ? "" : release);
   }
 
   private static void describeCounters(ByteBuffer out, int at) {

@@ -29,6 +29,11 @@ public final class SocketSlot extends Slot {
   int portEntry = PortTable.NO_ENTRY;
   private @Nullable Long firstFailureNanos;
 
+  // A hold hides these two, which show again when it ends.
+  private DataPath pathUnlessHeld = DataPath.KERNEL;
+  private Reason reasonUnlessHeld = Reason.NONE;
+  private Reason hold = Reason.NONE;
+
   // Null unless the run log is on.
   final @Nullable SizeCounts receivedSizes;
   final @Nullable SizeCounts sentSizes;
@@ -78,7 +83,10 @@ public final class SocketSlot extends Slot {
   }
 
   public void path(DataPath path) {
-    label(SlotHeader.PATH, path);
+    synchronized (ledger) {
+      pathUnlessHeld = path;
+      showPathAndReason();
+    }
   }
 
   public void reason(Reason reason) {
@@ -86,9 +94,27 @@ public final class SocketSlot extends Slot {
       if (reason == Reason.HANDSHAKE_FAILED && firstFailureNanos == null) {
         firstFailureNanos = System.nanoTime();
       }
-      this.reason = reason;
-      label(SlotHeader.REASON, reason);
+      reasonUnlessHeld = reason;
+      showPathAndReason();
     }
+  }
+
+  /** Shows the socket on the kernel for this reason alone, until {@link Reason#NONE} is given. */
+  public void holdOnKernel(Reason why) {
+    synchronized (ledger) {
+      if (hold == Reason.NONE && why != Reason.NONE && !closed) {
+        ledger.countHold();
+      }
+      hold = why;
+      showPathAndReason();
+    }
+  }
+
+  private void showPathAndReason() {
+    boolean held = hold != Reason.NONE;
+    reason = held ? hold : reasonUnlessHeld;
+    label(SlotHeader.PATH, held ? DataPath.KERNEL : pathUnlessHeld);
+    label(SlotHeader.REASON, reason);
   }
 
   public void state(SocketState state) {

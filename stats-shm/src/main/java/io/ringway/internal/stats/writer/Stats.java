@@ -1,7 +1,7 @@
 package io.ringway.internal.stats.writer;
 
 import io.ringway.internal.stats.Counter;
-import io.ringway.internal.stats.LevelRequest;
+import io.ringway.internal.stats.OwnerRequest;
 import io.ringway.internal.stats.ProcessInfo;
 import io.ringway.internal.stats.Protocol;
 import io.ringway.internal.stats.Reason;
@@ -41,7 +41,8 @@ public final class Stats {
   private final @Nullable StatsFolder folder;
   private final @Nullable Path file;
   private final ErrorTable errors;
-  private final @Nullable LevelRequest levelRequest;
+  private final @Nullable OwnerRequest levelRequest;
+  private final @Nullable OwnerRequest accelerationRequest;
 
   private volatile @Nullable UnaryOperator<Snapshot> addUnseen;
 
@@ -54,7 +55,9 @@ public final class Stats {
     this.folder = folder;
     this.file = file;
     errors = new ErrorTable(segment);
-    levelRequest = file == null ? null : new LevelRequest(file);
+    levelRequest = file == null ? null : OwnerRequest.forLogLevel(file);
+    accelerationRequest = file == null ? null : OwnerRequest.forAcceleration(file);
+    ledger.showAcceleration(true);
   }
 
   /** As below, for a caller whose threads may all write to the file. */
@@ -175,9 +178,24 @@ public final class Stats {
     segment.memory.putInt(Header.LOG_LEVEL, code);
   }
 
-  /** The code of the log level that the owner has asked for, or {@link LevelRequest#NONE}. */
+  /** The code of the log level that the owner has asked for, or {@link OwnerRequest#NONE}. */
   public int takeLevelRequest() {
-    return levelRequest == null ? LevelRequest.NONE : levelRequest.take();
+    return levelRequest == null ? OwnerRequest.NONE : levelRequest.take();
+  }
+
+  /** Whether there is a file, beside which the owner could leave a request. */
+  public boolean takesRequests() {
+    return file != null;
+  }
+
+  /** The state that the owner has asked for, as a code of {@link OwnerRequest}. */
+  public int takeAccelerationRequest() {
+    return accelerationRequest == null ? OwnerRequest.NONE : accelerationRequest.take();
+  }
+
+  /** Comes once the state is in force, since the owner takes it for the answer. */
+  public void showAcceleration(boolean enabled) {
+    ledger.showAcceleration(enabled);
   }
 
   /** Shows that the process lives, and publishes what unlisted sockets counted. Once a second. */

@@ -6,9 +6,11 @@ import static io.ringway.internal.spi.DatagramBinding.MOST_ROOM_BYTES;
 import io.ringway.internal.config.Setting;
 import io.ringway.internal.config.Settings;
 import io.ringway.internal.device.shm.arena.LaneShape;
+import io.ringway.internal.ring.Ordered;
 import io.ringway.internal.ring.RingGeometry;
 import io.ringway.internal.ring.RingLayout;
 import io.ringway.internal.spi.DatagramBinding;
+import java.nio.ByteBuffer;
 
 /**
  * The memory that one sender shares with one receiving socket. Every field is stored with release
@@ -18,12 +20,15 @@ import io.ringway.internal.spi.DatagramBinding;
  *   0  receiver status    state, data arm word
  * 128  sender status      state
  * 256  sender progress    datagrams published, their bytes
- * 384  receiver progress  datagrams delivered, counted as lost, and settled
+ * 384  receiver progress  datagrams delivered, counted as lost, settled, and claimed
  * 512  the ring           see {@link RingLayout}
  * </pre>
  */
 record DatagramLane(RingGeometry geometry) {
-  /** Int: {@link #WAITING}, {@link #OPEN}, {@link #LEAVING} or {@link #ENDED}. Sends check it. */
+  /**
+   * Int: {@link #WAITING}, {@link #OPEN}, {@link #LEAVING} or {@link #ENDED}. Sends check it. A
+   * sender may change it too, in {@link #askToLeave}.
+   */
   static final int RECEIVER_STATE = 0;
 
   static final int DATA_ARM = RECEIVER_STATE + Integer.BYTES;
@@ -42,13 +47,19 @@ record DatagramLane(RingGeometry geometry) {
   /** How many sends a receiver that will read no more has delivered or counted as lost. */
   static final int SETTLED = COUNTED_AS_LOST + Long.BYTES;
 
+  /**
+   * While {@link #LEAVING}: how many datagrams the receiver will have taken before it next turns to
+   * the kernel. Without this, a ring that is never quite empty could never be left.
+   */
+  static final int CLAIMED = SETTLED + Long.BYTES;
+
   static final int HEADER_BYTES = 4 * APART_BYTES;
 
   static final int WAITING = 0;
   static final int OPEN = 1;
   static final int ENDED = 2;
 
-  /** The sender is to go back to the kernel once the ring is empty, so that nothing overtakes. */
+  /** The sender is to go back to the kernel once nothing there can overtake the ring. */
   static final int LEAVING = 3;
 
   static final int LONGEST_IPV4_DATAGRAM = 65_507;
@@ -68,6 +79,12 @@ record DatagramLane(RingGeometry geometry) {
 
   /** The reader posts used buffers again in batches of this many, or of a quarter of the ring. */
   private static final int MOST_UNPOSTED_BUFFERS = 16;
+
+  /** Either end may call it. A ring that has not opened yet never will. */
+  static void askToLeave(ByteBuffer memory) {
+    Ordered.compareAndSetInt(memory, RECEIVER_STATE, WAITING, ENDED);
+    Ordered.compareAndSetInt(memory, RECEIVER_STATE, OPEN, LEAVING);
+  }
 
   /** The configured shape, deepened where it could not do this socket's job. */
   static DatagramLane of(Settings settings, DatagramBinding binding) {

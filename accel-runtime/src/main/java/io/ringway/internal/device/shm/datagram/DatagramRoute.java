@@ -11,6 +11,9 @@ final class DatagramRoute {
   private static final long FIRST_RETRY_MILLIS = 10;
   private static final long LONGEST_RETRY_MILLIS = 4000;
 
+  /** A hold may end at any moment, however long it has lasted. */
+  private static final long LONGEST_RETRY_IN_HOLD_MILLIS = 640;
+
   private enum Phase {
     /** The next send, once the count has run out, asks. */
     COUNTING,
@@ -31,6 +34,7 @@ final class DatagramRoute {
 
   // The service thread's alone.
   private long retryMillis = FIRST_RETRY_MILLIS;
+  private boolean peerHeld;
 
   DatagramRoute(ShmDatagramPort port, InetSocketAddress target) {
     this.port = port;
@@ -59,9 +63,9 @@ final class DatagramRoute {
   }
 
   /** For a socket that may have rings no longer. */
-  boolean sendUntilRingIsEmpty(ByteBuffer datagram) {
+  boolean sendUntilSafeToLeave(ByteBuffer datagram) {
     OutboundRing current = ring;
-    return current != null && !current.leaveIfEmpty() && current.send(datagram);
+    return current != null && !current.leaveIfSafe() && current.send(datagram);
   }
 
   private void ask() {
@@ -91,12 +95,26 @@ final class DatagramRoute {
 
   /** Service thread. Further sends ask again if the reason may pass. */
   void fallBack(Reason reason) {
-    port.socket().explain(reason);
+    peerHeld = reason == Reason.PEER_ACCELERATION_OFF;
+    if (peerHeld) {
+      port.onPeerHeld();
+    } else if (reason != Reason.ACCELERATION_OFF) {
+      port.socket().explain(reason);
+    }
     rest();
     switch (reason) {
       case REMOTE_PEER, EXCLUDED_BY_RULE, NATIVE_UNAVAILABLE, AMBIGUOUS_TARGET, BROADCAST -> {}
+      case ACCELERATION_OFF, PEER_ACCELERATION_OFF -> {
+        retryMillis = Math.min(retryMillis, LONGEST_RETRY_IN_HOLD_MILLIS);
+        retryLater();
+      }
       default -> retryLater();
     }
+  }
+
+  /** Service thread. Whether the receiver was held on the kernel when it last refused. */
+  boolean isPeerHeld() {
+    return peerHeld;
   }
 
   /** Called under the send lock. */

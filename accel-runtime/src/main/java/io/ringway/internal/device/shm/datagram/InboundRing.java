@@ -60,6 +60,7 @@ final class InboundRing implements DatagramSource, SlotOwner {
   // The receiving thread's. The service thread reads the bytes for a gauge.
   private long delivered;
   private long deliveredBytes;
+  private long claimed;
 
   // Guarded by this.
   private long drops;
@@ -102,18 +103,18 @@ final class InboundRing implements DatagramSource, SlotOwner {
     if (generation != port.generation()) {
       port.socket().withdraw(this);
     } else {
-      changeState(DatagramLane.WAITING, DatagramLane.OPEN);
+      Ordered.compareAndSetInt(
+          memory, DatagramLane.RECEIVER_STATE, DatagramLane.WAITING, DatagramLane.OPEN);
     }
   }
 
-  private void changeState(int from, int to) {
-    Ordered.compareAndSetInt(memory, DatagramLane.RECEIVER_STATE, from, to);
+  private int receiverState() {
+    return Ordered.getIntAcquire(memory, DatagramLane.RECEIVER_STATE);
   }
 
   /** Not before the first datagram, since the sender may decline the ring. */
   private synchronized void showPath() {
-    if (books == Books.BLANK
-        && Ordered.getIntAcquire(memory, DatagramLane.RECEIVER_STATE) == DatagramLane.OPEN) {
+    if (books == Books.BLANK && receiverState() == DatagramLane.OPEN) {
       books = Books.PATH_SHOWN;
       port.socket().enterPath(DataPath.SHM);
     }
@@ -161,6 +162,10 @@ final class InboundRing implements DatagramSource, SlotOwner {
       }
       deliveredBytes += length;
       Ordered.putLongRelease(memory, DatagramLane.DELIVERED, ++delivered);
+      if (receiverState() == DatagramLane.LEAVING) {
+        claimed = Ordered.getLongAcquire(memory, DatagramLane.PUBLISHED);
+        Ordered.putLongRelease(memory, DatagramLane.CLAIMED, claimed);
+      }
       return sender;
     } catch (CorruptRingException e) {
       target.position(start);
@@ -197,7 +202,7 @@ final class InboundRing implements DatagramSource, SlotOwner {
 
   @Override
   public boolean isEnding() {
-    return intake != Intake.OPEN || isSenderGone();
+    return intake != Intake.OPEN || delivered < claimed || isSenderGone();
   }
 
   private boolean isSenderGone() {
@@ -218,8 +223,7 @@ final class InboundRing implements DatagramSource, SlotOwner {
   /** Sends the sender back to the kernel as soon as that cannot reorder its datagrams. */
   synchronized void askSenderToLeave() {
     if (retain()) {
-      changeState(DatagramLane.WAITING, DatagramLane.ENDED);
-      changeState(DatagramLane.OPEN, DatagramLane.LEAVING);
+      DatagramLane.askToLeave(memory);
       release();
     }
   }

@@ -106,7 +106,7 @@ final class OutboundRing implements SlotOwner {
 
   /** Returns whether this send may use the ring. */
   private boolean takeUp(int receiver) {
-    moveTo(state.onSend(receiver, isEmpty()));
+    moveTo(state.onSend(receiver, isSafeToLeave()));
     return !isClosed() && receiver != DatagramLane.WAITING;
   }
 
@@ -123,13 +123,15 @@ final class OutboundRing implements SlotOwner {
     return state == OutboundState.CLOSED;
   }
 
-  private boolean isEmpty() {
-    return Ordered.getLongAcquire(memory, DatagramLane.DELIVERED) >= published;
+  /** Until then a kernel datagram could overtake those in the ring. */
+  private boolean isSafeToLeave() {
+    return Ordered.getLongAcquire(memory, DatagramLane.DELIVERED) >= published
+        || Ordered.getLongAcquire(memory, DatagramLane.CLAIMED) >= published;
   }
 
-  /** Returns whether the ring has closed. Until it is empty, a kernel datagram could overtake. */
-  boolean leaveIfEmpty() {
-    if (!isClosed() && isEmpty()) {
+  /** Returns whether the ring has closed. */
+  boolean leaveIfSafe() {
+    if (!isClosed() && isSafeToLeave()) {
       close();
     }
     return isClosed();
@@ -218,9 +220,21 @@ final class OutboundRing implements SlotOwner {
     socket.betweenSends(this::closeIfDue);
   }
 
+  /** Goes back to the kernel as soon as that is safe. Any thread may call it. */
+  void leave() {
+    socket.betweenSends(this::beginLeaving);
+  }
+
+  private void beginLeaving() {
+    if (!isClosed()) {
+      DatagramLane.askToLeave(memory);
+      closeIfDue();
+    }
+  }
+
   private void closeIfDue() {
     if (!isClosed()) {
-      moveTo(state.onReview(receiverState(), isEmpty(), route.port().barredBy() != null));
+      moveTo(state.onReview(receiverState(), isSafeToLeave(), route.port().barredBy() != null));
     }
   }
 

@@ -4,6 +4,7 @@ import io.ringway.internal.device.shm.arena.LaneShape;
 import io.ringway.internal.device.shm.session.ControlMessage;
 import io.ringway.internal.device.shm.session.ControlMessage.Hello;
 import io.ringway.internal.device.shm.session.ControlMessage.Offer;
+import io.ringway.internal.device.shm.session.ControlMessage.Refuse;
 import io.ringway.internal.device.shm.session.ControlMessage.SendFrom;
 import io.ringway.internal.device.shm.session.Refusal;
 import io.ringway.internal.device.shm.session.RefusedException;
@@ -46,12 +47,18 @@ final class RingAdmission extends Rendezvous {
       hello = first;
     } else if (message instanceof SendFrom from && hello != null) {
       admit(hello, from.address());
+    } else if (message instanceof Refuse refuse && refuse.refusal() == Refusal.SWITCHED_OFF) {
+      port.onPeerHeld();
+      onEnd();
     } else {
       throw new ProtocolException("unexpected " + message);
     }
   }
 
   private void admit(Hello request, InetSocketAddress claimed) throws IOException {
+    if (port.socket().isHeldOnKernel()) {
+      throw new RefusedException(Refusal.SWITCHED_OFF);
+    }
     int generation = port.generation();
     InetSocketAddress sender = port.admit(claimed);
     if (sender == null) {
@@ -87,7 +94,7 @@ final class RingAdmission extends Rendezvous {
   @Override
   public void onFailure(IOException cause) {
     Refusal refusal = Refusal.causedBy(cause);
-    if (refusal != Refusal.DECLINED) {
+    if (refusal != Refusal.DECLINED && refusal != Refusal.SWITCHED_OFF) {
       port.socket().explain(refusal.here);
     }
     refuse(port.socket().counters(), 0, cause);

@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * A sender's request for a ring, on the service thread. The receiver always leads.
  *
  * <pre>
- * sender    connect to the target's name; check the peer's uid; Hello, SendFrom
+ * sender    connect to the target's name; check the peer's uid; Hello, SendFrom; or Refuse
  * receiver  Refuse; or OpenSession or UseSession, and then, on the session, Offer
  * sender    open its state word in the ring
  * </pre>
@@ -130,10 +130,17 @@ final class RingRequest extends Rendezvous implements Sessions.Follower {
   }
 
   private void greet(ControlSocket socket, InetSocketAddress local) throws IOException {
-    route.port().socket().explain(Reason.UPGRADING);
+    boolean held = route.port().socket().isHeldOnKernel();
+    if (!held && !route.isPeerHeld()) {
+      route.port().socket().explain(Reason.UPGRADING);
+    }
     open(socket);
     if (isPeerInOtherPidNamespace()) {
       throw new RefusedException(Refusal.UNPROVEN);
+    }
+    if (held) {
+      send(new Refuse(0, Refusal.SWITCHED_OFF)); // So that the receiver can give the true reason.
+      throw new RefusedException(Refusal.SWITCHED_OFF);
     }
     payForSocket();
     InetSocketAddress source = sourceAddress(local);

@@ -72,7 +72,7 @@ final class ShmDatagramPort implements DatagramPort {
   public boolean send(ByteBuffer datagram, InetSocketAddress target) {
     if (barredBy != null) {
       DatagramRoute leaving = outbound.isEmpty() ? null : routes.get(target);
-      return leaving != null && leaving.sendUntilRingIsEmpty(datagram);
+      return leaving != null && leaving.sendUntilSafeToLeave(datagram);
     }
     DatagramRoute route = lastRoute;
     if (route == null || (route.target() != target && !route.target().equals(target))) {
@@ -93,6 +93,23 @@ final class ShmDatagramPort implements DatagramPort {
       routes.put(target, route);
     }
     return route;
+  }
+
+  /** Senders go on asking for rings, and get them once the hold is over. */
+  @Override
+  public void followHold() {
+    if (socket.isHeldOnKernel()) {
+      generation.incrementAndGet();
+      inbound.forEach(InboundRing::askSenderToLeave);
+      outbound.forEach(OutboundRing::leave);
+    }
+  }
+
+  /** A peer has said that it is held on the kernel, which shows unless another peer has a ring. */
+  void onPeerHeld() {
+    if (outbound.isEmpty() && inbound.stream().noneMatch(InboundRing::isHeldBySender)) {
+      socket.leavePath(DataPath.SHM, Reason.PEER_ACCELERATION_OFF);
+    }
   }
 
   @Override
@@ -226,6 +243,8 @@ final class ShmDatagramPort implements DatagramPort {
     device.outboundRings().add(ring);
     if (closed) {
       ring.retire();
+    } else if (socket.isHeldOnKernel()) {
+      ring.leave();
     } else if (barredBy != null) {
       ring.review();
     }

@@ -35,7 +35,7 @@ public final class ControlCodec {
   public static final int MESSAGE_BYTES = 64;
 
   /** Covers these messages and every layout in shared memory. */
-  static final int VERSION = 4;
+  static final int VERSION = 5;
 
   private static final int HELLO = 0x52574159;
   private static final int OPEN_SESSION = 2;

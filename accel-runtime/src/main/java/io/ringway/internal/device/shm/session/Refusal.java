@@ -17,7 +17,9 @@ public enum Refusal {
   MAPPINGS(8, Reason.NO_MAPPINGS, Reason.NO_MAPPINGS),
   UNPROVEN(9, Reason.UNPROVEN_PEER, Reason.UNPROVEN_PEER),
   /** A client holds the connection, but is not asking for a link now. */
-  NOT_YET(10, Reason.PLAIN_PEER, Reason.PLAIN_PEER);
+  NOT_YET(10, Reason.PLAIN_PEER, Reason.PLAIN_PEER),
+  /** For datagrams alone. A stream gets its link, and is held on the kernel through that. */
+  SWITCHED_OFF(11, Reason.ACCELERATION_OFF, Reason.PEER_ACCELERATION_OFF);
 
   final int code;
   public final Reason here;

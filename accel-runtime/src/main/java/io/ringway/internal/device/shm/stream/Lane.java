@@ -19,7 +19,7 @@ import java.nio.ByteBuffer;
  * page    0  writer status    kernel bytes, end, backlog tail, backlog base, resume mark,
  *                             space arm word, switches, departures, stays, grown, promise
  *       128  reader status    invitations, reader state, urgent inline, data arm word, canary,
- *                             receive buffer, in kernel read
+ *                             receive buffer, in kernel read, hold
  *       256  writer progress  bytes sent
  *       384  reader progress  bytes read, backlog head, kernel bytes read, entries read
  *       512  12 inline entries; see {@link InlineCqe}
@@ -31,7 +31,10 @@ import java.nio.ByteBuffer;
  * @param extent where the ring lies among the place's extents
  */
 record Lane(Place place, int start, int extent, LaneShape shape) {
-  /** Long: all that the kernel had carried at the latest switch. Stored ahead of its count. */
+  /**
+   * Long: all that the kernel had carried at the latest switch, or {@code Link.PASSED}. Stored
+   * ahead of its count.
+   */
   static final int KERNEL_BYTES = 0;
 
   /** Long: 0 while open, then the final offset shifted left by two, over one of the states. */
@@ -79,6 +82,9 @@ record Lane(Place place, int start, int extent, LaneShape shape) {
 
   /** Int: 1 during a read from the kernel that began before the announcement. */
   static final int IN_KERNEL_READ = RECEIVE_BUFFER + Integer.BYTES;
+
+  /** Int: 1 while the reader wants the writer on the kernel. */
+  static final int HOLD = IN_KERNEL_READ + Integer.BYTES;
 
   static final int BYTES_SENT = 2 * APART_BYTES;
   static final int BYTES_READ = 3 * APART_BYTES;

@@ -94,6 +94,23 @@ public final class ShmLink extends LinkLife {
   }
 
   @Override
+  public void passSwitch() {
+    switchOut.pass();
+    peer.raiseEvent();
+  }
+
+  @Override
+  public void holdPeerOnKernel(boolean held) {
+    switchIn.hold(held);
+    peer.raiseEvent();
+  }
+
+  @Override
+  public boolean isHeldByPeer() {
+    return switchOut.isHeld();
+  }
+
+  @Override
   public void promiseSwitch(long kernelBytes) {
     switchOut.promise(kernelBytes);
   }

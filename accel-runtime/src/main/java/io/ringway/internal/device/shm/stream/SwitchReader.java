@@ -37,10 +37,15 @@ final class SwitchReader {
       return stays ? Link.NEVER : Link.UNDECIDED;
     }
     long kernelBytes = Ordered.getLongAcquire(memory, header + Lane.KERNEL_BYTES);
-    if (kernelBytes < 0) {
+    if (kernelBytes < 0 && kernelBytes != Link.PASSED) {
       throw new CorruptRingException("count of kernel bytes", kernelBytes);
     }
     return kernelBytes;
+  }
+
+  /** Any thread may call it. */
+  void hold(boolean held) {
+    Ordered.putIntRelease(memory, header + Lane.HOLD, held ? 1 : 0);
   }
 
   long promisedKernelBytes() {

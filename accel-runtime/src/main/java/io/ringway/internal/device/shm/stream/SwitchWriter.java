@@ -25,6 +25,17 @@ final class SwitchWriter {
     return Ordered.getIntAcquire(memory, header + Lane.INVITATIONS) == stretch;
   }
 
+  /** Any thread may ask. */
+  boolean isHeld() {
+    return Ordered.getIntAcquire(memory, header + Lane.HOLD) != 0;
+  }
+
+  /** Uses up the invitation's number on a stretch that has no bytes, and so needs no departure. */
+  void pass() {
+    announce(Link.PASSED);
+    stretch++;
+  }
+
   void promise(long kernelBytes) {
     promised = kernelBytes;
     Ordered.putLongRelease(memory, header + Lane.PROMISE, kernelBytes);

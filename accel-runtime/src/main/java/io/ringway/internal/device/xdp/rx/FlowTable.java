@@ -6,6 +6,8 @@ import io.ringway.internal.wire.FrameParser;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.Stream;
 
@@ -23,6 +25,10 @@ public final class FlowTable {
   private final int map;
   private final AtomicReferenceArray<Flow[]> byPort = new AtomicReferenceArray<>(PORTS);
 
+  // Guarded by this.
+  private final Set<FlowKey> inMap = new HashSet<>();
+  private final Set<Flow> paused = new HashSet<>();
+
   public FlowTable(Bpf bpf, int map) {
     this.bpf = bpf;
     this.map = map;
@@ -34,7 +40,7 @@ public final class FlowTable {
     Stream<Flow> added = Stream.of(new Flow(key, inbox));
     byPort.set(key.port(), Stream.concat(Arrays.stream(before), added).toArray(Flow[]::new));
     try {
-      bpf.put(map, key.encode(), 1);
+      updateMap(key);
       return true;
     } catch (IOException full) {
       byPort.set(key.port(), before);
@@ -47,11 +53,34 @@ public final class FlowTable {
     Flow[] rest =
         Arrays.stream(flowsOn(key.port())).filter(flow -> !flow.equals(gone)).toArray(Flow[]::new);
     try {
-      if (Arrays.stream(rest).noneMatch(flow -> flow.key.equals(key))) {
-        bpf.remove(map, key.encode());
-      }
+      paused.add(gone);
+      updateMap(key);
     } finally {
+      paused.remove(gone);
       byPort.set(key.port(), rest);
+    }
+  }
+
+  /** A paused flow is left to the kernel, but frames that were redirected earlier still arrive. */
+  public synchronized void setPaused(FlowKey key, Inbox inbox, boolean pause) throws IOException {
+    if (pause) {
+      paused.add(new Flow(key, inbox));
+    } else {
+      paused.remove(new Flow(key, inbox));
+    }
+    updateMap(key);
+  }
+
+  private void updateMap(FlowKey key) throws IOException {
+    boolean wanted =
+        Arrays.stream(flowsOn(key.port()))
+            .anyMatch(flow -> flow.key.equals(key) && !paused.contains(flow));
+    if (wanted && !inMap.contains(key)) {
+      bpf.put(map, key.encode(), 1);
+      inMap.add(key);
+    } else if (!wanted && inMap.contains(key)) {
+      bpf.remove(map, key.encode());
+      inMap.remove(key);
     }
   }
 

@@ -89,6 +89,13 @@ public final class Pump {
     }
   }
 
+  /** Unlike {@link #drain}, this waits for a batch that another thread is moving. */
+  public void catchUp() {
+    for (RxQueue queue : queues) {
+      queue.catchUp();
+    }
+  }
+
   private void standBy() {
     if (watching) {
       unwatch();

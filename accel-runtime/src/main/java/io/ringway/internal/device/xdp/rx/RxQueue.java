@@ -69,6 +69,17 @@ public final class RxQueue {
     }
   }
 
+  /** Returns once all that has arrived by now is delivered, by this thread or another. */
+  @SuppressWarnings("ThreadPriorityCheck") // The other may need this core to finish.
+  void catchUp() {
+    int end = received.producedAcquire();
+    while (received.consumedAcquire() - end < 0) {
+      if (poll() == 0) {
+        Thread.yield();
+      }
+    }
+  }
+
   /** Copies the kernel's count of drops, and adds the NIC's. One thread at a time may call it. */
   public void settleDrops(long missedFrames) throws IOException {
     counters.set(Counter.RING_OUT_OF_BUFFER_DROPS, socket.drops() + missedFrames);

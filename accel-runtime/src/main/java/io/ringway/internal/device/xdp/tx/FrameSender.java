@@ -104,8 +104,11 @@ public final class FrameSender {
     return Outcome.DUE;
   }
 
-  /** A call ends at the first frame that the driver drops, and after 32 frames at most. */
-  private void flush() {
+  /**
+   * Sends what is waiting. A call ends at the first frame that the driver drops, and after 32
+   * frames at most.
+   */
+  public void flush() {
     boolean again = true;
     for (int calls = 0; again && calls <= Umem.SEND_DEPTH; calls++) {
       int takenBefore = sendQueue.taken();

@@ -40,8 +40,9 @@ class SharedLayoutTest {
                 Lane.DATA_ARM,
                 Lane.CANARY,
                 Lane.RECEIVE_BUFFER,
-                Lane.IN_KERNEL_READ))
-        .containsExactly(128, 132, 136, 140, 144, 152, 156);
+                Lane.IN_KERNEL_READ,
+                Lane.HOLD))
+        .containsExactly(128, 132, 136, 140, 144, 152, 156, 160);
     assertThat(
             List.of(
                 Lane.BYTES_SENT,

@@ -9,18 +9,29 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * The file {@code <segment>.level}, through which a process's owner asks for another log level. It
- * holds the level's code as one digit. The process looks for it once a second, and removes it.
+ * A file beside a segment, through which the process's owner asks for a change. It holds a code as
+ * one digit. The process looks for it now and then, and removes it.
  */
-public final class LevelRequest {
+public final class OwnerRequest {
   public static final int NONE = 0;
+  public static final int ACCELERATION_ON = 1;
+  public static final int ACCELERATION_OFF = 2;
 
   private final Path path;
   private final File file;
 
-  public LevelRequest(Path segment) {
-    path = Path.of(segment + ".level");
+  private OwnerRequest(Path path) {
+    this.path = path;
     file = path.toFile();
+  }
+
+  /** Its code is that of a log level. */
+  public static OwnerRequest forLogLevel(Path segment) {
+    return new OwnerRequest(Path.of(segment + ".level"));
+  }
+
+  public static OwnerRequest forAcceleration(Path segment) {
+    return new OwnerRequest(Path.of(segment + ".acceleration"));
   }
 
   public Path path() {

@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.channels.SocketChannel;
 
-/** Moves a channel's output between the paths, for which there is no public API. */
-public final class Outputs {
-  private Outputs() {}
+/** Moves one channel between the paths, for which there is no public API. */
+public final class Holds {
+  private Holds() {}
 
   /** Does nothing to a channel of the JDK's. */
   public static void holdOnKernel(SocketChannel channel, boolean held) throws IOException {
@@ -14,12 +14,12 @@ public final class Outputs {
       return;
     }
     try {
-      channel.getClass().getMethod("holdOutputOnKernel", boolean.class).invoke(channel, held);
+      channel.getClass().getMethod("holdOnKernel", boolean.class).invoke(channel, held);
     } catch (ReflectiveOperationException e) {
       if (e instanceof InvocationTargetException && e.getCause() instanceof IOException failure) {
         throw failure;
       }
-      throw new LinkageError("the output cannot be held", e);
+      throw new LinkageError("the channel cannot be held", e);
     }
   }
 }

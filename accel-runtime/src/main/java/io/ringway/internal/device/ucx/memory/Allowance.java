@@ -1,22 +1,22 @@
-package io.ringway.internal.device.ucx;
+package io.ringway.internal.device.ucx.memory;
 
 import io.ringway.internal.service.MemoryBudget;
 
 /** The bytes that one queue may hold: a share that its link always has, and more while needed. */
-final class Allowance {
+public final class Allowance {
   private static final int STEP_BYTES = 64 * 1024;
 
   private final MemoryBudget budget;
   private final long guaranteed;
   private long extra;
 
-  Allowance(MemoryBudget budget, long guaranteed) {
+  public Allowance(MemoryBudget budget, long guaranteed) {
     this.budget = budget;
     this.guaranteed = guaranteed;
   }
 
   /** Grows or shrinks to fit, and returns how many of the wanted bytes are allowed. */
-  long fit(long wanted) {
+  public long fit(long wanted) {
     long needed = (Math.max(0, wanted - guaranteed) + STEP_BYTES - 1) / STEP_BYTES * STEP_BYTES;
     if (needed < extra) {
       budget.release(extra - needed);

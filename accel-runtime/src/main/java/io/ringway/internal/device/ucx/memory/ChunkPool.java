@@ -1,22 +1,22 @@
-package io.ringway.internal.device.ucx;
+package io.ringway.internal.device.ucx.memory;
 
 import io.ringway.internal.os.UcxWorker;
 import io.ringway.internal.os.UcxWorker.Block;
 import java.util.ArrayDeque;
 
 /** The native buffers in which every link queues bytes. Their users reserve them in the budget. */
-final class ChunkPool {
+public final class ChunkPool {
   static final int CHUNK_BYTES = 16 * 1024;
 
   private static final int MAX_SPARE = 32;
 
   /** The most that the pool holds beyond what it has handed out. */
-  static final int SPARE_BYTES = MAX_SPARE * CHUNK_BYTES;
+  public static final int SPARE_BYTES = MAX_SPARE * CHUNK_BYTES;
 
   private final UcxWorker worker;
   private final ArrayDeque<Block> spare = new ArrayDeque<>();
 
-  ChunkPool(UcxWorker worker) {
+  public ChunkPool(UcxWorker worker) {
     this.worker = worker;
   }
 

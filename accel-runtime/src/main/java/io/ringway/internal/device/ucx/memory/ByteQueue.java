@@ -1,15 +1,15 @@
-package io.ringway.internal.device.ucx;
+package io.ringway.internal.device.ucx.memory;
 
-import static io.ringway.internal.device.ucx.ChunkPool.CHUNK_BYTES;
+import static io.ringway.internal.device.ucx.memory.ChunkPool.CHUNK_BYTES;
 
 import io.ringway.internal.os.UcxWorker.Block;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 
 /** Bytes packed into pooled chunks. It keeps its last chunk when it runs empty. */
-final class ByteQueue {
+public final class ByteQueue {
   /** The first and the last chunk may be all but empty. */
-  static final int SLACK_BYTES = 2 * CHUNK_BYTES;
+  public static final int SLACK_BYTES = 2 * CHUNK_BYTES;
 
   private final ChunkPool pool;
   private final ArrayDeque<Block> chunks = new ArrayDeque<>(2);
@@ -17,16 +17,16 @@ final class ByteQueue {
   private int tail = CHUNK_BYTES;
   private int size;
 
-  ByteQueue(ChunkPool pool) {
+  public ByteQueue(ChunkPool pool) {
     this.pool = pool;
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
   /** Leaves the source's position alone. */
-  void add(ByteBuffer source, int offset, int length) {
+  public void add(ByteBuffer source, int offset, int length) {
     for (int copied = 0; copied < length; ) {
       if (tail == CHUNK_BYTES) {
         chunks.addLast(pool.take());
@@ -41,7 +41,7 @@ final class ByteQueue {
   }
 
   /** Leaves the target's position alone. */
-  void remove(ByteBuffer target, int offset, int length) {
+  public void remove(ByteBuffer target, int offset, int length) {
     for (int copied = 0; copied < length; ) {
       int part = Math.min(length - copied, CHUNK_BYTES - head);
       target.put(offset + copied, chunks.getFirst().bytes(), head, part);
@@ -59,7 +59,7 @@ final class ByteQueue {
   }
 
   /** Drops the bytes and gives back every chunk. */
-  void clear() {
+  public void clear() {
     while (!chunks.isEmpty()) {
       pool.give(chunks.pop());
     }

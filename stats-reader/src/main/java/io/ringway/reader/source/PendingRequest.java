@@ -4,32 +4,35 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.ringway.internal.stats.LevelRequest;
+import io.ringway.internal.stats.OwnerRequest;
 import io.ringway.internal.stats.parser.OpenFolder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
 
 /**
- * Leaves a {@link LevelRequest}, and withdraws it when closed. It writes only beside the segment
+ * Leaves an {@link OwnerRequest}, and withdraws it when closed. It writes only beside the segment
  * that was chosen, in a folder that no other user can change.
  */
-public final class LevelChange implements Closeable {
+public final class PendingRequest implements Closeable {
   private final Found found;
   private final Path segment;
   private final Path request;
   private final OpenFolder folder;
   private boolean made;
 
-  public LevelChange(Found found) throws IOException {
+  /** The subject completes "can change its". */
+  public PendingRequest(Found found, Function<Path, OwnerRequest> kind, String subject)
+      throws IOException {
     if (found.isAnotherUsers()) {
-      throw new IOException("only the user who runs the process can change its log level");
+      throw new IOException("only the user who runs the process can change its " + subject);
     }
     this.found = found;
     segment = found.file().path().toAbsolutePath();
-    request = new LevelRequest(segment).path();
+    request = kind.apply(segment).path();
     folder = OpenFolder.open(segment.resolveSibling(""));
   }
 
@@ -39,7 +42,7 @@ public final class LevelChange implements Closeable {
         || !folder.status(segment).key().equals(found.file().status().key())) {
       throw new IOException("it is a link, or in a folder that another user can change");
     }
-    Path draft = Path.of("level" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE) + ".tmp");
+    Path draft = Path.of("request" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE) + ".tmp");
     try (FileChannel out = folder.channel(draft, CREATE_NEW, WRITE)) {
       out.write(US_ASCII.encode(Integer.toString(code)));
       folder.rename(draft, request);
