@@ -68,9 +68,16 @@ record StreamWatch(
 
   private boolean isReadable() {
     if (reader == null) {
-      return link.isReady(OP_READ);
+      return link.isReady(OP_READ) && (!Inbound.isStretchUsedUp(link) || followSender());
     }
     return reader.isReadable() && (isInputHere(reader) || moveInput(reader));
+  }
+
+  /** Returns false, since the input is then on the kernel, or in the hands of a read. */
+  private boolean followSender() {
+    inbound.requestChores();
+    inbound.finishChores();
+    return false;
   }
 
   private boolean isInputHere(QuickReader lane) {

@@ -226,9 +226,9 @@ public final class RingwaySocketChannel extends ForwardingSocketChannel implemen
     }
   }
 
-  /** See {@link Stream#holdOutputOnKernel}. */
-  public void holdOutputOnKernel(boolean held) throws IOException {
-    tcpStream().holdOutputOnKernel(held);
+  /** See {@link Stream#holdOnKernel}. */
+  public void holdOnKernel(boolean held) throws IOException {
+    tcpStream().holdOnKernel(held);
   }
 
   int available() throws IOException {

@@ -39,7 +39,7 @@ public final class Preloader implements Runnable {
           "io.ringway.internal.stats.writer.PeerTable",
           "io.ringway.internal.stats.writer.PortTable",
           "io.ringway.internal.stats.writer.ErrorTable",
-          "io.ringway.internal.stats.LevelRequest",
+          "io.ringway.internal.stats.OwnerRequest",
           "io.ringway.internal.service.MemoryBudget",
           "io.ringway.internal.service.DefaultLimit",
           "io.ringway.internal.service.Services",
