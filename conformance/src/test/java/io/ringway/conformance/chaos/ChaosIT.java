@@ -3,6 +3,7 @@ package io.ringway.conformance.chaos;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ringway.conformance.harness.Acceleration;
 import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Jdk;
@@ -52,6 +53,7 @@ class ChaosIT {
   private final SplittableRandom random = new SplittableRandom(SEED);
   private final List<Member> members = new ArrayList<>();
   private final Set<String> killed = new HashSet<>();
+  private final Set<Integer> seenOff = new HashSet<>();
   private int started;
 
   @Test
@@ -104,6 +106,7 @@ class ChaosIT {
     Thread.sleep(random.nextInt(200, 900));
     assertOnlyDeathsBrokeConnections();
     Child stopped = members.get(random.nextInt(NODES)).child;
+    switchOneOff();
     stopped.signal("STOP");
     Thread.sleep(Script.size(random, 1_500));
     int place = random.nextInt(SURVIVORS, NODES);
@@ -120,6 +123,18 @@ class ChaosIT {
       members.set(place, start(place, network));
       victim.child.close();
       introduce();
+    }
+  }
+
+  /** Asks one node, or none, to be off, and the others to be on. Each acts at a time of its own. */
+  private void switchOneOff() throws IOException {
+    int off = random.nextInt(NODES + 1);
+    for (int place = 0; place < NODES; place++) {
+      Member member = members.get(place);
+      if (member.stats.read().isSwitchedOff()) {
+        seenOff.add(member.number);
+      }
+      Acceleration.ask(member.child, place != off);
     }
   }
 
@@ -145,6 +160,7 @@ class ChaosIT {
       assertThat(member.stats.read().total(Counter.RING_ERROR_COMPLETIONS)).isZero();
     }
     assertThat(killed).hasSizeGreaterThan(1);
+    assertThat(seenOff).as("nodes that were switched off").hasSizeGreaterThan(1);
     assertEveryPathWasUsed(members.get(0), true);
     assertEveryPathWasUsed(members.get(1), false);
   }
