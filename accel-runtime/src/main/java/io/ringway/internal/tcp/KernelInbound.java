@@ -65,14 +65,13 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
    */
   final void switchIfDue(Link link) {
     link.reportKernelBytesRead(kernelBytes);
-    if (invited && link.announcedKernelBytes() == Link.PASSED) {
+    invite(link);
+    long announced = link.announcedKernelBytes();
+    if (announced == Link.PASSED) {
       link.followToKernel();
       invited = false;
-    }
-    if (invited || !stream.isHeldOnKernel()) {
       invite(link);
     }
-    long announced = link.announcedKernelBytes();
     if (announced == Link.UNDECIDED
         && kernelBytes > 0
         && link.promisedKernelBytes() == kernelBytes) {
@@ -91,7 +90,7 @@ abstract sealed class KernelInbound extends Direction permits Inbound {
 
   private void invite(Link link) {
     boolean quietly = stream.isLinkFresh();
-    if (invited && invitedQuietly == quietly) {
+    if (invited ? invitedQuietly == quietly : stream.isHeldOnKernel()) {
       return;
     }
     invited = true;

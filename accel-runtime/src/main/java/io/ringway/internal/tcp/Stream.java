@@ -4,6 +4,7 @@ import io.ringway.internal.config.Role;
 import io.ringway.internal.spi.Link;
 import io.ringway.internal.spi.QuickReader;
 import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.DataPath;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.internal.waiting.Doorbells;
@@ -45,6 +46,7 @@ public final class Stream {
   private volatile Reason hold = Reason.NONE;
 
   private volatile boolean linkFresh;
+  private volatile boolean followsHolds;
 
   Stream(
       Streams streams,
@@ -227,6 +229,11 @@ public final class Stream {
     return hold != Reason.NONE;
   }
 
+  void followHolds() {
+    followsHolds = true;
+    streams.remember(this);
+  }
+
   /** For any news of the link or the process, which may have begun or ended a hold. */
   void catchUpWithHolds() {
     refreshHold();
@@ -254,8 +261,18 @@ public final class Stream {
       why = Reason.PEER_ACCELERATION_OFF;
     }
     if (why != hold) {
+      if (why == Reason.NONE && current != null) {
+        showLinkIfUnused();
+      }
       hold = why;
       counters.holdOnKernel(why);
+    }
+  }
+
+  private void showLinkIfUnused() {
+    if (!inbound.isOnLink() && !outbound.isOnLink() && !outbound.staysOnKernelForUrgentData()) {
+      counters.path(DataPath.KERNEL);
+      counters.reason(Reason.RING_READY);
     }
   }
 
@@ -293,16 +310,16 @@ public final class Stream {
       counters.reason(obstacle);
       return false;
     }
+    followHolds(); // Outside the monitor, which hashing its object would inflate.
     synchronized (this) {
       if (ending.refusesLinks()) {
+        streams.forget(this);
         return false;
       }
       attached.setUrgentInline(urgentInline);
       kernel.tellBufferSizes(attached, sendBufferIsSet);
       tap.open(attached);
       link = attached;
-      streams.followHolds(this);
-      refreshHold();
     }
     owner.recheckInSelectors(); // Ahead of the invitation, after which bytes may come by the link.
     catchUpWithHolds();
@@ -364,7 +381,9 @@ public final class Stream {
   }
 
   void onClosed() {
-    streams.forget(this);
+    if (followsHolds) {
+      streams.forget(this);
+    }
     upgrade.onClose();
   }
 

@@ -134,7 +134,7 @@ public final class Streams {
         stream.upgrade().beginAfter(operationsBeforeUpgrade());
       }
       if (heldOnKernel) {
-        followHolds(stream);
+        stream.followHolds();
         stream.catchUpWithHolds();
       }
     }
@@ -158,7 +158,7 @@ public final class Streams {
   }
 
   /** Comes before the stream's own look at the hold, so that it misses no change. */
-  void followHolds(Stream stream) {
+  void remember(Stream stream) {
     followingHolds.add(stream);
   }
 

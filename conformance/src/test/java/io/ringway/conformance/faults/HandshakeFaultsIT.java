@@ -136,7 +136,7 @@ class HandshakeFaultsIT {
       delimiter = '|',
       value = {
         "meet, greet 1, hear | PROTOCOL_VERSION",
-        "meet, greet 3, hear | PROTOCOL_VERSION",
+        "meet, greet 4, hear | PROTOCOL_VERSION",
         "meet, say deadbeef, hear | HANDSHAKE_FAILED",
         "meet, lead, session 4096 | HANDSHAKE_FAILED",
         "meet, lead, session, bell, offer 1 | HANDSHAKE_FAILED"

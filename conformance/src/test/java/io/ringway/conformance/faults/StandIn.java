@@ -37,7 +37,7 @@ public final class StandIn {
   private static final int ADD_BELL = 7;
   private static final int PROOF = 10;
   private static final int RELAY_TOKEN = 1024;
-  private static final int VERSION = 4;
+  private static final int VERSION = 5;
   private static final int LANE_BYTES = Arenas.PAGE_BYTES / 2;
   private static final int QUEUE_MEETS = 24;
   private static final int QUEUE_TAIL = 256;

@@ -20,12 +20,20 @@ public final class Acceleration {
 
   /** Leaves the request, which a stopped child finds when it continues. */
   public static void ask(Child child, boolean on) throws IOException {
+    ask(segmentOf(child), on);
+  }
+
+  public static void ask(Path segment, boolean on) throws IOException {
     int code = on ? OwnerRequest.ACCELERATION_ON : OwnerRequest.ACCELERATION_OFF;
-    Path draft = Files.writeString(child.folder().resolve("request"), Integer.toString(code));
-    Files.move(draft, requestOf(child), StandardCopyOption.ATOMIC_MOVE);
+    Path draft = Files.writeString(segment.resolveSibling("request"), Integer.toString(code));
+    Files.move(draft, OwnerRequest.forAcceleration(segment).path(), StandardCopyOption.ATOMIC_MOVE);
   }
 
   public static Path requestOf(Child child) throws IOException {
-    return OwnerRequest.forAcceleration(new StatsFolder(child.statsFolder()).files().get(0)).path();
+    return OwnerRequest.forAcceleration(segmentOf(child)).path();
+  }
+
+  private static Path segmentOf(Child child) throws IOException {
+    return new StatsFolder(child.statsFolder()).files().get(0);
   }
 }

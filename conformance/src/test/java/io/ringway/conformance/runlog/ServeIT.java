@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import io.ringway.conformance.harness.Acceleration;
+import io.ringway.conformance.harness.Await;
 import io.ringway.conformance.harness.Child;
 import io.ringway.conformance.harness.Command;
 import io.ringway.conformance.harness.Jars;
 import io.ringway.conformance.harness.Jdk;
 import io.ringway.conformance.harness.Jvm;
 import io.ringway.conformance.harness.Prerequisite;
+import io.ringway.internal.stats.parser.StatsFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
@@ -18,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.jar.JarFile;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
@@ -65,6 +69,30 @@ class ServeIT {
     assertThatIOException()
         .isThrownBy(() -> Command.run(command("--port", Integer.toString(url.getPort()))))
         .withMessageContaining("cannot listen on 127.0.0.1:" + url.getPort());
+  }
+
+  @Test
+  void showsEachProcessesReleaseAndWhetherItIsSwitchedOff() throws Exception {
+    URI url = serve();
+    String release;
+    try (JarFile jar = new JarFile(Jars.ringway().toFile())) {
+      release = jar.getManifest().getMainAttributes().getValue("Implementation-Version");
+    }
+    try (Child child = talker().start(Talker.class)) {
+      child.nextLine();
+      assertThat(scrape(url))
+          .containsPattern("ringway_build_info\\{.*version=\"" + Pattern.quote(release) + "\"} 1\n")
+          .containsPattern("ringway_acceleration_enabled\\{.*} 1.0\n");
+
+      Path segment = new StatsFolder(folder).files().get(0);
+      Acceleration.ask(segment, false);
+      Await.until(
+          "it shows off",
+          () ->
+              scrape(url)
+                  .lines()
+                  .anyMatch(line -> line.matches("ringway_acceleration_enabled\\{.*} 0.0")));
+    }
   }
 
   @Test

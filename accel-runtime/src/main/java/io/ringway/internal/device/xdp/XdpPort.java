@@ -92,9 +92,7 @@ final class XdpPort implements DatagramPort {
 
   @Override
   public void followHold() {
-    if (held != socket.isHeldOnKernel()) {
-      socket.betweenSends(this::followHoldInSends);
-    }
+    socket.betweenSends(this::followHoldInSends);
     if (source != null) {
       source.followHold();
     }
@@ -102,8 +100,9 @@ final class XdpPort implements DatagramPort {
 
   private void followHoldInSends() {
     held = socket.isHeldOnKernel();
-    interfaces.forEach(
-        wire -> wire.sender.flush()); // The kernel must not overtake a waiting frame.
+    if (held) { // The kernel must not overtake a frame that waits.
+      interfaces.forEach(wire -> wire.sender.flush());
+    }
   }
 
   @Override

@@ -24,7 +24,7 @@ class GreetingTest {
   void theLayoutIsPinnedAndReadsBack() throws Exception {
     assertThat(HexFormat.of().formatHex(sealed, 0, sealed.length - 32))
         .isEqualTo(
-            "52574642" + "00000002" + "01" + "%016x".repeat(6) + "0708", 1, 2, 3, 4, 5, 0x600);
+            "52574642" + "00000003" + "01" + "%016x".repeat(6) + "0708", 1, 2, 3, 4, 5, 0x600);
     assertThat(Greeting.open(sealed, mac, FROM, TO)).usingRecursiveComparison().isEqualTo(greeting);
   }
 

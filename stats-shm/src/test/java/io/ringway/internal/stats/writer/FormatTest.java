@@ -26,6 +26,7 @@ import io.ringway.internal.stats.format.Layout.ReasonRecord;
 import io.ringway.internal.stats.format.Layout.RegionEntry;
 import io.ringway.internal.stats.format.Layout.RegionType;
 import io.ringway.internal.stats.format.Layout.SlotHeader;
+import io.ringway.internal.stats.format.Regions;
 import io.ringway.internal.stats.format.SegmentException;
 import io.ringway.internal.stats.format.SlotLayout;
 import io.ringway.internal.stats.parser.Carried;
@@ -117,6 +118,19 @@ class FormatTest {
     assertThat(
             List.of(Address.LENGTH, Address.PORT, Address.SCOPE_ID, Address.OCTETS, Address.BYTES))
         .containsExactly(0, 2, 4, 8, 24);
+  }
+
+  @Test
+  void theReleaseKeepsItsPlaceAndAnOlderSegmentHasNone() throws SegmentException {
+    assertThat(List.of(Header.RELEASE, Header.RELEASE_BYTES)).containsExactly(88, 40);
+    assertThat(new Regions(Samples.versionOne()).release()).isEmpty();
+  }
+
+  @Test
+  void aSegmentFromBeforeTheSwitchIsNotOff() throws SegmentException {
+    Snapshot older = SegmentParser.parse(Samples.versionOne());
+    assertThat(older.hasSwitch()).isFalse();
+    assertThat(older.isSwitchedOff()).isFalse();
   }
 
   @Test

@@ -49,14 +49,14 @@ class ControlCodecTest {
       Map.ofEntries(
           entry(
               new Hello(new UUID(1, 2), 3, true, false, SHAPE, 7),
-              "52574159 00000004"
+              "52574159 00000005"
                   + PROCESS_HEX
                   + "0000000000000003 00000001"
                   + SHAPE_HEX
                   + "0000000000000007"),
           entry(
               new Hello(new UUID(1, 2), 3, false, true, SHAPE, 0),
-              "52574159 00000004" + PROCESS_HEX + "0000000000000003 00000002" + SHAPE_HEX),
+              "52574159 00000005" + PROCESS_HEX + "0000000000000003 00000002" + SHAPE_HEX),
           entry(new ForeignHello(9), "52574159 00000009"),
           entry(new OpenSession(SHAPE), "00000002" + SHAPE_HEX),
           entry(new UseSession(), "00000003"),
@@ -69,7 +69,7 @@ class ControlCodecTest {
           entry(new Satisfied(), "0000000b"),
           entry(
               new Ask(new UUID(1, 2), FINGERPRINT, true),
-              "0000000c 00000004" + PROCESS_HEX + FINGERPRINT_HEX + "01"),
+              "0000000c 00000005" + PROCESS_HEX + FINGERPRINT_HEX + "01"),
           entry(
               new Found(FINGERPRINT, new InetSocketAddress("10.0.0.2", 81), 5),
               "0000000d" + FINGERPRINT_HEX + "0051 04 0a000002 0005"),
@@ -94,6 +94,7 @@ class ControlCodecTest {
     "6, BUSY",
     "9, UNPROVEN",
     "10, NOT_YET",
+    "11, SWITCHED_OFF",
     "99, FAILED"
   })
   void refusalsKeepTheirCodes(int code, Refusal refusal) {
