@@ -1,6 +1,5 @@
 package io.ringway.reader.cli;
 
-import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.Text;
 import io.ringway.internal.stats.parser.Snapshot;
@@ -131,13 +130,8 @@ record Explanation(
   private String acceleratedSockets(ReasonTally reason) {
     return "Accelerated sockets moved "
         + Text.bytes((double) reason.kernelBytes())
-        + " through the kernel, as they do until their upgrade is done"
-        + (snapshot.total(Counter.RING_KERNEL_RETURNS) > 0
-            ? ", and while ring memory is short"
-            : "")
-        + (snapshot.total(Counter.SOCKETS_HELD) > 0
-            ? ", and while acceleration is off at either end"
-            : "")
+        + " through the kernel, as they do "
+        + ExitReport.whenUpgradedUseKernel(snapshot)
         + ".";
   }
 }

@@ -80,14 +80,6 @@ final class ProcessOptions {
     return live;
   }
 
-  private List<Found> described(Contents contents) {
-    return withPid(
-        contents.found().stream()
-            .filter(found -> container == null || found.isIn(container))
-            .filter(this::nameContainsText)
-            .toList());
-  }
-
   Found choose() throws Failure {
     if (file != null) {
       try {

@@ -77,6 +77,10 @@ final class HostScreen {
     }
     long lossy = some.stream().filter(activity -> activity.losses() > 0).count();
     parts.add(lossy == 0 ? "no loss" : lossy + " with loss");
+    long off = some.stream().filter(activity -> activity.totals().isSwitchedOff()).count();
+    if (off > 0) {
+      parts.add(off + " switched off");
+    }
     return String.join(", ", parts);
   }
 
@@ -85,7 +89,8 @@ final class HostScreen {
         new Table()
             .figures("PID", Rank.ESSENTIAL, text(rows, row -> Long.toString(pid(row.process()))))
             .figures("TRAFFIC", Rank.IMPORTANT, text(rows, HostScreen::traffic))
-            .figures("ACCELERATED", Rank.IMPORTANT, text(rows, HostScreen::accelerated))
+            .figures(
+                "ACCELERATED", Rank.IMPORTANT, rows.stream().map(HostScreen::accelerated).toList())
             .figures("LOSS", Rank.USEFUL, rows.stream().map(HostScreen::loss).toList())
             .figures("MEMORY", Rank.USEFUL, rows.stream().map(HostScreen::memory).toList());
     if (rows.stream().anyMatch(row -> row.process().isInContainer())) {
@@ -105,8 +110,10 @@ final class HostScreen {
     return row.sample().hasRates() ? Numbers.bytesPerSecond(row.trafficRate()) : "-";
   }
 
-  private static String accelerated(Activity row) {
-    return Text.percent(row.acceleratedRate(), row.trafficRate());
+  private static Cell accelerated(Activity row) {
+    return row.totals().isSwitchedOff()
+        ? new Cell("off", true)
+        : new Cell(Text.percent(row.acceleratedRate(), row.trafficRate()));
   }
 
   private static Cell loss(Activity row) {

@@ -9,6 +9,7 @@ import io.ringway.internal.stats.Text;
 import io.ringway.internal.stats.parser.Row;
 import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.internal.stats.parser.Snapshot.ReasonTally;
+import io.ringway.internal.stats.report.ExitReport;
 import io.ringway.reader.output.Console;
 import io.ringway.reader.output.Numbers;
 import io.ringway.reader.output.Records;
@@ -92,8 +93,12 @@ final class SummaryScreen {
     double rate = activity.trafficRate();
     String now = rate > 0 ? Text.percent(activity.acceleratedRate(), rate) + " now, " : "";
     String share = Text.percent((double) totals.acceleratedBytes(), traffic);
+    boolean off = totals.isSwitchedOff();
+    if (off) {
+      answer("Accelerated", "switched off: ringway-stats acceleration on brings it back", true);
+    }
     answer(
-        "Accelerated",
+        off ? "" : "Accelerated",
         traffic > 0
             ? now + share + " of " + Text.bytes(traffic) + " since the start"
             : "no traffic yet");
@@ -177,20 +182,17 @@ final class SummaryScreen {
         "The rest",
         "mainly " + (upgraded ? "accelerated sockets" : reason.key()) + ", with " + amount);
     int adviceStart = lines.size();
-    answer("", upgraded ? whyAcceleratedSocketsUseTheKernel() : reason.advice());
+    answer(
+        "",
+        upgraded
+            ? "They use the kernel " + ExitReport.whenUpgradedUseKernel(totals) + "."
+            : reason.advice());
     if (lines.size() > lastLine) {
       lines.subList(adviceStart, lines.size()).clear();
       if (lines.size() < lastLine) {
         answer("", "See ringway-stats explain.");
       }
     }
-  }
-
-  private String whyAcceleratedSocketsUseTheKernel() {
-    return "They use the kernel until their upgrade is done"
-        + (totals.total(Counter.RING_KERNEL_RETURNS) > 0
-            ? ", and while ring memory is short."
-            : ".");
   }
 
   /** Fills the lines that are left. The hint gives way to the first peers. */

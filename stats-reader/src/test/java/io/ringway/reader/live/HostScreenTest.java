@@ -40,6 +40,15 @@ class HostScreenTest {
   }
 
   @Test
+  void processThatIsSwitchedOffShowsEvenWithNoTraffic() throws Failure {
+    Program web = start("web.jar");
+    web.stats.showAcceleration(false);
+
+    assertThat(text(lines(List.of(web.nextSecond(), start("Idle").nextSecond()), 80)))
+        .contains("no loss, 1 switched off", " 0 B/s off 0 - - web.jar", " 0 B/s - 0 - - Idle");
+  }
+
+  @Test
   void kernelBytesOfAnAcceleratedSocketAreNotLeftWithoutAReason() throws Failure {
     Program web = start("web.jar");
     SocketSlot socket = web.socket(50_000, 7000, Reason.NONE, 100);

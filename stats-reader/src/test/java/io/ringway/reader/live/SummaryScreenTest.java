@@ -58,6 +58,16 @@ class SummaryScreenTest {
   }
 
   @Test
+  void processThatIsSwitchedOffSaysHowToBringItBack() throws Failure {
+    program.stats.showAcceleration(false);
+    assertThat(screen(program.nextSecond()))
+        .contains("Accelerated switched off: ringway-stats acceleration on brings it back");
+
+    program.stats.showAcceleration(true);
+    assertThat(screen(program.nextSecond())).doesNotContain("switched off");
+  }
+
+  @Test
   void refusedMemoryIsNoLoss() throws Failure {
     program.pool(99, 100).add(Counter.POOL_FAILED_REQUESTS, 2);
     assertThat(screen(program.nextSecond()))

@@ -84,6 +84,15 @@ public final class ExitReport {
     return lines;
   }
 
+  /** When this process's accelerated sockets have used the kernel, as the end of a sentence. */
+  public static String whenUpgradedUseKernel(Snapshot snapshot) {
+    boolean refused = snapshot.total(Counter.RING_KERNEL_RETURNS) > 0;
+    boolean held = snapshot.total(Counter.SOCKETS_HELD) > 0;
+    return "until their upgrade is done"
+        + (refused ? ", and while ring memory is short" : "")
+        + (held ? ", and while acceleration is off at either end" : "");
+  }
+
   /** A line for each of a reason's largest peers, and one for the rest. None if none is known. */
   public static List<String> peers(ReasonTally reason) {
     List<String> lines = new ArrayList<>();
