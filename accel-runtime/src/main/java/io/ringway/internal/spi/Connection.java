@@ -2,6 +2,7 @@ package io.ringway.internal.spi;
 
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,12 @@ public interface Connection {
 
   /** Whether this end connected, rather than accepted. */
   boolean isClient();
+
+  /** Whether the addresses alone show that the peer is on this host. */
+  default boolean isWithinOneAddress() {
+    InetAddress remote = remoteAddress().getAddress();
+    return remote.isLoopbackAddress() || remote.equals(localAddress().getAddress());
+  }
 
   default InetSocketAddress clientAddress() {
     return isClient() ? localAddress() : remoteAddress();

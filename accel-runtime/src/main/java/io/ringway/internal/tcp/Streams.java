@@ -10,6 +10,7 @@ import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.service.ServiceLoop;
 import io.ringway.internal.service.Services;
 import io.ringway.internal.spi.Connection;
+import io.ringway.internal.spi.ConnectionHistory;
 import io.ringway.internal.spi.Device;
 import io.ringway.internal.spi.Meeting;
 import io.ringway.internal.spi.OpenConnections;
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The process's TCP side: opens streams, and chooses the device that may accelerate each. */
 public final class Streams {
+  final ConnectionHistory history = new ConnectionHistory();
+
   private final Services services;
   private final Settings settings;
   private final @Nullable OpenConnections open;

@@ -56,6 +56,9 @@ final class Upgrade implements Connection {
   /** Counted by the reader and the writer with no lock: a lost count only delays the upgrade. */
   private int operationsLeft;
 
+  /** A known peer is met at the first read or write, ahead of the count. */
+  private boolean meetsEarly;
+
   private volatile @Nullable EagerWait eagerWait;
   private volatile @Nullable Meeting meeting;
 
@@ -95,6 +98,7 @@ final class Upgrade implements Connection {
 
   void onClose() {
     cancel();
+    streams.history.onClosed(this, streams.operationsBeforeUpgrade());
     if (open != null) {
       open.remove(this);
     }
@@ -102,6 +106,7 @@ final class Upgrade implements Connection {
 
   void beginAfter(int operations) {
     operationsLeft = operations;
+    meetsEarly = streams.history.expectsToLast(this);
     phase.set(Phase.COUNTING);
   }
 
@@ -114,21 +119,16 @@ final class Upgrade implements Connection {
     countOperation();
   }
 
-  private boolean isWithinOneAddress() {
-    return remote.getAddress().isLoopbackAddress()
-        || remote.getAddress().equals(local.getAddress());
-  }
-
   void countOperation() {
     Phase now = phase.get();
-    if (now == Phase.COUNTING && --operationsLeft <= 0) {
+    if (now == Phase.COUNTING && (--operationsLeft <= 0 || meetsEarly)) {
       begin();
     } else if (now == Phase.MEETING) {
       Meeting current = meeting;
       if (current != null) {
         current.look();
         // The client may be waiting in a handshake instead, as at an address that is new to it.
-        if (!isClient() && --operationsLeft == -OPERATIONS_IN_MEETING && stream.link() == null) {
+        if (--operationsLeft == -OPERATIONS_IN_MEETING && !isClient() && stream.link() == null) {
           streams.onServiceThread(() -> takeOver(current));
         }
       }
@@ -141,12 +141,13 @@ final class Upgrade implements Connection {
     }
     // An eager write waits for the outcome, and so takes no further step of a meeting.
     Meeting begun = streams.isEager() ? null : streams.meetKnownPeer(this);
+    meetsEarly = false;
     if (begun != null) {
-      operationsLeft = 0;
+      operationsLeft = Math.max(0, operationsLeft);
       stream.setLinkFresh(true);
       meeting = begun;
       streams.loop().soon(() -> takeOver(begun));
-    } else if (phase.compareAndSet(Phase.MEETING, Phase.UNDER_WAY)) {
+    } else if (endMeetingInVain()) {
       if (isUrgent()) {
         streams.onServiceThread(this::attempt);
       } else {
@@ -180,9 +181,15 @@ final class Upgrade implements Connection {
     if (link != null && !stream.isClosed()) {
       watchForReset(link);
       stream.wakeAll();
-    } else if (phase.compareAndSet(Phase.MEETING, Phase.UNDER_WAY)) {
+    } else if (endMeetingInVain()) {
       attempt();
     }
+  }
+
+  /** Returns whether a handshake must follow. After an early meeting the count goes on instead. */
+  private boolean endMeetingInVain() {
+    boolean due = operationsLeft <= 0;
+    return phase.compareAndSet(Phase.MEETING, due ? Phase.UNDER_WAY : Phase.COUNTING) && due;
   }
 
   boolean isEagerlyUnderWay() {

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 @Tag("slow")
 class KnownPeersIT {
   private static final int PORT = 7000;
+  private static final int COUNT = 12;
   private static final int SPARE_DESCRIPTORS = 20;
 
   /** What a handshake or a new mapping would change. */
@@ -61,6 +62,45 @@ class KnownPeersIT {
     }
     wire.close();
     return onRings;
+  }
+
+  @Test
+  void afterARunOfLongConnectionsTheNextNeedNotWaitForItsCount() throws Exception {
+    Jvm jvm = prompt().set("upgrade.after", COUNT);
+    try (Actor server = new Actor(jvm);
+        Actor client = new Actor(jvm)) {
+      for (int i = 0; i < 8; i++) {
+        assertThat(isOnRingsAheadOfItsCount(server, client)).as("connection %d", i).isFalse();
+      }
+      // An offer lasts some 20 ms, which a busy machine may miss.
+      Await.until("one is on rings early", () -> isOnRingsAheadOfItsCount(server, client));
+
+      Wire slow = Wire.open("slow", server, client);
+      client.must("write", slow.name(), 1);
+      Thread.sleep(200); // The early offer lapses, and the count must take over.
+      server.must("read", slow.name(), 1);
+      finishAsALongOne(slow);
+
+      Wire.open("brief", server, client).close();
+      assertThat(isOnRingsAheadOfItsCount(server, client)).as("after a short one").isFalse();
+    }
+  }
+
+  private static boolean isOnRingsAheadOfItsCount(Actor server, Actor client) throws Exception {
+    Wire wire = Wire.open("next", server, client);
+    for (int operations = 2; operations < COUNT; operations += 2) {
+      wire.talk();
+    }
+    boolean onRings = server.usesRings(wire.clientPort());
+    finishAsALongOne(wire);
+    return onRings;
+  }
+
+  private static void finishAsALongOne(Wire wire) throws Exception {
+    for (int i = 0; i < COUNT; i++) {
+      wire.talk();
+    }
+    wire.awaitRings().close();
   }
 
   /** The client offers each link to the listener that it met last, which is often the wrong one. */

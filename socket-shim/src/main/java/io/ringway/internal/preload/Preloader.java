@@ -55,6 +55,7 @@ public final class Preloader implements Runnable {
           "io.ringway.internal.udp.DatagramSockets",
           "io.ringway.internal.boot.Boot$Housekeeping",
           "io.ringway.internal.tcp.Streams",
+          "io.ringway.internal.spi.ConnectionHistory",
           "io.ringway.internal.boot.Transport",
           "io.ringway.internal.boot.LastStep",
           "io.ringway.internal.boot.ExitHook",
