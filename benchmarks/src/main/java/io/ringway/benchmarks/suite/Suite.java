@@ -6,10 +6,12 @@ import io.ringway.benchmarks.suite.pair.Contender;
 import io.ringway.benchmarks.suite.pair.Jvms;
 import io.ringway.benchmarks.suite.pair.Plan;
 import io.ringway.benchmarks.suite.pair.Round;
+import io.ringway.benchmarks.suite.report.GainPlot;
 import io.ringway.benchmarks.suite.report.PercentilePlot;
 import io.ringway.benchmarks.suite.report.Report;
 import io.ringway.benchmarks.suite.report.Table;
 import io.ringway.benchmarks.suite.row.Contenders;
+import io.ringway.benchmarks.suite.row.Metric;
 import io.ringway.benchmarks.suite.row.Outcome;
 import io.ringway.benchmarks.suite.row.Row;
 import io.ringway.benchmarks.suite.row.Rows;
@@ -30,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.HdrHistogram.Histogram;
@@ -37,6 +40,28 @@ import org.HdrHistogram.HistogramLogWriter;
 
 /** Measures the chosen rows, and writes the report, the histogram logs and the plots. */
 public final class Suite {
+  /** Rows that compare a speed with the plain JDK's, and together span the gains and the losses. */
+  private static final Set<String> HEADLINES =
+      Set.of(
+          "tcp",
+          "socket",
+          "netty-epoll",
+          "connections",
+          "first-second",
+          "first-3-seconds",
+          "short-lived",
+          "connect",
+          "small-writes",
+          "large-writes",
+          "threads",
+          "spring",
+          "spring-8",
+          "grpc",
+          "jetty",
+          "kafka",
+          "plain-peer",
+          "start-up");
+
   private final List<Row> rows;
 
   /**
@@ -97,6 +122,7 @@ public final class Suite {
         "64-byte round trip, 10,000 a second",
         outcomes,
         Rows.FIXED_RATE);
+    plotGains(folder.resolve("gains.svg"), report);
     progress.accept("wrote " + folder);
     return faults.isEmpty();
   }
@@ -162,6 +188,19 @@ public final class Suite {
 
   private static Path histogramLog(Path folder, Contender contender) {
     return folder.resolve(contender.fileName() + ".hlog");
+  }
+
+  private void plotGains(Path file, Report report) throws IOException {
+    Map<String, Double> gains = report.gains(rows.stream().filter(Suite::isHeadline).toList());
+    if (gains.isEmpty()) {
+      Files.deleteIfExists(file);
+    } else {
+      Files.writeString(file, GainPlot.draw(gains));
+    }
+  }
+
+  private static boolean isHeadline(Row row) {
+    return HEADLINES.contains(row.id()) && row.metric() != Metric.KERNEL_BYTES;
   }
 
   /** Plots the single-connection round trips whose figures count. */

@@ -26,11 +26,12 @@ public final class PercentilePlot {
           "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#7f7f7f",
           "#6a3d9a");
 
-  private final StringBuilder svg = new StringBuilder();
+  private final Svg svg;
   private final int lowestPower;
   private final int highestPower;
 
-  private PercentilePlot(Collection<Histogram> curves) {
+  private PercentilePlot(String title, Collection<Histogram> curves) {
+    svg = new Svg(WIDTH, HEIGHT, LEFT, title);
     long lowest =
         curves.stream().mapToLong(curve -> valueAt(curve, FEWEST_NINES)).min().orElseThrow();
     long highest =
@@ -40,12 +41,7 @@ public final class PercentilePlot {
   }
 
   public static String draw(String title, Map<String, Histogram> curves) {
-    PercentilePlot plot = new PercentilePlot(curves.values());
-    plot.add(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %1$d %2$d' font-family='sans-serif' font-size='13'>",
-        WIDTH, HEIGHT);
-    plot.add("<rect width='%d' height='%d' fill='white'/>", WIDTH, HEIGHT);
-    plot.add("<text x='%d' y='28' font-size='17'>%s</text>", LEFT, escape(title));
+    PercentilePlot plot = new PercentilePlot(title, curves.values());
     plot.grid();
     // The legend runs from slowest to fastest, as the curves do at the left edge.
     List<Map.Entry<String, Histogram>> ordered = new ArrayList<>(curves.entrySet());
@@ -53,23 +49,23 @@ public final class PercentilePlot {
     for (int i = 0; i < ordered.size(); i++) {
       plot.curve(i, ordered.get(i).getKey(), ordered.get(i).getValue());
     }
-    return plot.svg + "</svg>\n";
+    return plot.svg.finish();
   }
 
   private void grid() {
     for (int power = lowestPower; power <= highestPower; power++) {
       double nanos = Math.pow(10, power);
-      add("<path d='M%d %.1fH%d' stroke='#dddddd'/>", LEFT, y(nanos), RIGHT);
-      add(
+      svg.add("<path d='M%d %.1fH%d' stroke='#dddddd'/>", LEFT, y(nanos), RIGHT);
+      svg.add(
           "<text x='%d' y='%.1f' text-anchor='end'>%s</text>",
           LEFT - 8, y(nanos) + 4, Units.time(nanos));
     }
     for (String percentile : PERCENTILES) {
       double x = x(nines(Double.parseDouble(percentile)));
-      add("<path d='M%.1f %dV%d' stroke='#dddddd'/>", x, TOP, BOTTOM);
-      add("<text x='%.1f' y='%d' text-anchor='middle'>%s%%</text>", x, BOTTOM + 20, percentile);
+      svg.add("<path d='M%.1f %dV%d' stroke='#dddddd'/>", x, TOP, BOTTOM);
+      svg.add("<text x='%.1f' y='%d' text-anchor='middle'>%s%%</text>", x, BOTTOM + 20, percentile);
     }
-    add(
+    svg.add(
         "<text x='%d' y='%d' text-anchor='middle'>percentile</text>",
         (LEFT + RIGHT) / 2, BOTTOM + 42);
   }
@@ -88,10 +84,10 @@ public final class PercentilePlot {
       points.append(
           String.format(Locale.ROOT, "%.1f,%.1f ", x(nines), y((double) valueAt(latency, nines))));
     }
-    add("<polyline %s points='%s'/>", stroke, points.toString().strip());
+    svg.add("<polyline %s points='%s'/>", stroke, points.toString().strip());
     int y = TOP + 8 + 22 * index;
-    add("<path %s d='M%d %dh26'/>", stroke, RIGHT + 16, y);
-    add("<text x='%d' y='%d'>%s</text>", RIGHT + 48, y + 4, escape(name));
+    svg.add("<path %s d='M%d %dh26'/>", stroke, RIGHT + 16, y);
+    svg.add("<text x='%d' y='%d'>%s</text>", RIGHT + 48, y + 4, Svg.escape(name));
   }
 
   private static double nines(double percentile) {
@@ -109,14 +105,5 @@ public final class PercentilePlot {
   private double y(double nanos) {
     return BOTTOM
         - (BOTTOM - TOP) * (Math.log10(nanos) - lowestPower) / (highestPower - lowestPower);
-  }
-
-  private static String escape(String text) {
-    return text.replace("&", "&amp;").replace("<", "&lt;");
-  }
-
-  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
-  private void add(String format, Object... values) {
-    svg.append(String.format(Locale.ROOT, format, values)).append('\n');
   }
 }

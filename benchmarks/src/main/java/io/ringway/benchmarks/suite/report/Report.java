@@ -11,6 +11,7 @@ import io.ringway.benchmarks.suite.row.Outcome;
 import io.ringway.benchmarks.suite.row.Row;
 import io.ringway.benchmarks.suite.row.Units;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -67,7 +68,7 @@ public final class Report {
   public String sideBySide(List<Row> rows) {
     Table table = new Table("workload", "JDK", "Ringway", "Ringway is");
     for (Row row : rows) {
-      double speedUp = row.metric() == Metric.P50 ? 1 / pairedRatio(row) : pairedRatio(row);
+      double speedUp = speedUp(row);
       String verdict =
           speedUp >= 1
               ? Units.number(speedUp) + "x faster"
@@ -79,6 +80,21 @@ public final class Report {
           noResult(row).orElse(verdict));
     }
     return table.toString();
+  }
+
+  /** Each workload's speed over its peer's, for the rows whose figures count. */
+  public Map<String, Double> gains(List<Row> rows) {
+    Map<String, Double> gains = new LinkedHashMap<>();
+    for (Row row : rows) {
+      if (noResult(row).isEmpty() && Double.isFinite(speedUp(row)) && speedUp(row) > 0) {
+        gains.putIfAbsent(row.workload(), speedUp(row));
+      }
+    }
+    return gains;
+  }
+
+  private double speedUp(Row row) {
+    return row.metric() == Metric.P50 ? 1 / pairedRatio(row) : pairedRatio(row);
   }
 
   public String contenders() {

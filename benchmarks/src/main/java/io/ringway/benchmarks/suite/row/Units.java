@@ -5,6 +5,9 @@ import java.math.MathContext;
 
 /** Figures for people: three significant digits and a unit. */
 public final class Units {
+  /** Digits further down are noise. */
+  private static final double SMALLEST_SHOWN = 0.001;
+
   private Units() {}
 
   public static String time(double nanos) {
@@ -32,6 +35,9 @@ public final class Units {
   }
 
   public static String number(double value) {
+    if (value > 0 && value < SMALLEST_SHOWN) {
+      return "under " + number(SMALLEST_SHOWN);
+    }
     return Double.isFinite(value) ? rounded(value).stripTrailingZeros().toPlainString() : "-";
   }
 

@@ -135,6 +135,33 @@ class ReportTest {
         .isEqualTo(route);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0,0", "0.000000395,under 0.001", "0.001,0.001", "0.03582,0.0358"})
+  void figuresTooSmallToMatterShowNoDigits(double value, String text) {
+    assertThat(Units.number(value)).isEqualTo(text);
+  }
+
+  @Test
+  void gainsLeaveOutFiguresThatDoNotCount() {
+    Outcome peers = outcome(PEER, Route.KERNEL, 500);
+
+    assertThat(report(outcome(OURS, Route.RINGS, 100), peers).gains(ROWS))
+        .isEqualTo(Map.of("trip", 5.0));
+    assertThat(report(outcome(OURS, Route.KERNEL, 100), peers).gains(ROWS)).isEmpty();
+  }
+
+  @Test
+  void gainPlotPutsTheLargestFirstAndShowsALoss() throws Exception {
+    String svg = GainPlot.draw(Map.of("a < b", 0.5, "fast", 40.0));
+
+    Document plot =
+        DocumentBuilderFactory.newInstance()
+            .newDocumentBuilder()
+            .parse(new ByteArrayInputStream(svg.getBytes(UTF_8)));
+    assertThat(plot.getDocumentElement().getTextContent())
+        .containsSubsequence("1x", "10x", "fast", "40x", "a < b", "0.5x");
+  }
+
   @Test
   void plotIsWellFormedWithACurveEach() throws Exception {
     String svg =
