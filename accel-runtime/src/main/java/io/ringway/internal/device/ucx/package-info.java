@@ -1,5 +1,5 @@
 /**
- * TCP between hosts, over UCX. docs/guides/fabric.md describes the protocol.
+ * TCP between hosts, over UCX. docs/internals/design.md describes the protocol.
  *
  * <p>{@link io.ringway.internal.device.ucx.UcxDevice} and its handshakes belong to the service
  * thread. Everything past the handshake (the worker, the peers, and each link's two halves) is
