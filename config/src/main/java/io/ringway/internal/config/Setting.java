@@ -40,7 +40,7 @@ public final class Setting<T> {
           "profile",
           new Choice<>(List.of(Profile.values())),
           Profile.DEFAULT,
-          "A set of defaults: `latency` spends CPU to answer sooner, `efficient` never spins.");
+          "Trades CPU for latency: with `latency` a waiting thread spins for longer, and with `efficient` never.");
 
   public static final Setting<UpgradeMode> UPGRADE =
       row(
@@ -91,7 +91,7 @@ public final class Setting<T> {
           "rendezvous.probe",
           new Flag(),
           true,
-          "Whether a server checks with a datagram that a client in the folder is in its own network. Turn it off only if no two containers that share the folder can have one address.");
+          "Whether a server sends a datagram to make sure that it has found the right client in the folder. Turn it off only if no two containers that share the folder can have one address.");
 
   public static final Setting<Boolean> SOCKETS =
       row(
@@ -149,15 +149,14 @@ public final class Setting<T> {
           "backlog.size",
           Amount.powerOfTwoSize(64 * KIB, 256 * MIB),
           4 * MIB,
-          "Bytes that can queue behind a full ring. They take memory only while they wait.");
+          "Bytes that a TCP writer can send beyond a full ring before it must wait. They take memory only until they are read.");
 
   public static final Setting<Long> MEMORY_LIMIT =
       row(
           "memory.limit",
           new Limit(64 * KIB),
           0L,
-          "Ring memory of the whole process. `auto` is a third of what the heap leaves of the"
-              + " container's or host's memory, within a 64th and a quarter of it.");
+          "The most [memory](../guides/operating.md#memory) that the process's rings may take. `auto` is a third of the container's or host's memory beyond the heap, but from a 64th to a quarter of the whole.");
 
   public static final Setting<List<Cidr>> FABRIC_NETWORKS =
       row(
@@ -208,8 +207,7 @@ public final class Setting<T> {
           "xdp.untagged",
           new Interfaces(),
           List.of(),
-          "XDP interfaces that no frame with an offloaded VLAN tag reaches, though [their"
-              + " set-up](../guides/xdp.md#vlans) would allow it.");
+          "XDP interfaces that skip the [VLAN check](../guides/xdp.md#vlans), because you know that no tagged frame reaches them.");
 
   public static final Setting<Boolean> XDP_ZEROCOPY =
       row(
@@ -232,7 +230,7 @@ public final class Setting<T> {
               "spin.kernel",
               new Flag(),
               false,
-              "Whether selectors spin for channels on the kernel too.")
+              "Whether a selector also spins while it waits for channels that are on the kernel.")
           .in(Profile.LATENCY, true);
 
   public static final Setting<Boolean> STATS =
