@@ -8,11 +8,11 @@ import io.ringway.reader.source.Found;
 import io.ringway.reader.source.PendingRequest;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -49,7 +49,7 @@ public final class AccelerationCommand implements Callable<Integer> {
   private record Asked(Found process, PendingRequest request) {}
 
   private final Console console;
-  private final List<Asked> waiting = new CopyOnWriteArrayList<>();
+  private final List<Asked> waiting = new ArrayList<>();
   private boolean failed;
 
   @Spec private @Nullable CommandSpec spec;
@@ -123,7 +123,7 @@ public final class AccelerationCommand implements Callable<Integer> {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     while (!waiting.isEmpty()) {
       boolean overdue = System.nanoTime() - deadline > 0;
-      for (Asked asked : waiting) {
+      for (Asked asked : List.copyOf(waiting)) {
         if (isSettled(asked.process, state, overdue)) {
           waiting.remove(asked);
           withdraw(asked);
