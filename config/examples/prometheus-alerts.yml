@@ -40,6 +40,23 @@ groups:
         annotations:
           summary: "{{ $labels.name }} saw error completions. Run: ringway-stats explain --pid {{ $labels.pid }}{{ with $labels.pid_namespace }} --container {{ . }}{{ end }}"
 
+      - alert: RingwayLostPeers
+        expr: >-
+          increase(ringway_ring_lost_peers_total[5m]) > 0
+          or (ringway_ring_lost_peers_total > 0 unless ringway_ring_lost_peers_total offset 5m)
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.name }} lost a peer on the fabric. Run: ringway-stats explain --pid {{ $labels.pid }}{{ with $labels.pid_namespace }} --container {{ . }}{{ end }}"
+
+      - alert: RingwayLeftSwitchedOff
+        expr: ringway_acceleration_enabled == 0
+        for: 1h
+        labels:
+          severity: info
+        annotations:
+          summary: "{{ $labels.name }} has been switched off for an hour. Run: ringway-stats acceleration on --pid {{ $labels.pid }}{{ with $labels.pid_namespace }} --container {{ . }}{{ end }}"
+
       - alert: RingwaySegmentsUnreadable
         expr: ringway_unreadable_segments > 0 or ringway_skipped_folders > 0
         for: 5m
