@@ -56,7 +56,9 @@ public final class Setting<T> {
           "upgrade.after",
           Amount.count(0, 1_000_000),
           8,
-          "Reads and writes that a connection makes before `auto` tries an upgrade.");
+          "Reads and writes that a connection makes before `auto` tries an upgrade. A"
+              + " `SocketChannel` to a known peer skips the wait where the last eight connections"
+              + " each made twice as many.");
 
   public static final Setting<List<Rule>> INCLUDE =
       row(
