@@ -64,6 +64,14 @@ class DatagramsIT extends Parties {
   }
 
   @Test
+  void switchesThatOverlapAndStopsBetweenThemLoseNothing() throws Exception {
+    startAccelerated(true);
+    switchBackToBack(sender, echo);
+    switchOn(sender);
+    assertNoDrops();
+  }
+
+  @Test
   void theRingsOfAPeerThatIsKilledDuringTheSwitchAreGivenBack() throws Exception {
     startAccelerated(false);
     echo.child().signal("STOP");

@@ -44,6 +44,22 @@ abstract class StreamCases extends Parties {
     finish(0);
   }
 
+  /** Nothing waits for a direction to settle, so each switch meets the last one's leftovers. */
+  @Test
+  void switchesThatOverlapAndStopsBetweenThemLoseNothing() throws Exception {
+    List<String> kinds = List.of("CHANNEL", StreamNode.SELECTOR, "SOCKET", "ASYNC", "EPOLL");
+    startAccelerated(kinds.get(0));
+    for (int number = 1; number < kinds.size(); number++) {
+      connect(peer, kinds.get(number));
+      subject.awaitAccelerated(number, path());
+    }
+    switchBackToBack(subject, peer);
+    for (int number = 0; number < kinds.size(); number++) {
+      subject.awaitAccelerated(number, path());
+      finish(number);
+    }
+  }
+
   @Test
   void aConnectionStaysOnTheKernelUntilBothEndsAreOn() throws Exception {
     startAccelerated("CHANNEL");
