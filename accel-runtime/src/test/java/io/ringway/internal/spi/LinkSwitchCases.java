@@ -142,6 +142,18 @@ public interface LinkSwitchCases extends LinkCases {
     assertThat(far().announcedKernelBytes()).isEqualTo(Link.NEVER);
   }
 
+  /** Its writes must go on failing, and through the kernel they would succeed. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  default void aWriterCannotLeaveALinkThatHasFailed(boolean atThePeer) {
+    switchNearAt(5);
+    (atThePeer ? far() : near()).abort();
+    settle();
+
+    assertThat(near().tryLeave()).isFalse();
+    assertThat(near().write(ByteBuffer.allocate(1))).isEqualTo(Link.BROKEN);
+  }
+
   private void switchNearAt(long kernelBytes) {
     far().inviteSwitch();
     settle();

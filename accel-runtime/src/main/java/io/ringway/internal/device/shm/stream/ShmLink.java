@@ -180,9 +180,10 @@ public final class ShmLink extends LinkLife {
     return tryLeave();
   }
 
+  /** Writes to a link that has failed must go on failing, and the kernel would take them. */
   @Override
   public boolean tryLeave() {
-    boolean left = switchOut.tryLeave();
+    boolean left = isPeerReading() && switchOut.tryLeave();
     if (left) {
       writer.onLeft();
     }
