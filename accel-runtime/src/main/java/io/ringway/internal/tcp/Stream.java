@@ -319,6 +319,7 @@ public final class Stream {
       attached.setUrgentInline(urgentInline);
       kernel.tellBufferSizes(attached, sendBufferIsSet);
       tap.open(attached);
+      refreshHold(); // Ahead of the link, which a read may find at once, and invite a switch.
       link = attached;
     }
     owner.recheckInSelectors(); // Ahead of the invitation, after which bytes may come by the link.

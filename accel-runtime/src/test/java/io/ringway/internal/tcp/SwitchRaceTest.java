@@ -2,6 +2,7 @@ package io.ringway.internal.tcp;
 
 import static java.nio.channels.SelectionKey.OP_READ;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ringway.internal.config.Settings;
@@ -47,9 +48,12 @@ class SwitchRaceTest {
 
   private SocketChannel kernel;
   private SocketChannel peer;
+  private Streams streams;
   private Stream stream;
   private ServiceLoop loop;
   private boolean kernelCanOvertake;
+  private Runnable onRecheck = () -> {};
+  private final AtomicInteger invitations = new AtomicInteger();
   private final AtomicInteger rechecks = new AtomicInteger();
   private final AtomicReference<Object> closedWithReset = new AtomicReference<>();
 
@@ -69,14 +73,14 @@ class SwitchRaceTest {
     Log log = new Log(settings);
     loop = new ServiceLoop(log);
     Services services = new Services(settings, stats, log, loop, new MemoryBudget(1, stats));
+    streams = new Streams(services, devices, null);
     stream =
-        new Streams(services, devices, null)
-            .open(
-                new Owner(),
-                new ChannelSocket(kernel),
-                new ConnectTimer(),
-                (InetSocketAddress) kernel.getLocalAddress(),
-                (InetSocketAddress) kernel.getRemoteAddress());
+        streams.open(
+            new Owner(),
+            new ChannelSocket(kernel),
+            new ConnectTimer(),
+            (InetSocketAddress) kernel.getLocalAddress(),
+            (InetSocketAddress) kernel.getRemoteAddress());
     return stats;
   }
 
@@ -198,6 +202,22 @@ class SwitchRaceTest {
   }
 
   @Test
+  void aReadThatMeetsANewLinkInAHoldInvitesNothing() throws IOException {
+    streams.holdOnKernel(true);
+    peer.write(ByteBuffer.wrap(new byte[] {1}));
+    onRecheck =
+        () -> {
+          onRecheck = () -> {};
+          assertThatCode(this::readByte).doesNotThrowAnyException();
+        };
+    attach(() -> Link.UNDECIDED);
+    assertThat(invitations).hasValue(0);
+
+    streams.holdOnKernel(false);
+    assertThat(invitations).hasValue(1);
+  }
+
+  @Test
   void deviceThatThrowsLeavesTheStreamOnTheKernelWithAReason() throws Exception {
     Object device =
         Proxy.newProxyInstance(
@@ -237,6 +257,7 @@ class SwitchRaceTest {
                   case "read" -> ((ByteBuffer) arguments[0]).put(FROM_LINK).position();
                   case "close" -> closedWithReset.getAndSet(arguments[0]);
                   case "canKernelOvertakeAnnouncement" -> kernelCanOvertake;
+                  case "inviteSwitch" -> invitations.incrementAndGet();
                   case "retain" -> true;
                   case "unreadBytes", "promisedKernelBytes" -> 0L;
                   case "path" -> DataPath.SHM;
@@ -260,6 +281,7 @@ class SwitchRaceTest {
     @Override
     public void recheckInSelectors() {
       rechecks.incrementAndGet();
+      onRecheck.run();
     }
   }
 }
