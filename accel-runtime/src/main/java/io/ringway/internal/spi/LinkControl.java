@@ -36,6 +36,12 @@ public interface LinkControl {
 
   boolean isHeldByPeer();
 
+  /** The kernel's connection is gone, but the link goes on. Raises an event at the peer. */
+  void reportKernelLost();
+
+  /** Whether either end has reported that, so that a hold has no way back to the kernel. */
+  boolean isKernelLost();
+
   /** Tells the peer whether this end reads urgent bytes in line. */
   void setUrgentInline(boolean inline);
 

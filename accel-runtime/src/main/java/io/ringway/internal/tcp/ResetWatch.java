@@ -3,7 +3,9 @@ package io.ringway.internal.tcp;
 import io.ringway.internal.os.ErrnoException;
 import io.ringway.internal.os.Linux;
 import io.ringway.internal.service.ServiceLoop;
+import io.ringway.internal.spi.Link;
 import java.io.IOException;
+import java.util.function.Consumer;
 
 /**
  * Tells a stream when its kernel connection is reset from outside, as by {@code ss --kill}. Nobody
@@ -47,13 +49,32 @@ final class ResetWatch implements Runnable {
       boolean failed = linux.hasPendingError(fd);
       // The event may be that of an earlier socket with the same number.
       if ((failed || !linux.isConnected(fd)) && kernel.isOpen() && !over) {
-        if (!failed || !isFirewallsReset(linux)) {
-          loop.after(GRACE_MILLIS, () -> stream.onKernelHungUp(failed));
+        if (failed && isFirewallsReset(linux)) {
+          tellLink(Link::reportKernelLost);
+          stream.catchUpWithHolds();
+        } else {
+          loop.after(GRACE_MILLIS, () -> onHungUp(failed));
         }
         over = true;
       }
     } catch (IOException e) {
       throw new IllegalStateException("a link exists, so the bindings have loaded", e);
+    }
+  }
+
+  /** The connection has ended, in a reset or else as far as its socket can tell. */
+  private void onHungUp(boolean failed) {
+    // A socket also hangs up when both ends have finished writing.
+    if (failed || !stream.isOutputShut()) {
+      tellLink(Link::sever);
+    }
+  }
+
+  private void tellLink(Consumer<Link> news) {
+    Link held = stream.retainLink();
+    if (held != null) {
+      news.accept(held);
+      held.release();
     }
   }
 

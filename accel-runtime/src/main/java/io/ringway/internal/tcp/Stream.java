@@ -255,9 +255,10 @@ public final class Stream {
       holdsPeer = heldHere;
     }
     Reason why = Reason.NONE;
-    if (heldHere) {
+    boolean hasWayBack = current == null || !current.isKernelLost();
+    if (hasWayBack && heldHere) {
       why = Reason.ACCELERATION_OFF;
-    } else if (current != null && current.isHeldByPeer()) {
+    } else if (hasWayBack && current != null && current.isHeldByPeer()) {
       why = Reason.PEER_ACCELERATION_OFF;
     }
     if (why != hold) {
@@ -369,16 +370,6 @@ public final class Stream {
     counters.set(Counter.RX_QUEUED_BYTES, current.unreadBytes());
     counters.set(Counter.TX_QUEUED_BYTES, current.undeliveredBytes());
     outbound.requestTrim();
-  }
-
-  /** The kernel's connection has ended, in a reset or else as far as its socket can tell. */
-  void onKernelHungUp(boolean failed) {
-    // A socket also hangs up when both ends have finished writing.
-    Link held = failed || !outbound.isShut() ? retainLink() : null;
-    if (held != null) {
-      held.sever();
-      held.release();
-    }
   }
 
   void onClosed() {

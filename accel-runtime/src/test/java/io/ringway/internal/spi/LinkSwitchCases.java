@@ -80,6 +80,19 @@ public interface LinkSwitchCases extends LinkCases {
   }
 
   @Test
+  default void bothEndsKnowOfALostKernelConnection() {
+    assertThat(near().isKernelLost()).isFalse();
+    assertThat(far().isKernelLost()).isFalse();
+
+    near().reportKernelLost();
+    settle();
+
+    assertThat(fixture().far().takeEvents()).isPositive();
+    assertThat(near().isKernelLost()).isTrue();
+    assertThat(far().isKernelLost()).isTrue();
+  }
+
+  @Test
   default void aPassedInvitationIsSpentAndTheNextOneHolds() {
     far().inviteSwitch();
     settle();

@@ -51,6 +51,15 @@ record Party(Child child) {
     Acceleration.set(child, on);
   }
 
+  /** Waits until the service thread has had a whole second to act on any news. */
+  void awaitTicks() throws Exception {
+    ProcessStats stats = ProcessStats.of(child);
+    for (int ticks = 0; ticks < 2; ticks++) {
+      Object last = stats.read().process().heartbeatMillis();
+      Await.until("the child ticks", () -> !last.equals(stats.read().process().heartbeatMillis()));
+    }
+  }
+
   long total(Counter counter) throws Exception {
     return ProcessStats.of(child).read().total(counter);
   }

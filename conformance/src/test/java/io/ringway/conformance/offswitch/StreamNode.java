@@ -7,6 +7,7 @@ import io.ringway.conformance.kinds.Listener;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicLong;
+import jdk.net.ExtendedSocketOptions;
 
 /**
  * Writes and reads without a break on each of its connections, and checks every byte against its
@@ -22,6 +24,9 @@ import java.util.concurrent.atomic.AtomicLong;
 final class StreamNode implements Commands {
   /** A {@link SelectorEnd}, beside the names of {@link Kind}. */
   static final String SELECTOR = "SELECTOR";
+
+  /** A {@link SelectorEnd} whose kernel probes the peer after each second of silence. */
+  static final String KEEP_ALIVE = "KEEP_ALIVE";
 
   /** The name of each thread that reads. */
   static final String READER = "reader";
@@ -58,9 +63,16 @@ final class StreamNode implements Commands {
   }
 
   private static Endpoint connect(String kind, SocketAddress address) throws Exception {
-    return kind.equals(SELECTOR)
-        ? new SelectorEnd(SocketChannel.open(address))
-        : Kind.valueOf(kind).connect(address);
+    return switch (kind) {
+      case SELECTOR -> new SelectorEnd(SocketChannel.open(address));
+      case KEEP_ALIVE ->
+          new SelectorEnd(
+              SocketChannel.open(address)
+                  .setOption(ExtendedSocketOptions.TCP_KEEPIDLE, 1)
+                  .setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, 1)
+                  .setOption(StandardSocketOptions.SO_KEEPALIVE, true));
+      default -> Kind.valueOf(kind).connect(address);
+    };
   }
 
   private int start(Endpoint end) {

@@ -93,6 +93,16 @@ final class LockedLink implements Link {
   }
 
   @Override
+  public void reportKernelLost() {
+    locked(link.switches::reportKernelLost);
+  }
+
+  @Override
+  public boolean isKernelLost() {
+    return link.switches.isKernelLost();
+  }
+
+  @Override
   public boolean canKernelOvertakeAnnouncement() {
     return link.hasSentInvitation();
   }

@@ -65,6 +65,9 @@ final class Message {
   /** 1 while the sender wants the receiver's output on the kernel. */
   static final int HOLD = 15;
 
+  /** The sender's kernel connection has been reset, so no hold can send bytes through it. */
+  static final int KERNEL_LOST = 16;
+
   private static final List<String> NAMES =
       List.of(
           "data",
@@ -82,7 +85,8 @@ final class Message {
           "attached",
           "bounded",
           "leave",
-          "hold");
+          "hold",
+          "kernel_lost");
 
   private Message() {}
 

@@ -34,6 +34,7 @@ final class Switches {
   private UnboundedRead unboundedRead = UnboundedRead.NONE;
   private Exit exit = Exit.CLOSED;
   private volatile boolean heldByPeer;
+  private volatile boolean kernelLost;
 
   Switches(LinkState state, Route route, Inbox inbox, Outbox outbox, Runnable raiseEvent) {
     this.state = state;
@@ -96,6 +97,16 @@ final class Switches {
     return heldByPeer;
   }
 
+  void reportKernelLost() {
+    kernelLost = true;
+    route.notice(Message.KERNEL_LOST, 0, 0);
+  }
+
+  /** Needs no lock. */
+  boolean isKernelLost() {
+    return kernelLost;
+  }
+
   /** Returns false if the message is of no known kind, or impossible now. */
   boolean onNotice(int kind, long value) {
     switch (kind) {
@@ -122,6 +133,10 @@ final class Switches {
       }
       case Message.HOLD -> {
         heldByPeer = value != 0;
+        raiseEvent.run();
+      }
+      case Message.KERNEL_LOST -> {
+        kernelLost = true;
         raiseEvent.run();
       }
       default -> {

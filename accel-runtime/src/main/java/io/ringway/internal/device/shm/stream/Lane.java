@@ -86,6 +86,9 @@ record Lane(Place place, int start, int extent, LaneShape shape) {
   /** Int: 1 while the reader wants the writer on the kernel. */
   static final int HOLD = IN_KERNEL_READ + Integer.BYTES;
 
+  /** Int: 1 once the reader's kernel connection has been reset under a link that goes on. */
+  static final int KERNEL_LOST = HOLD + Integer.BYTES;
+
   static final int BYTES_SENT = 2 * APART_BYTES;
   static final int BYTES_READ = 3 * APART_BYTES;
   static final int BACKLOG_HEAD = BYTES_READ + Long.BYTES;

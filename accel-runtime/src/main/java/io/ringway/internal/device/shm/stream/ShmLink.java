@@ -111,6 +111,17 @@ public final class ShmLink extends LinkLife {
   }
 
   @Override
+  public void reportKernelLost() {
+    switchIn.reportKernelLost();
+    peer.raiseEvent();
+  }
+
+  @Override
+  public boolean isKernelLost() {
+    return switchIn.isKernelLost() || switchOut.isKernelLostAtReader();
+  }
+
+  @Override
   public void promiseSwitch(long kernelBytes) {
     switchOut.promise(kernelBytes);
   }

@@ -48,6 +48,16 @@ final class SwitchReader {
     Ordered.putIntRelease(memory, header + Lane.HOLD, held ? 1 : 0);
   }
 
+  /** Any thread may call it. */
+  void reportKernelLost() {
+    Ordered.putIntRelease(memory, header + Lane.KERNEL_LOST, 1);
+  }
+
+  /** Any thread may ask. */
+  boolean isKernelLost() {
+    return Ordered.getIntAcquire(memory, header + Lane.KERNEL_LOST) != 0;
+  }
+
   long promisedKernelBytes() {
     return Ordered.getLongAcquire(memory, header + Lane.PROMISE);
   }

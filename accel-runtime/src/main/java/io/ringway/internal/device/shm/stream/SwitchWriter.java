@@ -30,6 +30,11 @@ final class SwitchWriter {
     return Ordered.getIntAcquire(memory, header + Lane.HOLD) != 0;
   }
 
+  /** Any thread may ask. */
+  boolean isKernelLostAtReader() {
+    return Ordered.getIntAcquire(memory, header + Lane.KERNEL_LOST) != 0;
+  }
+
   /** Uses up the invitation's number on a stretch that has no bytes, and so needs no departure. */
   void pass() {
     announce(Link.PASSED);

@@ -41,8 +41,9 @@ class SharedLayoutTest {
                 Lane.CANARY,
                 Lane.RECEIVE_BUFFER,
                 Lane.IN_KERNEL_READ,
-                Lane.HOLD))
-        .containsExactly(128, 132, 136, 140, 144, 152, 156, 160);
+                Lane.HOLD,
+                Lane.KERNEL_LOST))
+        .containsExactly(128, 132, 136, 140, 144, 152, 156, 160, 164);
     assertThat(
             List.of(
                 Lane.BYTES_SENT,
