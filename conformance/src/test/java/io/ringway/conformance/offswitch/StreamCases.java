@@ -91,7 +91,7 @@ abstract class StreamCases extends Parties {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"CHANNEL", StreamNode.SELECTOR, "SOCKET"})
+  @ValueSource(strings = {"CHANNEL", StreamNode.SELECTOR, "SOCKET", "ASYNC"})
   void writersThatWaitForRoomGoOnThroughTheKernel(String kind) throws Exception {
     startAccelerated(kind);
     for (Party end : both()) {
@@ -119,7 +119,7 @@ abstract class StreamCases extends Parties {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"CHANNEL", "SOCKET"})
+  @ValueSource(strings = {"CHANNEL", StreamNode.SELECTOR, "SOCKET", "ASYNC", "EPOLL"})
   void anIdleConnectionLeavesAtOnceAndItsReadersSleep(String kind) throws Exception {
     startAccelerated(kind);
     for (Party end : both()) {
