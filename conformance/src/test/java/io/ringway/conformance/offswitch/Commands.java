@@ -18,7 +18,7 @@ interface Commands {
   }
 
   /** A failure ends the child with a trace, which the test's next command then quotes. */
-  static void spawn(Background.Action job) {
+  static Thread spawn(Background.Action job) {
     Thread thread =
         new Thread(
             () -> {
@@ -31,5 +31,6 @@ interface Commands {
             });
     thread.setDaemon(true);
     thread.start();
+    return thread;
   }
 }
