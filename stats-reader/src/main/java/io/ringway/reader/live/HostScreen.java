@@ -21,6 +21,7 @@ import java.util.function.Function;
 /** Several processes on one screen, a row for each. */
 final class HostScreen {
   private static final int LEAST_NAME_WIDTH = 10;
+  private static final int LEAST_REASON_WIDTH = 12;
   private static final String HINT = "More about one: ringway-stats watch --pid PID";
 
   /** So that the rows which do not fit are the ones that matter least. */
@@ -93,10 +94,10 @@ final class HostScreen {
                 "ACCELERATED", Rank.IMPORTANT, rows.stream().map(HostScreen::accelerated).toList())
             .figures("LOSS", Rank.USEFUL, rows.stream().map(HostScreen::loss).toList())
             .figures("MEMORY", Rank.USEFUL, rows.stream().map(HostScreen::memory).toList());
-    if (rows.stream().anyMatch(row -> row.process().isInContainer())) {
-      table.text("CONTAINER", Rank.USEFUL, text(rows, row -> container(row.process(), width / 6)));
-    }
-    table.text("REASON", Rank.DETAIL, text(rows, row -> Table.cut(reason(row), width / 5)));
+    int reasonWidth =
+        Math.max(
+            LEAST_REASON_WIDTH, table.roomLeft(width - LEAST_NAME_WIDTH - Table.GAP.length(), 0));
+    table.text("REASON", Rank.DETAIL, text(rows, row -> Table.cut(reason(row), reasonWidth)));
     int nameWidth = Math.max(LEAST_NAME_WIDTH, table.roomLeft(width, LEAST_NAME_WIDTH));
     return table.text("NAME", Rank.ESSENTIAL, text(rows, row -> name(row.process(), nameWidth)));
   }
@@ -130,12 +131,12 @@ final class HostScreen {
             row.isShortOf(pool));
   }
 
-  private static String container(Found process, int width) {
+  /** It follows the name, since at 80 columns a column of its own would displace the reason. */
+  private static String container(Found process) {
     if (!process.isInContainer()) {
-      return "-";
+      return "";
     }
-    return Table.cut(
-        process.hostName().isEmpty() ? process.container() : process.hostName(), width);
+    return "@" + (process.hostName().isEmpty() ? process.container() : process.hostName());
   }
 
   private static String reason(Activity row) {
@@ -151,8 +152,10 @@ final class HostScreen {
   private static String name(Found process, int width) {
     String name = process.process().name();
     boolean isClass = name.matches(".*\\.\\p{Lu}[^.]*");
+    String container = container(process);
+    boolean shortened = isClass && name.length() + container.length() > width;
     return Table.cut(
-        name.length() > width && isClass ? name.substring(name.lastIndexOf('.') + 1) : name, width);
+        (shortened ? name.substring(name.lastIndexOf('.') + 1) : name) + container, width);
   }
 
   private static List<Cell> text(List<Activity> rows, Function<Activity, String> text) {

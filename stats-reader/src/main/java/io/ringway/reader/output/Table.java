@@ -23,7 +23,7 @@ public final class Table {
 
   private record Column(List<Cell> cells, boolean right, Rank rank, int width) {}
 
-  private static final String GAP = "  ";
+  public static final String GAP = "  ";
 
   private final List<Column> columns = new ArrayList<>();
 

@@ -3,18 +3,21 @@ package io.ringway.reader.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ringway.internal.stats.Counter;
+import io.ringway.internal.stats.ProcessInfo;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.writer.SocketSlot;
 import io.ringway.reader.output.Console;
 import io.ringway.reader.output.Terminal;
 import io.ringway.reader.source.Failure;
 import io.ringway.reader.source.Folders;
+import io.ringway.reader.source.Found;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -58,6 +61,20 @@ class HostScreenTest {
     web.stats.openRing(socket, "regular").add(Counter.RING_KERNEL_RETURNS, 1);
     socket.add(Counter.TX_KERNEL_BYTES, 100);
     assertThat(text(lines(List.of(web.nextSecond()), 80))).contains("0.0% 0 - short of memory");
+  }
+
+  @Test
+  void aContainersRowHasItsWholeReasonAtEightyColumns() throws Failure {
+    Program web = start("org.shop.Web");
+    web.socket(50_000, 7000, Reason.PEER_ACCELERATION_OFF, 100 << 10);
+    Activity here = web.nextSecond();
+    ProcessInfo inside = new ProcessInfo(1, "org.shop.Web", 0, 1, 0, 0, false);
+    Found contained =
+        new Found(here.process().file(), inside, true, OptionalLong.of(31_416), "shop-7d9f8b6c5");
+    List<Activity> rows = List.of(new Activity(contained, here.sample(), here.unseen()));
+
+    assertThat(text(lines(rows, 80))).contains(" peer_acceleration_off Web@shop");
+    assertThat(text(lines(rows, 120))).contains(" org.shop.Web@shop-7d9f8b6c5");
   }
 
   @Test
