@@ -70,6 +70,15 @@ class TarballReadmeIT {
   }
 
   @Test
+  void pointsToEveryGuide() throws IOException {
+    try (Stream<Path> guides = Files.list(home.resolve("docs/guides"))) {
+      assertThat(home.resolve("README.md"))
+          .content()
+          .contains(guides.map(guide -> "(" + home.relativize(guide) + ")").toList());
+    }
+  }
+
+  @Test
   void otherCommandsDoWhatItSays() throws Exception {
     Sandbox.tool("man");
     Files.move(sandbox.jarOf(ProbeApp.class), home.resolve("app.jar"));
