@@ -56,7 +56,8 @@ public final class ManPage {
       Success.
       .TP
       .B 1
-      The process was not found, a file could not be read, or the output could not be written.
+      A process was not found or not switched, a file could not be read, or the output could not
+      be written.
       .TP
       .B 2
       The command line was wrong.
@@ -85,7 +86,8 @@ public final class ManPage {
     page.line(".TH RINGWAY\\-STATS 1 \"\" \"Ringway " + escape(version) + "\" \"User Commands\"");
     // A setting's name must not be hyphenated, and justified lines cannot always hold a long one.
     page.line(".nh\n.ad l\n.ds AD l\n.nr HY 0");
-    page.line(".SH NAME\nringway\\-stats \\- show what Ringway does in running processes");
+    page.line(
+        ".SH NAME\nringway\\-stats \\- show what Ringway does in running processes, and switch it off or on");
     page.line(".SH SYNOPSIS\n" + bold(root.name()) + " \\fICOMMAND\\fR [\\fIOPTION\\fR...]");
     page.line(".SH DESCRIPTION");
     page.text(root.usageMessage().description());

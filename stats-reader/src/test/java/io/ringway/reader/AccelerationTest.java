@@ -68,6 +68,16 @@ class AccelerationTest {
   }
 
   @Test
+  void severalProcessesAreAllShownButSwitchedOnlyWithAll() {
+    Stats.open(Optional.of(dir.resolve("second")), 2, System.err::println).showAcceleration(false);
+
+    assertThat(Run.in(dir, "acceleration").out())
+        .hasLineCount(2)
+        .contains("has acceleration on.", "has acceleration off.");
+    Run.in(dir, "acceleration off").assertFailed(1, "several", "--pid, or all with --all");
+  }
+
+  @Test
   void aHoldHidesASocketsPathAndReasonUntilItEnds() {
     SocketSlot socket = SteadyWriter.socket(stats, 7000, Reason.UPGRADING);
     socket.add(Counter.TX_KERNEL_BYTES, 100);

@@ -1,8 +1,10 @@
 package io.ringway.reader.cli;
 
 import io.ringway.internal.stats.OwnerRequest;
+import io.ringway.internal.stats.Text;
 import io.ringway.internal.stats.parser.Snapshot;
 import io.ringway.reader.output.Console;
+import io.ringway.reader.source.Contents;
 import io.ringway.reader.source.Failure;
 import io.ringway.reader.source.Found;
 import io.ringway.reader.source.PendingRequest;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,7 +28,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "acceleration",
-    description = "Shows whether a live process is accelerated, or switches your own off or on.")
+    description =
+        "Shows whether a live process is accelerated, or switches it off or on as its user or root.")
 public final class AccelerationCommand implements Callable<Integer> {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
   private static final long LOOK_MILLIS = 20;
@@ -91,7 +95,31 @@ public final class AccelerationCommand implements Callable<Integer> {
       throw new ParameterException(
           Objects.requireNonNull(spec).commandLine(), "--all cannot go with --pid or --file");
     }
-    return all ? process.chooseAll(this::fail, console::warn) : List.of(process.choose());
+    if (all) {
+      return chooseAll();
+    }
+    // Looking changes nothing, so it needs no choice.
+    List<Found> live = wanted == null ? process.everyLive().found() : List.of();
+    return live.size() > 1
+        ? live
+        : List.of(process.choose(process.namesOne() ? "" : ", or all with --all"));
+  }
+
+  /** Success must mean that every process in the folders was switched. */
+  private List<Found> chooseAll() throws Failure {
+    Contents contents = process.chooseAll();
+    contents.failures().forEach(this::fail);
+    Optional<String> skipped = FolderOption.skipped(contents);
+    if (skipped.isPresent() && wanted != null) {
+      fail(
+          new Failure(
+              skipped.get()
+                  + "; no process there was switched, and other users' folders take sudo"));
+    } else {
+      skipped.ifPresent(console::warn);
+    }
+    process.otherUsers().ifPresent(console::warn);
+    return contents.found();
   }
 
   private void begin(Found found) {
@@ -101,9 +129,8 @@ public final class AccelerationCommand implements Callable<Integer> {
         show(found, state);
         return;
       }
-      // Also if it is in that state, so that the same user is refused whatever the state.
-      PendingRequest request =
-          new PendingRequest(found, OwnerRequest::forAcceleration, "acceleration");
+      // Also if it is in that state, so that a lack of rights shows whatever the state.
+      PendingRequest request = new PendingRequest(found, OwnerRequest::forAcceleration);
       Asked asked = new Asked(found, request);
       try {
         request.ask(wanted.code);
@@ -113,7 +140,7 @@ public final class AccelerationCommand implements Callable<Integer> {
         throw e;
       }
     } catch (IOException e) {
-      fail(new Failure(found.file().path(), e));
+      fail(new Failure(found.title() + " was not switched: " + Text.cause(e)));
     } catch (Failure failure) {
       fail(failure);
     }

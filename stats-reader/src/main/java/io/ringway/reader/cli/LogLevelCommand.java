@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "log-level",
-    description = "Shows a live process's log level, or changes it if the process is your own.")
+    description = "Shows a live process's log level, or changes it as its user or root.")
 public final class LogLevelCommand implements Callable<Integer> {
   private static final Duration PATIENCE = Duration.ofSeconds(15);
   private static final long LOOK_MILLIS = 20;
@@ -51,8 +51,7 @@ public final class LogLevelCommand implements Callable<Integer> {
   private static void change(Found found, LogLevel level)
       throws Failure, IOException, InterruptedException {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
-    try (PendingRequest change =
-        new PendingRequest(found, OwnerRequest::forLogLevel, "log level")) {
+    try (PendingRequest change = new PendingRequest(found, OwnerRequest::forLogLevel)) {
       change.ask(level.code());
       while (levelOf(found) != level) {
         if (System.nanoTime() - deadline > 0) {

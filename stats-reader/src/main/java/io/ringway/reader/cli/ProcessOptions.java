@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -68,19 +67,27 @@ final class ProcessOptions {
     return pid != null || file != null;
   }
 
-  /** Every live process that the options describe. What could not be read goes to the consumer. */
-  List<Found> chooseAll(Consumer<Failure> unreadable, Consumer<String> warn) throws Failure {
+  /** Every live process that the options describe, and what could not be read. */
+  Contents chooseAll() throws Failure {
     Contents contents = folder.read();
-    contents.failures().forEach(unreadable);
-    FolderOption.skipped(contents).ifPresent(warn);
     List<Found> live = described(contents).stream().filter(Found::live).toList();
     if (live.isEmpty() && contents.failures().isEmpty()) {
-      throw new Failure("no live process" + description() + " in " + folder.folders());
+      throw new Failure(
+          "no live process" + description() + " in " + folder.folders() + outOfSight(contents));
     }
-    return live;
+    return new Contents(live, contents.failures(), contents.skipped());
+  }
+
+  Optional<String> otherUsers() throws Failure {
+    return folder.folders().otherUsers();
   }
 
   Found choose() throws Failure {
+    return choose("");
+  }
+
+  /** The alternative follows the advice to choose one of several. */
+  Found choose(String alternative) throws Failure {
     if (file != null) {
       try {
         return Found.of(SegmentFile.open(file));
@@ -97,12 +104,15 @@ final class ProcessOptions {
       return live.get(0);
     } else if (live.size() > 1) {
       throw new Failure(
-          "several processes are live: " + titles(live) + "; choose one with " + options(live));
+          "several processes are live: "
+              + titles(live)
+              + "; choose one with "
+              + options(live)
+              + alternative);
     } else if (!failures.isEmpty() && (!described || named.isEmpty())) {
       throw failures.get(failures.size() - 1);
     } else if (named.isEmpty()) {
-      throw new Failure(
-          nothingFound() + FolderOption.skipped(contents).map(line -> "; " + line).orElse(""));
+      throw new Failure(nothingFound() + outOfSight(contents));
     } else if (pid == null && !described) {
       throw new Failure(
           "no live process in " + folder.folders() + "; --pid reads a dead one: " + titles(named));
@@ -175,6 +185,13 @@ final class ProcessOptions {
         + " in "
         + folder.folders()
         + ": the process has exited, runs without Ringway or with ringway.stats=off, uses another folder (--dir), or has opened no socket that Ringway carries (see explain --pid)";
+  }
+
+  /** Where a process that was not found may yet be. */
+  private String outOfSight(Contents contents) throws Failure {
+    return Stream.concat(FolderOption.skipped(contents).stream(), otherUsers().stream())
+        .map(line -> "; " + line)
+        .collect(joining());
   }
 
   private String description() {

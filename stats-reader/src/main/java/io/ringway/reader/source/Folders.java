@@ -13,27 +13,47 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The folders in which a command looks for segments, with their subfolders. */
 public final class Folders {
+  private static final Path SHARED_MEMORY = Path.of("/dev/shm");
+
   private final List<Path> roots;
   private final boolean userFoldersOnly;
+  private final boolean ownFolderOnly;
 
-  private Folders(List<Path> roots, boolean userFoldersOnly) {
+  private Folders(List<Path> roots, boolean userFoldersOnly, boolean ownFolderOnly) {
     this.roots = roots;
     this.userFoldersOnly = userFoldersOnly;
+    this.ownFolderOnly = ownFolderOnly;
   }
 
   public static Folders named(List<Path> roots) {
-    return new Folders(roots, false);
+    return new Folders(roots, false, false);
   }
 
   /** This user's default folder, or for root those of all users. */
   public static Folders byDefault() throws IOException {
     return Proc.effectiveUid() == 0
-        ? new Folders(List.of(Path.of("/dev/shm")), true)
-        : named(List.of(StatsFolder.defaultPath()));
+        ? new Folders(List.of(SHARED_MEMORY), true, false)
+        : new Folders(List.of(StatsFolder.defaultPath()), false, true);
+  }
+
+  /** A hint, if this is one user's default folder and others have theirs beside it. */
+  public Optional<String> otherUsers() {
+    if (!ownFolderOnly) {
+      return Optional.empty();
+    }
+    try (OpenFolder parent = OpenFolder.open(SHARED_MEMORY)) {
+      return parent.list(Walk.MAX_ENTRIES).stream()
+          .filter(entry -> StatsFolder.isUserFolder(entry) && !roots.contains(entry))
+          .findAny()
+          .map(any -> "other users have run Ringway here too: use sudo to reach their processes");
+    } catch (IOException unknown) {
+      return Optional.empty();
+    }
   }
 
   public Contents read() throws Failure {

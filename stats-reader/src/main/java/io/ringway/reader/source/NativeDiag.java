@@ -2,13 +2,7 @@ package io.ringway.reader.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.kenai.jffi.ArrayFlags;
-import com.kenai.jffi.CallContext;
-import com.kenai.jffi.HeapInvocationBuffer;
-import com.kenai.jffi.Invoker;
 import com.kenai.jffi.LastError;
-import com.kenai.jffi.Library;
-import com.kenai.jffi.Type;
 import io.ringway.internal.stats.unseen.DiagSocket;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -58,9 +52,7 @@ record NativeDiag(Path process) implements DiagSocket {
     } catch (ExecutionException e) {
       throw e.getCause() instanceof IOException failure
           ? failure
-          : new IOException(
-              "the reader's native library did not load; keep the tarball's lib folder whole, or point its java.io.tmpdir at a folder that allows execution",
-              e);
+          : new IOException(Libc.NOT_LOADED, e);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IOException("interrupted", e);
@@ -85,25 +77,8 @@ record NativeDiag(Path process) implements DiagSocket {
     return call("socket", AF_NETLINK, SOCK_DGRAM | SOCK_NONBLOCK, NETLINK_SOCK_DIAG);
   }
 
-  /** Calls the C library with up to four ints and byte arrays. Arguments left out are zero. */
   private static int call(String function, Object... arguments) throws IOException {
-    Type[] types = new Type[4];
-    for (int i = 0; i < types.length; i++) {
-      types[i] =
-          i < arguments.length && arguments[i] instanceof byte[] ? Type.POINTER : Type.SINT64;
-    }
-    CallContext signature = new CallContext(Type.SINT32, types);
-    HeapInvocationBuffer buffer = new HeapInvocationBuffer(signature);
-    for (int i = 0; i < types.length; i++) {
-      Object argument = i < arguments.length ? arguments[i] : 0;
-      if (argument instanceof byte[] bytes) {
-        buffer.putArray(bytes, 0, bytes.length, ArrayFlags.IN | ArrayFlags.OUT);
-      } else {
-        buffer.putLong((Integer) argument);
-      }
-    }
-    long address = Library.getDefault().getSymbolAddress(function);
-    int result = Invoker.getInstance().invokeInt(signature, address, buffer);
+    int result = Libc.call(function, arguments);
     if (result < 0) {
       int errno = LastError.getInstance().get();
       throw new IOException("asking sock_diag failed in " + function + ", with errno " + errno);

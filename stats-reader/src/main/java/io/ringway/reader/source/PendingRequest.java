@@ -15,21 +15,17 @@ import java.util.function.Function;
 
 /**
  * Leaves an {@link OwnerRequest}, and withdraws it when closed. It writes only beside the segment
- * that was chosen, in a folder that no other user can change.
+ * that was chosen, in a folder that no other user can change. A process heeds only its own user's
+ * requests, so root writes as that user.
  */
 public final class PendingRequest implements Closeable {
   private final Found found;
   private final Path segment;
   private final Path request;
   private final OpenFolder folder;
-  private boolean made;
+  private volatile boolean made;
 
-  /** The subject completes "can change its". */
-  public PendingRequest(Found found, Function<Path, OwnerRequest> kind, String subject)
-      throws IOException {
-    if (found.isAnotherUsers()) {
-      throw new IOException("only the user who runs the process can change its " + subject);
-    }
+  public PendingRequest(Found found, Function<Path, OwnerRequest> kind) throws IOException {
     this.found = found;
     segment = found.file().path().toAbsolutePath();
     request = kind.apply(segment).path();
@@ -42,6 +38,10 @@ public final class PendingRequest implements Closeable {
         || !folder.status(segment).key().equals(found.file().status().key())) {
       throw new IOException("it is a link, or in a folder that another user can change");
     }
+    AsUser.run(found.uid(), () -> write(code));
+  }
+
+  private void write(int code) throws IOException {
     Path draft = Path.of("request" + ThreadLocalRandom.current().nextLong(Long.MAX_VALUE) + ".tmp");
     try (FileChannel out = folder.channel(draft, CREATE_NEW, WRITE)) {
       out.write(US_ASCII.encode(Integer.toString(code)));
@@ -56,7 +56,7 @@ public final class PendingRequest implements Closeable {
   public void close() throws IOException {
     try (folder) {
       if (made) {
-        folder.delete(request);
+        AsUser.run(found.uid(), () -> folder.delete(request));
       }
     }
   }
