@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ringway.distribution.Sandbox.Result;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -104,6 +105,26 @@ class LauncherIT {
     assertThat(sandbox.run(IN_CHECKOUT, "--version")).isEqualTo(expected);
     assertThat(sandbox.run(inTarball, "--version")).isEqualTo(expected);
     assertThat(sandbox.run(inTarball, "-V")).isEqualTo(expected);
+  }
+
+  @Test
+  void everyCommandThatRunsJavaNamesOneThatIsTooOld() throws Exception {
+    Path bin = sandbox.unpack("here").resolve("bin");
+    Path java = Files.createDirectories(folder.resolve("jdk/bin")).resolve("java");
+    sandbox.export("JAVA_HOME", folder.resolve("jdk"));
+
+    for (String command : List.of("ringway", "ringway-stats", "demo")) {
+      for (String version :
+          List.of("1.8.0_452-b09", "9+181", "11.0.30+7", "16", "17", "25.0.1+8")) {
+        Files.writeString(java, "#!/bin/sh\necho 'openjdk full version \"" + version + "\"' >&2\n");
+        Files.setAttribute(java, "unix:mode", 0700);
+        Result result = sandbox.run(bin.resolve(command), "doctor");
+
+        boolean old = !version.matches("17|25.*");
+        assertThat(result.errors().contains(java + " is too old")).as(version).isEqualTo(old);
+        assertThat(result.status() != 0).as(version).isEqualTo(old);
+      }
+    }
   }
 
   @Test
