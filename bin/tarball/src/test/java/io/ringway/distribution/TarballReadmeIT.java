@@ -1,6 +1,7 @@
 package io.ringway.distribution;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -67,6 +68,38 @@ class TarballReadmeIT {
   void demoStarts() throws Exception {
     assertThat(commands).startsWith(DEMO);
     assertThat(type(DEMO + " --version")).endsWith(System.getProperty("release"));
+  }
+
+  @Test
+  void demoWarnsUnlessTwoCoresAreIdle() throws Exception {
+    assertThat(demoErrorsAfterIdling(90)).contains("does not have two idle cores");
+    assertThat(demoErrorsAfterIdling(190)).doesNotContain("idle");
+  }
+
+  /** The demo sees a /proc/stat of the test's, in which its sleep adds that much idle time. */
+  private String demoErrorsAfterIdling(int ticks) throws Exception {
+    Path stat = Files.writeString(folder.resolve("stat"), "cpu  1 2 3 1000 5 6\n");
+    Path fakes = Files.createDirectories(folder.resolve("fakes"));
+    Files.writeString(
+        fakes.resolve("sleep"),
+        "#!/bin/sh\necho 'cpu  1 2 3 " + (1000 + ticks) + " 5 6' >'" + stat + "'\n");
+    Files.setAttribute(fakes.resolve("sleep"), "unix:mode", 0700);
+    Sandbox.Result result =
+        sandbox.run(
+            Sandbox.tool("unshare"),
+            "--map-root-user",
+            "--mount",
+            "/bin/sh",
+            "-c",
+            "mount --bind \"$0\" /proc/stat && PATH=$1:$PATH exec \"$2\" --version",
+            stat,
+            fakes,
+            home.resolve(DEMO));
+    assumeTrue(
+        result.status() == 0 || Boolean.parseBoolean(System.getenv("CI")),
+        "this test needs a mount namespace");
+    assertThat(result.status()).as(result.errors()).isZero();
+    return result.errors();
   }
 
   @Test
