@@ -17,6 +17,11 @@ public interface StreamOwner {
     return false;
   }
 
+  /** Whether the program can hand the descriptor to native code, which is safe until the count. */
+  default boolean exposesDescriptor() {
+    return false;
+  }
+
   /** Whether an interrupt ends the current thread's wait. */
   default boolean heedsInterrupts() {
     return true;

@@ -134,7 +134,7 @@ public final class Streams {
       if (isEager()) {
         stream.upgrade().beginEagerly();
       } else {
-        stream.upgrade().beginAfter(operationsBeforeUpgrade());
+        stream.upgrade().beginAfter(operationsBeforeUpgrade(), !owner.exposesDescriptor());
       }
       if (heldOnKernel) {
         stream.followHolds();

@@ -104,9 +104,9 @@ final class Upgrade implements Connection {
     }
   }
 
-  void beginAfter(int operations) {
+  void beginAfter(int operations, boolean mayMeetEarly) {
     operationsLeft = operations;
-    meetsEarly = streams.history.expectsToLast(this);
+    meetsEarly = mayMeetEarly && streams.history.expectsToLast(this);
     phase.set(Phase.COUNTING);
   }
 
@@ -115,7 +115,7 @@ final class Upgrade implements Connection {
     if (isWithinOneAddress()) {
       eagerWait = new EagerWait();
     }
-    beginAfter(0);
+    beginAfter(0, false);
     countOperation();
   }
 

@@ -175,6 +175,11 @@ public final class CarriedSocket implements StreamOwner {
   }
 
   @Override
+  public boolean exposesDescriptor() {
+    return true;
+  }
+
+  @Override
   public boolean heedsInterrupts() {
     return VirtualThreads.isCurrentVirtual();
   }
