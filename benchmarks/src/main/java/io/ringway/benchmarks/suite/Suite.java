@@ -11,7 +11,7 @@ import io.ringway.benchmarks.suite.report.PercentilePlot;
 import io.ringway.benchmarks.suite.report.Report;
 import io.ringway.benchmarks.suite.report.Table;
 import io.ringway.benchmarks.suite.row.Contenders;
-import io.ringway.benchmarks.suite.row.Metric;
+import io.ringway.benchmarks.suite.row.Headlines;
 import io.ringway.benchmarks.suite.row.Outcome;
 import io.ringway.benchmarks.suite.row.Row;
 import io.ringway.benchmarks.suite.row.Rows;
@@ -32,7 +32,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.HdrHistogram.Histogram;
@@ -40,28 +39,6 @@ import org.HdrHistogram.HistogramLogWriter;
 
 /** Measures the chosen rows, and writes the report, the histogram logs and the plots. */
 public final class Suite {
-  /** Rows that compare a speed with the plain JDK's, and together span the gains and the losses. */
-  private static final Set<String> HEADLINES =
-      Set.of(
-          "tcp",
-          "socket",
-          "netty-epoll",
-          "connections",
-          "first-second",
-          "first-3-seconds",
-          "short-lived",
-          "connect",
-          "small-writes",
-          "large-writes",
-          "threads",
-          "spring",
-          "spring-8",
-          "grpc",
-          "jetty",
-          "kafka",
-          "plain-peer",
-          "start-up");
-
   private final List<Row> rows;
 
   /**
@@ -191,16 +168,12 @@ public final class Suite {
   }
 
   private void plotGains(Path file, Report report) throws IOException {
-    Map<String, Double> gains = report.gains(rows.stream().filter(Suite::isHeadline).toList());
+    Map<String, Double> gains = report.gains(Headlines.among(rows));
     if (gains.isEmpty()) {
       Files.deleteIfExists(file);
     } else {
       Files.writeString(file, GainPlot.draw(gains));
     }
-  }
-
-  private static boolean isHeadline(Row row) {
-    return HEADLINES.contains(row.id()) && row.metric() != Metric.KERNEL_BYTES;
   }
 
   /** Plots the single-connection round trips whose figures count. */

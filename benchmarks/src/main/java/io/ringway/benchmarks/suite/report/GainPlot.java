@@ -18,7 +18,7 @@ public final class GainPlot {
 
   private GainPlot(Map<String, Double> gains) {
     // The margin leaves room for the figure beside a loss.
-    lowestPower = Math.min(0, Math.log10(Collections.min(gains.values()))) - 0.3;
+    lowestPower = Math.min(0, Math.log10(Collections.min(gains.values()))) - 0.4;
     highestPower = Math.max(1, Math.log10(Collections.max(gains.values())));
   }
 

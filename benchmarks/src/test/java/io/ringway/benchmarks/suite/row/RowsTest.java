@@ -31,6 +31,14 @@ class RowsTest {
   }
 
   @Test
+  void theHeadlinesLeaveOutARowAgainstTheFloorThatSharesTheirId() {
+    assertThat(Headlines.among(rows))
+        .filteredOn(row -> row.id().equals("large-writes"))
+        .extracting(row -> row.peer().name())
+        .containsExactly("JDK 64 KiB writes");
+  }
+
+  @Test
   void noTwoContendersShareAFile() {
     assertThat(
             rows.stream()
