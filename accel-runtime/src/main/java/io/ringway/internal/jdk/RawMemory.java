@@ -54,9 +54,9 @@ public final class RawMemory {
     }
   }
 
-  /** Starts a word's cache miss ahead of its use. */
+  /** Starts a field's cache miss ahead of its use. */
   public static void prefetch(long address) {
-    keep(getLongAcquire(address));
+    keep(getLongAcquire(address & -Long.BYTES)); // On aarch64 a misaligned ordered load can fault.
   }
 
   /** The same for the start of an object. */
