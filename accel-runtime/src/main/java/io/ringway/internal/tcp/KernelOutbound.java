@@ -74,9 +74,17 @@ abstract sealed class KernelOutbound extends Direction permits Outbound {
     requestChores();
   }
 
-  /** Whether a write took the kernel's one notice of a reset, but had bytes to report instead. */
+  /**
+   * Whether the kernel's one notice of a reset has gone to a write that had bytes to report
+   * instead, or to the {@link ResetWatch}.
+   */
   boolean hasSwallowedReset() {
     return swallowedReset;
+  }
+
+  /** Any thread may call it. */
+  void onResetSwallowed() {
+    swallowedReset = true;
   }
 
   boolean staysOnKernelForUrgentData() {

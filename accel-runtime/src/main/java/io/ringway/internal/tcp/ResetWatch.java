@@ -83,8 +83,13 @@ final class ResetWatch implements Runnable {
    * host's socket was killed instead, the link brings that news.
    */
   private boolean isFirewallsReset(Linux linux) {
-    return crossesNetwork
-        && stream.isWhollyOnLink()
-        && linux.takeError(fd) != ErrnoException.ECONNABORTED;
+    if (!crossesNetwork || !stream.isWhollyOnLink()) {
+      return false;
+    }
+    int errno = linux.takeError(fd);
+    if (errno != ErrnoException.EPIPE) { // That is a reset after the peer's clean end.
+      stream.onResetSwallowed();
+    }
+    return errno != ErrnoException.ECONNABORTED;
   }
 }

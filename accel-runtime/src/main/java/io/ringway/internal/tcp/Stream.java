@@ -328,6 +328,11 @@ public final class Stream {
     return true;
   }
 
+  /** The kernel's error has been taken, so a read there would find what looks like a clean end. */
+  void onResetSwallowed() {
+    outbound.onResetSwallowed();
+  }
+
   /** True for the first caller alone, who tells the program of a reset. */
   boolean takeResetNotice() {
     return resetNotice.getAndSet(false);
