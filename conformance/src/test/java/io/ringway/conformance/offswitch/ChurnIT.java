@@ -52,7 +52,7 @@ class ChurnIT extends Parties {
       client.ask("call-and-drop", port);
     }
 
-    assertThat(client.total(Counter.SOCKETS_HELD)).isEqualTo((Kind.values().length + 1) * CALLS);
+    assertThat(client.total(Counter.SOCKETS_HELD)).isEqualTo((Kind.values().length + 1L) * CALLS);
     assertThat(server.total(Counter.SOCKETS_HELD)).as("those with a link").isPositive();
     assertThat(client.total(Counter.RX_ACCELERATED_BYTES)).isZero();
     assertThat(client.total(Counter.TX_ACCELERATED_BYTES)).isZero();
