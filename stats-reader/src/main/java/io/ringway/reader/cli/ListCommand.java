@@ -30,6 +30,9 @@ public final class ListCommand implements Callable<Integer> {
   private static final List<String> CSV_COLUMNS =
       Records.withIdentity("pid", "name", "live", "started", "file");
 
+  /** The most that names take from the other columns. */
+  private static final int NAME_WIDTH = 20;
+
   private record Entry(Found found, Snapshot snapshot) {
     Instant started() {
       return Instant.ofEpochMilli(found.process().startMillis()).truncatedTo(ChronoUnit.SECONDS);
@@ -98,10 +101,10 @@ public final class ListCommand implements Callable<Integer> {
       table
           .figures("HOST_PID", Rank.ESSENTIAL, identities(entries, "host_pid"))
           .text("HOSTNAME", Rank.ESSENTIAL, identities(entries, "hostname"))
-          .figures("PID_NAMESPACE", Rank.ESSENTIAL, identities(entries, "pid_namespace"));
+          .figures("PID_NAMESPACE", Rank.USEFUL, identities(entries, "pid_namespace"));
     }
     if (entries.stream().anyMatch(entry -> entry.found().isAnotherUsers())) {
-      table.figures("UID", Rank.ESSENTIAL, identities(entries, "uid"));
+      table.figures("UID", Rank.IMPORTANT, identities(entries, "uid"));
     }
     table
         .text("STATE", Rank.ESSENTIAL, cells(entries, Entry::state))
@@ -112,7 +115,7 @@ public final class ListCommand implements Callable<Integer> {
             cells(entries, entry -> entry.snapshot().total(Counter.SOCKETS_OPEN)))
         .figures(
             "ACCELERATED",
-            Rank.DETAIL,
+            Rank.IMPORTANT,
             cells(
                 entries,
                 entry ->
@@ -120,8 +123,18 @@ public final class ListCommand implements Callable<Integer> {
                         (double) entry.snapshot().acceleratedBytes(),
                         (double) entry.snapshot().trafficBytes())))
         .text("NAME", Rank.ESSENTIAL, cells(entries, entry -> entry.found().process().name()));
-    // A long name wraps rather than vanishes.
-    console.print(table.lines(console.terminal(), Integer.MAX_VALUE));
+    console.print(table.lines(console.terminal(), width(table, entries)));
+  }
+
+  /** What identifies a process wraps rather than vanishes, and a long name displaces no column. */
+  private int width(Table table, List<Entry> entries) {
+    if (!console.terminal().isInteractive()) {
+      return Integer.MAX_VALUE;
+    }
+    int longestName =
+        entries.stream().mapToInt(entry -> entry.found().process().name().length()).max().orElse(0);
+    int overhang = Math.max(0, longestName - NAME_WIDTH);
+    return Math.max(console.terminal().size().columns() + overhang, table.essentialWidth());
   }
 
   private static List<Cell> identities(List<Entry> entries, String key) {

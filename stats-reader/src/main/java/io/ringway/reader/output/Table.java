@@ -78,6 +78,15 @@ public final class Table {
             .sum();
   }
 
+  /** The least width at which no essential column is left out or cut. */
+  public int essentialWidth() {
+    return columns.stream()
+            .filter(column -> column.rank() == Rank.ESSENTIAL)
+            .mapToInt(column -> column.width() + GAP.length())
+            .sum()
+        - GAP.length();
+  }
+
   private Table add(String heading, boolean right, Rank rank, List<Cell> body) {
     List<Cell> cells = new ArrayList<>(List.of(new Cell(heading)));
     cells.addAll(body);
