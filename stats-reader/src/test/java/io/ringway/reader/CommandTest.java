@@ -1,10 +1,12 @@
 package io.ringway.reader;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.JsonArray;
 import io.ringway.internal.stats.Counter;
 import io.ringway.internal.stats.DataPath;
+import io.ringway.internal.stats.Proc;
 import io.ringway.internal.stats.Reason;
 import io.ringway.internal.stats.parser.StatsFolder;
 import io.ringway.internal.stats.report.ExitReport;
@@ -184,6 +186,18 @@ class CommandTest {
     Run.in(dir, "show --file " + dir.resolve("gone")).assertFailed(1, "gone: no such file");
     Run.in(dir.resolve("gone"), "show").assertFailed(1, "no stats segment in");
     Run.in(file, "list").assertFailed(1, "not a folder");
+  }
+
+  @Test
+  void partOfAHostNameChoosesNothingAndIsToldTheWhole() {
+    stats.heartbeat(); // This publishes the host name.
+    String whole = Proc.hostName();
+    assumeTrue(whole.length() > 1, "the host name has no part");
+    String part = " --container " + whole.substring(0, whole.length() - 1);
+    String hint = "--container takes a whole host name, such as " + whole;
+    Run.in(dir, "show" + part).assertFailed(1, hint);
+    Run.in(dir, "acceleration off --all" + part).assertFailed(1, hint);
+    assertThat(Run.in(dir, "show --name nobody --container " + whole).err()).doesNotContain(hint);
   }
 
   @Test

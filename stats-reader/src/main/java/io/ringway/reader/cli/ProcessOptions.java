@@ -20,6 +20,8 @@ import picocli.CommandLine.Option;
 
 /** The options that choose one process. */
 final class ProcessOptions {
+  private static final int HOST_NAMES_SHOWN = 3;
+
   @Mixin private FolderOption folder = new FolderOption();
 
   @Option(
@@ -187,9 +189,30 @@ final class ProcessOptions {
         + ": the process has exited, runs without Ringway or with ringway.stats=off, uses another folder (--dir), or has opened no socket that Ringway carries (see explain --pid)";
   }
 
+  /** Part of a host name, such as a pod's without its suffix, chooses nothing but gets a hint. */
+  private Optional<String> wholeHostNames(Contents contents) {
+    String part = container;
+    if (part == null || contents.found().stream().anyMatch(found -> found.isIn(part))) {
+      return Optional.empty();
+    }
+    String names =
+        contents.found().stream()
+            .filter(Found::live)
+            .map(Found::hostName)
+            .filter(hostName -> hostName.contains(part))
+            .distinct()
+            .sorted()
+            .limit(HOST_NAMES_SHOWN)
+            .collect(joining(", "));
+    return names.isEmpty()
+        ? Optional.empty()
+        : Optional.of("--container takes a whole host name, such as " + names);
+  }
+
   /** Where a process that was not found may yet be. */
   private String outOfSight(Contents contents) throws Failure {
-    return Stream.concat(FolderOption.skipped(contents).stream(), otherUsers().stream())
+    return Stream.of(wholeHostNames(contents), FolderOption.skipped(contents), otherUsers())
+        .flatMap(Optional::stream)
         .map(line -> "; " + line)
         .collect(joining());
   }
