@@ -32,7 +32,7 @@ public enum Reason {
   FABRIC_UNREACHABLE(
       "The other host proved the secret, but UCX could not reach it. Check that both have a transport in common, and that no firewall blocks it."),
   UNTRUSTED_UID(
-      "One end's user is not trusted. Uid 65534 (nobody) never is, not even by itself or if listed, since it also stands for every unmapped user: give such a process another uid. Any other two ends need the same uid, or each one's uid in the other's ringway.trust.uids."),
+      "The ends need the same uid, or each one's uid in the other's ringway.trust.uids, to be trusted. Uid 65534 (nobody) never is, not even by itself or if listed, since it also stands for every unmapped user: give such a process another uid."),
   PROTOCOL_VERSION(
       "The peer's Ringway speaks another protocol version. Use the same release at both ends."),
   NATIVE_UNAVAILABLE(
