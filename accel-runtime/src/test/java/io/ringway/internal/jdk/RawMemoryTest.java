@@ -24,13 +24,16 @@ class RawMemoryTest {
       ByteBuffer pages = file.map(FileChannel.MapMode.READ_WRITE, 0, 2 * FILE_BYTES);
       file.truncate(FILE_BYTES);
       long lastInt = RawMemory.addressOf(pages) + FILE_BYTES - Integer.BYTES;
-      assertThatCode(
-              () -> {
-                RawMemory.prefetch(lastInt);
-                Thread.sleep(1); // The JVM may put off the error until a call like this one.
-              })
-          .doesNotThrowAnyException();
-      Reference.reachabilityFence(pages);
+      try {
+        assertThatCode(
+                () -> {
+                  RawMemory.prefetch(lastInt);
+                  Thread.sleep(1); // The JVM may put off the error until a call like this one.
+                })
+            .doesNotThrowAnyException();
+      } finally {
+        Reference.reachabilityFence(pages);
+      }
     }
   }
 }
