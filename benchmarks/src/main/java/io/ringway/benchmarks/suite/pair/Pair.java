@@ -70,6 +70,14 @@ public record Pair(
     return workload.equals(VirtualThreads.class.getName());
   }
 
+  /**
+   * New connections make the stats file grow now and then, by writes that would pass for payload.
+   * Those that send one message at a time can be told apart.
+   */
+  Usage withoutFileWrites(Usage usage) {
+    return shape.requests() == Shape.KEPT_OPEN ? usage : usage.withWritesOfAtMost(shape.size());
+  }
+
   /** Names the route of a load, given the share of its payload that the witness saw. */
   Route routeOf(double kernelShare) {
     if (route != Route.KERNEL_THEN_RINGS) {

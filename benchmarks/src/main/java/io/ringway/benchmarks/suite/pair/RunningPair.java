@@ -214,7 +214,13 @@ public final class RunningPair {
             : Double.NaN;
     Route route =
         pair.routeOf(
-            pair.witness().kernelShare(result, clientUsage, serverUsage, datagrams, tcpBytes));
+            pair.witness()
+                .kernelShare(
+                    result,
+                    pair.withoutFileWrites(clientUsage),
+                    pair.withoutFileWrites(serverUsage),
+                    datagrams,
+                    tcpBytes));
     // Connections that are idle now showed their route in the warm-up.
     boolean idleAstray =
         !load.everyConnection()

@@ -19,6 +19,12 @@ public record Usage(
     return (size - WAKE_UP_BYTES) / (double) size;
   }
 
+  /** Leaves out what no such messages could add up to. */
+  Usage withWritesOfAtMost(int size) {
+    return new Usage(
+        Math.min(bytesWritten, size * writeCalls), writeCalls, readCalls, cpuNanos, sharedBytes);
+  }
+
   Usage then(Usage later) {
     return new Usage(
         bytesWritten + later.bytesWritten,

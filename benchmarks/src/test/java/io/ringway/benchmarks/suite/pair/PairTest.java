@@ -38,4 +38,18 @@ class PairTest {
     assertThat(pair.routeOf(pair.witness().kernelShare(result, eachEnd, eachEnd, 0, 0)))
         .isEqualTo(route);
   }
+
+  @ParameterizedTest
+  @CsvSource({"3,KERNEL_THEN_RINGS", "9,MIXED", "100,KERNEL"})
+  void aWriteToAFileIsNotTakenForRequests(long onKernel, Route route) {
+    Shape shape = Shape.of(Protocol.TCP, Waiting.SELECTOR, SIZE).closedAfter(100);
+    Pair pair =
+        Pair.jdk(ShortConnections.class, shape).with(Pair.Agent.BOTH, Route.KERNEL_THEN_RINGS);
+    Result result = Result.oneWay(1, 1, 2L * SIZE * 100, 1);
+    Usage eachEnd =
+        pair.withoutFileWrites(new Usage(SIZE * onKernel + 200_000, onKernel + 1, 0, 0, 0));
+
+    assertThat(pair.routeOf(pair.witness().kernelShare(result, eachEnd, eachEnd, 0, 0)))
+        .isEqualTo(route);
+  }
 }
