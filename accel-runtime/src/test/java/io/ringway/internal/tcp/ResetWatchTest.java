@@ -96,7 +96,10 @@ class ResetWatchTest {
                 switch (method.getName()) {
                   case "announcedKernelBytes", "beforeKernelRead" -> announced;
                   case "read" -> Link.LEFT;
-                  case "followToKernel" -> announced = Link.UNDECIDED;
+                  case "followToKernel" -> {
+                    announced = Link.UNDECIDED;
+                    yield null;
+                  }
                   case "retain", "isSwitchInvited" -> true;
                   case "write", "unreadBytes", "promisedKernelBytes" -> 0L;
                   case "path" -> DataPath.SHM;

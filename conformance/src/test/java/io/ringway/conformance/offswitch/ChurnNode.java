@@ -4,6 +4,7 @@ import io.ringway.conformance.kinds.Endpoint;
 import io.ringway.conformance.kinds.Kind;
 import io.ringway.conformance.kinds.Listener;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
@@ -50,7 +51,7 @@ final class ChurnNode implements Commands {
   }
 
   private static SocketAddress addressOf(String port) {
-    return new InetSocketAddress(Parties.LOOPBACK, Integer.parseInt(port));
+    return new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(port));
   }
 
   private static int listen(Kind kind) throws Exception {

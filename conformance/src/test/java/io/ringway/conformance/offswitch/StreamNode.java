@@ -84,7 +84,7 @@ final class StreamNode implements Commands {
   }
 
   private static byte byteAt(long offset) {
-    return (byte) (offset * 0x9E37_79B9_7F4A_7C15L >>> 56);
+    return (byte) ((offset * 0x9E37_79B9_7F4A_7C15L) >>> 56);
   }
 
   private enum Pace {
