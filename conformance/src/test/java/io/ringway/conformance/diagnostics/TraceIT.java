@@ -139,12 +139,9 @@ class TraceIT {
   }
 
   @Test
-  void anotherUsersRequestIsRefusedAtBothEnds() throws Exception {
+  void aProcessHeedsOnlyItsOwnUsersRequestWhichRootCanMake() throws Exception {
     try (Party other = new Party(Party.eager().asUser(4242))) {
       other.ask("listen", LOOPBACK);
-      assertThatThrownBy(() -> other.stats("log-level", "data"))
-          .hasMessageEndingWith("only the user who runs the process can change its log level");
-
       Path draft = Files.writeString(other.child.folder().resolve("draft"), "3");
       Path request = Files.move(draft, Path.of(other.segment() + ".level"));
       Await.until("the request is seen", () -> !Files.exists(request));
@@ -152,6 +149,8 @@ class TraceIT {
       long beat = segment.process().heartbeatMillis();
       Await.until("it would have acted", () -> segment.process().heartbeatMillis() != beat);
       assertThat(other.stats("log-level")).endsWith("logs at level warn.");
+
+      assertThat(other.stats("log-level", "data")).endsWith("logs at level data.");
     }
   }
 }

@@ -92,17 +92,17 @@ class CommandIT extends Parties {
   }
 
   @Test
-  void anotherUsersRequestIsRefusedAtBothEnds() throws Exception {
+  void aProcessHeedsOnlyItsOwnUsersRequestWhichRootCanMake() throws Exception {
     Party other = listening(Jvm.on(Jdk.first()).asUser(4242));
-    assertThatThrownBy(() -> stats("acceleration off", other))
-        .hasMessageEndingWith("only the user who runs the process can change its acceleration");
-
     Acceleration.ask(other.child(), false);
     Await.until("the request is seen", () -> !Files.exists(Acceleration.requestOf(other.child())));
     ProcessStats stats = ProcessStats.of(other.child());
     long beat = stats.read().process().heartbeatMillis();
     Await.until("it would have acted", () -> stats.read().process().heartbeatMillis() != beat);
     assertThat(other.total(Counter.ACCELERATION_ENABLED)).isOne();
+
+    assertThat(stats("acceleration off", other)).isEqualTo(title(other) + " has acceleration off.");
+    assertThat(other.total(Counter.ACCELERATION_ENABLED)).isZero();
   }
 
   private Party listening(Jvm jvm) throws Exception {
