@@ -4,8 +4,8 @@ import io.ringway.internal.stats.Proc;
 import java.io.IOException;
 
 /**
- * Changes files with one user's rights, so that whatever that user swaps in meanwhile, root does
- * nothing that the user could not. What it makes is the user's from the start, with no chown.
+ * Changes files under one user's uid, so that what it makes is the user's from the start, with no
+ * chown. Root's groups stay, so the work must keep to an open folder of that user's.
  */
 final class AsUser {
   /** No uid, so that setfsuid changes nothing and returns the current one. */
